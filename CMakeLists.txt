@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.16)
+project(lbmsim VERSION 0.1.0 DESCRIPTION "Lattice Boltzmann flow solver" LANGUAGES C)
+
+option(LBMSIM_TESTS "Build the tests" OFF)
+option(LBMSIM_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${LBMSIM_WERROR}>:-Werror>)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET libpng zlib inih muparser cairo jansson)
+
+# Adds to a target the table `name` of the files under `root` that match the patterns.
+function(embed_files target name root)
+  list(TRANSFORM ARGN PREPEND "${root}/" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${root}" ${patterns})
+  list(TRANSFORM files PREPEND "${root}/" OUTPUT_VARIABLE paths)
+  list(JOIN files "|" joined)
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
+  add_custom_command(
+    OUTPUT "${output}" DEPENDS ${paths} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" "-DFILES=${joined}" -DNAME=${name} "-DOUTPUT=${output}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+  target_sources(${target} PRIVATE "${output}")
+endfunction()
+
+file(GLOB_RECURSE solver_sources CONFIGURE_DEPENDS solver/*.c)
+add_library(solver STATIC ${solver_sources})
+embed_files(solver kernel_files "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
+target_include_directories(solver PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(solver PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 LBMSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(solver PUBLIC OpenCL::OpenCL PkgConfig::GLIB Threads::Threads m)
+
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
+list(FILTER app_sources EXCLUDE REGEX "/app/main\\.c$")
+add_library(app STATIC ${app_sources})
+embed_files(app example_files "${PROJECT_SOURCE_DIR}" configs/*.ini data/geometry/*)
+target_link_libraries(app PUBLIC solver PkgConfig::APP_LIBRARIES)
+
+if(LBMSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+/* Values between cell centres. */
+#pragma once
+
+#include "solver/model/problem.h"
+
+enum { INTERPOLATION_MAX_CELLS = 16 };
+
+struct interpolation {
+    int count; /* 0 for a point inside a solid, where every field is 0 */
+    int64_t cells[INTERPOLATION_MAX_CELLS];
+    double weights[INTERPOLATION_MAX_CELLS];
+};
+
+/* Weights of fluid cells for a point in lattice coordinates: multilinear in the bulk and across periodic faces,
+ * extrapolated from the fluid side on and beside a surface. */
+void interpolate_at(const struct problem *problem, const double at[3], struct interpolation *interpolation);

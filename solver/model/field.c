@@ -1,0 +1,51 @@
+#include "solver/model/field.h"
+
+#include <glib.h>
+#include <string.h>
+
+static const struct field_info fields[FIELD_BASE_COUNT] = {
+    [FIELD_VELOCITY] = {"velocity", "the velocity vector", DIMENSION_VELOCITY, false, true},
+    [FIELD_UX] = {"ux", "velocity along x", DIMENSION_VELOCITY, true, true},
+    [FIELD_UY] = {"uy", "velocity along y", DIMENSION_VELOCITY, true, true},
+    [FIELD_UZ] = {"uz", "velocity along z", DIMENSION_VELOCITY, true, true},
+    [FIELD_SPEED] = {"speed", "magnitude of the velocity", DIMENSION_VELOCITY, false, true},
+    [FIELD_PRESSURE] = {"pressure", "gauge pressure", DIMENSION_PRESSURE, true, true},
+    [FIELD_TEMPERATURE] = {"temperature", "temperature", DIMENSION_TEMPERATURE, false, true},
+    [FIELD_VORTICITY] = {"vorticity", "curl of the velocity", DIMENSION_RATE, true, false},
+    [FIELD_Q] = {"q", "Q-criterion", DIMENSION_RATE_SQUARED, true, false},
+    [FIELD_WALL_SHEAR] = {"wall_shear", "shear stress in cells beside a wall", DIMENSION_PRESSURE, false, false},
+    [FIELD_SOLID] = {"solid", "1 in solid cells, 0 in the fluid", DIMENSION_NONE, false, false},
+};
+
+static const char *const prefixes[FORM_COUNT] = {"", "mean_", "rms_"};
+
+const struct field_info *field_info(enum field_base base)
+{
+    return &fields[base];
+}
+
+int field_components(struct field field, int dimensions)
+{
+    return field.base == FIELD_VELOCITY || (field.base == FIELD_VORTICITY && dimensions == 3) ? dimensions : 1;
+}
+
+char *field_name(struct field field)
+{
+    return g_strconcat(prefixes[field.form], fields[field.base].name, NULL);
+}
+
+bool field_parse(const char *name, struct field *field)
+{
+    for (int form = 0; form < FORM_COUNT; form++) {
+        size_t length = strlen(prefixes[form]);
+        if (g_ascii_strncasecmp(name, prefixes[form], length) != 0)
+            continue;
+        for (int base = 0; base < FIELD_BASE_COUNT; base++)
+            if ((form == FORM_INSTANT || fields[base].has_statistics) &&
+                g_ascii_strcasecmp(name + length, fields[base].name) == 0) {
+                *field = (struct field){(enum field_base)base, (enum field_form)form};
+                return true;
+            }
+    }
+    return false;
+}

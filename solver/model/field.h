@@ -1,0 +1,52 @@
+/* The table of fields that a simulation can give for any cell. */
+#pragma once
+
+#include <stdbool.h>
+
+enum field_base {
+    FIELD_VELOCITY,
+    FIELD_UX,
+    FIELD_UY,
+    FIELD_UZ,
+    FIELD_SPEED,
+    FIELD_PRESSURE,
+    FIELD_TEMPERATURE,
+    FIELD_VORTICITY, /* a signed number in 2D, a vector in 3D */
+    FIELD_Q,
+    FIELD_WALL_SHEAR,
+    FIELD_SOLID,
+    FIELD_BASE_COUNT
+};
+
+/* The mean and the rms about the mean need problem.means. */
+enum field_form { FORM_INSTANT, FORM_MEAN, FORM_RMS, FORM_COUNT };
+
+struct field {
+    enum field_base base;
+    enum field_form form;
+};
+
+/* What a field is measured in, and so how lattice values convert to the user's. */
+enum dimension {
+    DIMENSION_NONE,
+    DIMENSION_VELOCITY,
+    DIMENSION_PRESSURE,
+    DIMENSION_TEMPERATURE,
+    DIMENSION_RATE,
+    DIMENSION_RATE_SQUARED,
+};
+
+struct field_info {
+    const char *name, *description;
+    enum dimension dimension;
+    bool is_signed;
+    bool has_statistics; /* mean_ and rms_ forms exist */
+};
+
+const struct field_info *field_info(enum field_base base);
+/* 1, or for a vector the number of dimensions. */
+int field_components(struct field field, int dimensions);
+/* As in "mean_ux"; free it with g_free. */
+char *field_name(struct field field);
+/* Ignores letter case. */
+bool field_parse(const char *name, struct field *field);

@@ -1,0 +1,104 @@
+/* A flow problem in lattice units (dx = dt = density = 1). It does not change once a simulation has it. */
+#pragma once
+
+#include "solver/model/function.h"
+#include "solver/model/grid.h"
+#include "solver/model/stencil.h"
+
+#include <stddef.h>
+
+enum collision { COLLISION_REGULARIZED, COLLISION_BGK, COLLISION_TRT, COLLISION_COUNT };
+enum precision { PRECISION_SINGLE, PRECISION_DOUBLE, PRECISION_FIXED16, PRECISION_COUNT };
+enum layout { LAYOUT_AUTO, LAYOUT_SOA, LAYOUT_AOS, LAYOUT_PACKED, LAYOUT_COUNT };
+enum order { ORDER_X_FASTEST, ORDER_X_SLOWEST, ORDER_COUNT };
+enum schedule { SCHEDULE_AUTO, SCHEDULE_PLAIN, SCHEDULE_INPLACE, SCHEDULE_MARCH, SCHEDULE_WAVEFRONT, SCHEDULE_COUNT };
+
+/* The spelling of each value above, ending in NULL. */
+extern const char *const collision_names[], *const precision_names[], *const layout_names[], *const order_names[],
+    *const schedule_names[];
+
+/* How the user wants the problem computed. All zeros is the default. */
+struct choices {
+    enum precision precision;
+    enum layout layout;
+    enum order order;
+    enum schedule schedule;
+};
+
+enum surface_kind {
+    SURFACE_WALL,
+    SURFACE_SLIP,
+    SURFACE_VELOCITY, /* an opening with a given velocity */
+    SURFACE_PRESSURE, /* an opening with a given pressure: an outlet or a pressure inlet */
+};
+
+enum thermal_kind {
+    THERMAL_INSULATED,   /* at an opening: the fluid keeps the temperature it has there */
+    THERMAL_TEMPERATURE, /* `thermal_value` is the temperature */
+    THERMAL_FLUX,        /* `thermal_value` is the flux into the fluid, in temperature x cells a step */
+};
+
+struct shape;
+
+/* A face of the box, a port within a face, or a body. Functions take lattice coordinates. */
+struct surface {
+    const char *name;
+    enum surface_kind kind;
+    int face;                  /* of a face or port; -1 for a body */
+    double min[3], max[3];     /* of a port; the axis normal to its face is ignored */
+    const struct shape *shape; /* of a body */
+    bool staircase;            /* a body whose links are all cut half way */
+    double pivot[3];           /* torques are taken about it */
+    struct function velocity[3];
+    struct function pressure;   /* gauge, so a third of the density's excess over 1 */
+    struct function modulation; /* scales velocity or pressure where it has a `call`; at[0] is the time in steps */
+    enum thermal_kind thermal;
+    struct function thermal_value;
+};
+
+/* A link that leaves a fluid cell and meets a wall or an opening. Slip and periodic faces cut no links. */
+struct cut {
+    int64_t cell;
+    float fraction;   /* of the link that lies in the fluid, 0 to 1; 1/2 at faces and staircases */
+    uint16_t surface; /* the owner */
+    uint8_t direction;
+    bool pinned; /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
+};
+
+/* Every link of a fluid cell is either cut, or leads (grid_follow) to a fluid cell whose link back is not cut. */
+struct geometry {
+    uint8_t *solid; /* one bit a cell; NULL where no cell is solid */
+    int64_t solid_cells;
+    struct cut *cuts; /* by cell, then direction */
+    size_t cut_count;
+};
+
+static inline bool geometry_is_solid(const struct geometry *geometry, int64_t cell)
+{
+    return geometry->solid && geometry->solid[cell >> 3] >> (cell & 7) & 1;
+}
+
+/* Temperatures are differences from the reference temperature, scaled to be of order 1. */
+struct heat {
+    bool on;
+    double diffusivity;
+    double buoyancy[3]; /* the acceleration of fluid at temperature 1 */
+};
+
+struct problem {
+    struct grid grid;
+    enum stencil_kind stencil;
+    enum collision collision;
+    struct choices choices;
+    double tau, smagorinsky, acceleration[3];
+    double speed; /* the largest speed expected; the scale of floors in the steady and checkerboard tests */
+    struct heat heat;
+    struct function initial_velocity[3], initial_pressure, initial_temperature;
+    /* The six faces (those of periodic axes, and of z in 2D, own no links), then ports and bodies in any order. */
+    const struct surface *surfaces;
+    int surface_count;
+    struct geometry geometry;
+    const double (*probes)[3];
+    int probe_count;
+    bool means; /* mean and rms fields are gathered */
+};
