@@ -13,3 +13,12 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Each cli/test_*.py drives the built program. LBMSIM_PYTHON needs the packages of requirements.txt.
+find_program(LBMSIM_PYTHON python3 DOC "The Python that runs tests/cli")
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS cli_tests)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME cli_${name} COMMAND "${LBMSIM_PYTHON}" -B -m pytest -q "${script}")
+  set_tests_properties(cli_${name} PROPERTIES LABELS cli ENVIRONMENT "LBMSIM=${PROJECT_BINARY_DIR}/lbmsim")
+endforeach()

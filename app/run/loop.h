@@ -1,0 +1,38 @@
+/* The run loop. It takes points from a source, steps as many of one form together as the device takes, and gives each
+ * one's results back. A single run is a source of one point. */
+#pragma once
+
+#include "app/run/outcome.h"
+#include "solver/opencl/device.h"
+
+struct setup;
+
+struct point {
+    struct setup *setup; /* the loop frees it; it builds the geometry when the point gets a slot */
+    char *folder;        /* for its results; the loop makes it and frees the name */
+    int number;          /* the source's own */
+    int alike;           /* how many points of this form come in a row from here on, this one included */
+};
+
+struct source {
+    /* Fills in the next point, or leaves its setup NULL when there are no more. Points of one form (form_equal) should
+     * come together: a change of form waits for every slot to empty. */
+    bool (*next)(void *context, struct point *point, struct error *error);
+    /* Called once for each point, when its files are written: also if it diverged, never settled or was interrupted.
+     * Both arguments last only for the call. */
+    bool (*done)(void *context, const struct point *point, const struct outcome *outcome, struct error *error);
+    void *context;
+    int count; /* of the points that `next` will give */
+    bool is_sweep;
+};
+
+/* What the command line says about running. */
+struct run_options {
+    const struct device_info *device;
+    bool resume; /* a point goes on from the checkpoint in its folder; with none, it starts again */
+    bool quiet;
+};
+
+/* Fails only for what stops every point: bad input, the device, the disk. After a signal it takes no more points,
+ * checkpoints those under way, and returns true; see signals_caught. */
+bool loop_run(const struct source *source, const struct run_options *options, struct error *error);

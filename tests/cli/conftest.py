@@ -1,0 +1,76 @@
+"""Runs the built program in a temporary folder. LBMSIM names it; the default is build/lbmsim."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Tests that keep to this grid share their compiled kernels.
+CAVITY = """\
+[domain]
+size = 1, 1
+cells = 32
+
+[fluid]
+reynolds = 100
+
+[boundary.ymax]
+velocity = 1, 0
+"""
+
+
+class Lbmsim:
+    """`lbmsim("case.ini", "-s", "run.until=1", status=0)` runs the program and checks its exit status."""
+
+    root = ROOT
+    cavity = CAVITY
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.program = Path(os.environ.get("LBMSIM", ROOT / "build" / "lbmsim")).resolve()
+
+    def start(self, *arguments, env=None, **options):
+        """The running process; `env` adds to the environment."""
+        defaults = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [self.program, *map(str, arguments)]
+        return subprocess.Popen(command, env=os.environ | (env or {}), **(defaults | options))
+
+    def __call__(self, *arguments, status=0, timeout=600, **options):
+        with self.start(*arguments, **options) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=timeout)
+            finally:
+                process.kill()
+        assert process.returncode == status, stderr
+        return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def write(self, name, content):
+        """Writes text or bytes to a file of the folder, and returns its path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run(self, case, *settings, output="results", status=0, **options):
+        """Runs the text of a case with `--set` settings, and returns the results folder."""
+        self.write("case.ini", case)
+        self("case.ini", "-o", output, *(f"--set={setting}" for setting in settings), status=status, **options)
+        return self.folder / output
+
+    def summary(self, folder="results"):
+        return json.loads((self.folder / folder / "summary.json").read_text())
+
+    def table(self, path):
+        """The rows of a CSV file, as dictionaries of text."""
+        with (self.folder / path).open(newline="") as file:
+            return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def lbmsim(tmp_path):
+    return Lbmsim(tmp_path)
