@@ -1,0 +1,84 @@
+/* What a case asks for, in steps and cells, with every default filled in and every value checked against the case:
+ * regions lie in the box, and each field exists in it. Names are safe as file names and do not collide. */
+#pragma once
+
+#include "solver/model/field.h"
+
+#include <stdint.h>
+
+/* The cells first + k * stride, 0 <= k < count, as in struct extract. Every count is at least 1. */
+struct region {
+    int first[3], count[3], stride[3];
+};
+
+enum view { VIEW_SLICE, VIEW_3D };
+
+struct image_request {
+    const char *name;
+    struct field field; /* may be a vector, which is drawn as its magnitude */
+    int64_t every;      /* steps between frames; 0: only at the end */
+    bool has_range;
+    double range[2]; /* in the user's units, low then high */
+    int colormap;    /* an index into colormap_names; 0 is `auto` */
+    bool streamlines;
+    struct region region; /* stride 1; for a slice, one cell thick along slice_axis */
+    int width;            /* in pixels; 0: automatic */
+    enum view view;
+    int slice_axis; /* the slice's normal; 2 in 2D */
+    bool has_level, has_camera;
+    double level;     /* of the isosurface, in the user's units */
+    double camera[3]; /* azimuth and elevation in degrees, and zoom (1 unless given) */
+    bool bare, animate;
+};
+
+struct line_request {
+    const char *name;
+    double from[3], to[3]; /* in lattice coordinates; both ends are among the points */
+    int points;            /* at least 2 */
+};
+
+enum { FIELD_LIST_MAX = FIELD_BASE_COUNT * FORM_COUNT };
+
+struct field_list {
+    int count;
+    struct field items[FIELD_LIST_MAX];
+};
+
+/* [vtk] or [array] */
+struct volume_request {
+    struct field_list fields; /* none: no file is written */
+    int64_t every;            /* steps between frames; 0: only at the end */
+    struct region region;
+    bool compress; /* [vtk] only */
+};
+
+struct run_request {
+    bool steady;      /* stop once the residual is below `tolerance` */
+    int64_t steps;    /* the length of the run; for `steady`, the limit */
+    int64_t interval; /* steps between measures of the residual, steady or not */
+    double tolerance;
+};
+
+struct average_request {
+    bool on;
+    int64_t from; /* history samples from this step on count towards statistics and mean fields */
+};
+
+enum toggle { TOGGLE_AUTO, TOGGLE_NO, TOGGLE_YES };
+
+struct checkpoint_request {
+    double seconds;    /* of wall time between checkpoints */
+    enum toggle final; /* auto: where the run took over a minute, outside sweeps */
+};
+
+struct requests {
+    struct run_request run;
+    int64_t history_every; /* at least 1 */
+    struct average_request average;
+    struct checkpoint_request checkpoint;
+    struct image_request *images; /* at least one: "speed" where the case names none */
+    int image_count;
+    struct line_request *lines;
+    int line_count;
+    struct volume_request vtk, array;
+};

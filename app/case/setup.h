@@ -1,0 +1,78 @@
+/* From a case to a problem in lattice units, in two stages, with all that is needed to report on it. */
+#pragma once
+
+#include "app/case/case.h"
+#include "app/case/requests.h"
+#include "app/case/units.h"
+#include "solver/model/problem.h"
+
+/* The scales of the flow, in the user's units. */
+struct reference {
+    double length, velocity, reynolds; /* always above 0, as they also set time scales */
+    double area;                       /* 0 where there is none */
+    double temperature_difference;     /* 0 without heat */
+    bool length_known;                 /* false: `length` is only a stand-in, so report neither it nor `reynolds` */
+    bool velocity_estimated;           /* the flow sets its own speed, so the run has to watch the lattice speed */
+};
+
+/* In the user's units. */
+struct fluid {
+    double viscosity, density;
+    double diffusivity, conductivity; /* 0 without heat */
+    double drive[3]; /* acceleration - pressure gradient / density where those alone drive the flow, else zeros */
+};
+
+/* The scales of one surface's coefficients, in the user's units. Each is 0 where it is not known, and what needs it is
+ * then left out of the results. */
+struct surface_scales {
+    double length; /* for Strouhal and Nusselt numbers */
+    double area;   /* for a body's cd and cl */
+    double wetted; /* the area that touches the fluid, for the mean heat flux; 0 for a surface that owns no link */
+};
+
+struct setup_state;
+
+struct setup {
+    /* After setup_open. Of the problem, that is all that form_of reads, and the surfaces' names and kinds. */
+    const char *name; /* as case_name */
+    struct problem problem;
+    const char **probe_names; /* one a probe; surfaces carry their own */
+
+    /* After setup_build. */
+    struct units units;
+    struct reference reference;
+    struct fluid fluid;
+    struct surface_scales *scales; /* one a surface */
+    struct requests requests;
+    GPtrArray *notes, *warnings; /* of char *: single lines, with no prefix and no full stop */
+
+    struct setup_state *state;
+};
+
+/* Checks every value and lays out the grid, at a cost that does not grow with it. The setup keeps its own copy of the
+ * case, and ignores a [sweep] in it. */
+bool setup_open(struct setup **setup, const struct case_file *file, struct error *error);
+/* Builds the geometry and chooses the time step. After a failure the setup can only be closed. */
+bool setup_build(struct setup *setup, struct error *error);
+void setup_close(struct setup *setup);
+
+/* The rest follow setup_build; g_free the texts. */
+
+/* case_text, with the derived values as comments. */
+char *setup_text(const struct setup *setup, const char *folder);
+
+/* Lines `key = value` for all that decides the flow, data files' checksums included. Run length, output, layout, order
+ * and schedule are not in it. */
+char *setup_fingerprint(const struct setup *setup);
+/* Fails with ERROR_INPUT, naming the first key that differs and both its values. */
+bool setup_matches(const struct setup *setup, const char *fingerprint, struct error *error);
+
+enum trouble {
+    TROUBLE_BLOWN_UP,     /* values are no longer finite, or have left the range of fixed16 */
+    TROUBLE_CHECKERBOARD, /* a period-2 oscillation */
+    TROUBLE_TOO_FAST,     /* the lattice speed passed what is accurate */
+};
+
+/* The likely cause and settings that would work, as in "Re 200000 is too high for 128 cells; set ...". `peak_speed` is
+ * the last finite lattice speed measured, or 0. */
+char *setup_remedy(const struct setup *setup, enum trouble trouble, double peak_speed);
