@@ -1,0 +1,115 @@
+#include "app/output/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define TEMPORARY_PREFIX ".lbmsim-partial-"
+
+static bool fail(const char *path, struct error *error)
+{
+    return error_set(error, ERROR_WRITE, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+bool file_create(struct file *file, const char *path, struct error *error)
+{
+    *file = (struct file){0};
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail(path, error);
+    g_autofree char *temporary = g_build_filename(folder, TEMPORARY_PREFIX "XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return fail(path, error);
+    *file = (struct file){.descriptor = descriptor, .path = g_strdup(path), .temporary = g_steal_pointer(&temporary)};
+    return true;
+}
+
+bool file_write_at(const struct file *file, uint64_t offset, const void *bytes, size_t size, struct error *error)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pwrite(file->descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return fail(file->path, error);
+    }
+    return true;
+}
+
+bool file_write(struct file *file, const void *bytes, size_t size, struct error *error)
+{
+    file->size += size;
+    return file_write_at(file, file->size - size, bytes, size, error);
+}
+
+/* Makes a new name durable. Some file systems cannot sync a folder, and the file is in place by now, so a failure
+ * is not an error. */
+static void sync_folder_of(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
+
+static bool put_in_place(struct file *file, enum file_durability durability)
+{
+    if (durability == FILE_SYNCED && fsync(file->descriptor) != 0)
+        return false;
+    /* Network file systems report a full disk only now. */
+    int status = close(file->descriptor);
+    file->descriptor = -1;
+    if (status != 0 || rename(file->temporary, file->path) != 0)
+        return false;
+    g_clear_pointer(&file->temporary, g_free);
+    if (durability == FILE_SYNCED)
+        sync_folder_of(file->path);
+    return true;
+}
+
+bool file_commit(struct file *file, enum file_durability durability, struct error *error)
+{
+    bool ok = put_in_place(file, durability) || fail(file->path, error);
+    file_abandon(file);
+    return ok;
+}
+
+void file_abandon(struct file *file)
+{
+    if (file->temporary) {
+        if (file->descriptor >= 0)
+            close(file->descriptor);
+        unlink(file->temporary);
+    }
+    g_free(file->temporary);
+    g_free(file->path);
+    *file = (struct file){0};
+}
+
+bool file_save(const char *path, const void *bytes, size_t size, enum file_durability durability, struct error *error)
+{
+    struct file file;
+    bool ok = file_create(&file, path, error) && file_write(&file, bytes, size, error) &&
+              file_commit(&file, durability, error);
+    file_abandon(&file);
+    return ok;
+}
+
+bool file_is_temporary(const char *name)
+{
+    return g_str_has_prefix(name, TEMPORARY_PREFIX);
+}
+
+void file_remove_temporaries(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (file_is_temporary(name)) {
+            g_autofree char *path = g_build_filename(folder, name, NULL);
+            unlink(path);
+        }
+}

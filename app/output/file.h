@@ -1,0 +1,33 @@
+/* The one way to write a result file. It is written under a temporary name and then renamed, so it appears whole or
+ * not at all. Every failure is an ERROR_WRITE that names the file. */
+#pragma once
+
+#include "solver/base/error.h"
+
+#include <stdint.h>
+
+struct file {
+    int descriptor;
+    char *path, *temporary;
+    uint64_t size; /* where file_write goes on */
+};
+
+/* A synced file survives a power cut; the other kind survives only the death of the program. */
+enum file_durability { FILE_CACHED, FILE_SYNCED };
+
+/* Makes missing folders too. Once it has succeeded, file_commit or file_abandon must follow. */
+bool file_create(struct file *file, const char *path, struct error *error);
+bool file_write(struct file *file, const void *bytes, size_t size, struct error *error);
+/* Leaves file->size alone, so several threads may call it at once. */
+bool file_write_at(const struct file *file, uint64_t offset, const void *bytes, size_t size, struct error *error);
+/* Replaces whatever is at the path. If that fails, the old file stays and the new one is abandoned. */
+bool file_commit(struct file *file, enum file_durability durability, struct error *error);
+/* Harmless after file_commit, after a failed file_create, and on a struct of zeros. */
+void file_abandon(struct file *file);
+
+/* Creates, writes and commits. */
+bool file_save(const char *path, const void *bytes, size_t size, enum file_durability durability, struct error *error);
+/* Whether a file's name is a temporary one. */
+bool file_is_temporary(const char *name);
+/* Removes the temporary files that a killed run left in one folder. Nobody may be writing there. */
+void file_remove_temporaries(const char *folder);
