@@ -3,6 +3,8 @@ project(lbmsim VERSION 0.1.0 DESCRIPTION "Lattice Boltzmann flow solver" LANGUAG
 
 option(LBMSIM_TESTS "Build the tests" OFF)
 option(LBMSIM_WERROR "Treat warnings as errors" OFF)
+option(LBMSIM_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(LBMSIM_FUZZ "Build the libFuzzer targets in tests/fuzz, with the sanitizers; needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,6 +15,11 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${LBMSIM_WERROR}>:-Werror>)
+if(LBMSIM_SANITIZE OR LBMSIM_FUZZ)
+  add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+                      $<$<BOOL:${LBMSIM_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenCL REQUIRED)
@@ -47,7 +54,11 @@ add_library(app STATIC ${app_sources})
 embed_files(app example_files "${PROJECT_SOURCE_DIR}" configs/*.ini data/geometry/*)
 target_link_libraries(app PUBLIC solver PkgConfig::APP_LIBRARIES)
 
-if(LBMSIM_TESTS)
+add_executable(lbmsim EXCLUDE_FROM_ALL app/main.c)
+target_link_libraries(lbmsim PRIVATE app)
+include(cmake/package.cmake)
+
+if(LBMSIM_TESTS OR LBMSIM_FUZZ)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,106 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds lbmsim and runs it.
+#   ./run.sh                  runs the lid-driven cavity
+#   ./run.sh CASE.ini ...     runs any case; every argument goes to lbmsim
+#   ./run.sh test [OPTION...] runs the tests; the options go to ctest
+#   ./run.sh lint             checks the format and runs the linters
+# LBMSIM_BUILD names the build folder (build), and LBMSIM_CMAKE holds more options for cmake.
+set -euo pipefail
+
+root=$(dirname "$(readlink -f "$0")")
+build=${LBMSIM_BUILD:-$root/build}
+venv=${LBMSIM_VENV:-$root/.venv}
+read -ra cmake_options <<<"${LBMSIM_CMAKE:-}"
+
+build_packages=(gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libglib2.0-dev libpng-dev zlib1g-dev libinih-dev
+    libmuparser-dev libcairo2-dev libjansson-dev fonts-dejavu-core)
+test_packages=(libcmocka-dev pocl-opencl-icd oclgrind pngcheck openmpi-bin libopenmpi-dev locales python3-venv dpkg-dev file
+    libgl1 libxrender1)
+lint_packages=(clang-format clang-tidy shellcheck git python3-venv)
+
+say() {
+    echo "run.sh: $*" >&2
+}
+
+# Where it cannot install, it lists the packages and goes on: they may be there under other names.
+install_packages() {
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    for package in "$@"; do
+        # shellcheck disable=SC2016
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    if command -v apt-get >/dev/null && command -v "${apt[0]}" >/dev/null; then
+        say "installing ${missing[*]}"
+        "${apt[@]}" update >&2 || true
+        "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null && return 0
+    fi
+    say "cannot install packages here; lbmsim needs these, by their Debian names: ${missing[*]}"
+}
+
+install_python_packages() {
+    cmp -s "$root/tests/requirements.txt" "$venv/requirements.txt" && return 0
+    say "installing $(xargs <"$root/tests/requirements.txt") into $venv"
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$root/tests/requirements.txt" >&2
+    cp "$root/tests/requirements.txt" "$venv/"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+configure() {
+    quietly cmake -S "$root" -B "$build" "$@" "${cmake_options[@]}"
+}
+
+compile() {
+    [[ -x $build/lbmsim ]] || say "building in $build"
+    quietly cmake --build "$build" --parallel "$(nproc)" "$@"
+}
+
+configure_tests() {
+    install_packages "${build_packages[@]}" "${test_packages[@]}"
+    install_python_packages
+    configure -DLBMSIM_TESTS=ON "-DLBMSIM_PYTHON=$venv/bin/python"
+}
+
+lint() {
+    cd "$root"
+    git ls-files -z '*.c' '*.h' '*.cl' | xargs -0 clang-format --dry-run -Werror
+    "$venv/bin/ruff" check .
+    "$venv/bin/ruff" format --check .
+    git ls-files -z '*.py' ':!tests' | xargs -0 -r "$venv/bin/mypy"
+    git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+    git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+        sed '/^[0-9]* warnings\{0,1\} generated/d'
+    say "the linters found nothing"
+}
+
+case ${1:-} in
+test)
+    configure_tests
+    compile
+    cd "$build"
+    exec ctest --output-on-failure --parallel "$(nproc)" "${@:2}"
+    ;;
+lint)
+    install_packages "${lint_packages[@]}"
+    configure_tests
+    lint
+    ;;
+*)
+    install_packages "${build_packages[@]}"
+    [[ -x $build/lbmsim ]] || configure
+    compile --target lbmsim
+    "$build/lbmsim" devices >/dev/null 2>&1 || install_packages pocl-opencl-icd
+    (($#)) || set -- "$root/configs/cavity.ini"
+    exec "$build/lbmsim" "$@"
+    ;;
+esac
