@@ -12,6 +12,7 @@ struct point {
     char *folder;        /* for its results; the loop makes it and frees the name */
     int number;          /* the source's own */
     int alike;           /* how many points of this form come in a row from here on, this one included */
+    bool built;          /* setup_build has been called already */
 };
 
 struct source {
@@ -29,8 +30,13 @@ struct source {
 /* What the command line says about running. */
 struct run_options {
     const struct device_info *device;
-    bool resume; /* a point goes on from the checkpoint in its folder; with none, it starts again */
+    /* A point goes on from the checkpoint in its folder; with none, it starts again. One that has ended goes straight
+     * to `done`, unless its case now asks for more. */
+    bool resume;
     bool quiet;
+    /* Called once, if not NULL, when a point is first known to agree with what its folder holds and is about to run. */
+    bool (*accepted)(void *context, struct error *error);
+    void *context;
 };
 
 /* Fails only for what stops every point: bad input, the device, the disk. After a signal it takes no more points,

@@ -28,6 +28,7 @@ struct outcome {
     char *message; /* why it diverged or did not settle; else NULL */
     int64_t steps;
     double time, dx;
+    double mlups, wall_seconds;
     int cells[3];
     double size[3]; /* as used, after rounding to whole cells */
     struct result *results;
@@ -42,4 +43,6 @@ static inline bool status_is_final(enum status status)
 
 /* Reads the summary.json of a results folder. False if it has none that can be read. */
 bool outcome_read(const char *folder, struct outcome *outcome);
+/* NaN if there is no such result. */
+double outcome_value(const struct outcome *outcome, const char *name);
 void outcome_clear(struct outcome *outcome);

@@ -1,0 +1,99 @@
+/* The content of format 1: the case's fingerprint, a `struct head`, the history, and the simulation's own stream. */
+#include "app/run/checkpoint.h"
+
+#include "app/run/container.h"
+#include "app/run/folder.h"
+
+#include <math.h>
+
+/* Every member takes 8 bytes, so there is no padding. */
+struct head {
+    int64_t step, watch_due, too_fast, is_long, history_width;
+    double dt, initial_mass, residual, peak;
+};
+
+/* Far beyond any run, and far from overflow. */
+static const int64_t LAST_STEP = INT64_C(1) << 60;
+
+bool checkpoint_exists(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, CHECKPOINT_FILE, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool write_content(void *context, const struct stream *stream, struct error *error)
+{
+    const struct run *run = context;
+    const struct run_state *state = &run->state;
+    g_autofree char *text = setup_fingerprint(run->point.setup);
+    g_autoptr(GArray) fingerprint = g_array_new(TRUE, FALSE, 1);
+    g_array_append_vals(fingerprint, text, (guint)strlen(text));
+    struct head head = {
+        .step = state->step,
+        .watch_due = state->watch.due,
+        .too_fast = state->watch.too_fast,
+        .is_long = state->is_long,
+        .history_width = (int64_t)history_width(&run->history),
+        .dt = run->point.setup->units.dt,
+        .initial_mass = state->initial_mass,
+        .residual = state->residual,
+        .peak = state->watch.peak,
+    };
+    return stream_write_array(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
+           stream_write_array(stream, run->history.values, error) &&
+           simulation_save(run->workshop->simulation, run->slot, stream, error);
+}
+
+static bool history_is_in_order(const struct history *history, int64_t last_step)
+{
+    double before = -1;
+    for (size_t i = 0; i < history->values->len; i += history_width(history)) {
+        double step = g_array_index(history->values, double, i);
+        if (!(step > before && step <= (double)last_step))
+            return false;
+        before = step;
+    }
+    return history->values->len % history_width(history) == 0;
+}
+
+static bool accept_head(struct run *run, const struct head *head, struct error *error)
+{
+    double dt = run->point.setup->units.dt;
+    if (!(fabs(head->dt - dt) <= 1e-9 * dt))
+        return error_set(error, ERROR_INPUT, "the checkpoint has a time step of %.12g, and the case has %.12g",
+                         head->dt, dt);
+    if (head->step < 0 || head->watch_due <= head->step || head->watch_due > LAST_STEP ||
+        head->history_width != (int64_t)history_width(&run->history) || !history_is_in_order(&run->history, head->step))
+        return error_set(error, ERROR_INPUT, "the checkpoint's history does not fit the case");
+    run->state = (struct run_state){
+        .step = head->step,
+        .initial_mass = head->initial_mass,
+        .residual = head->residual,
+        .watch = {.due = head->watch_due, .peak = head->peak, .too_fast = head->too_fast != 0},
+        .is_long = head->is_long != 0,
+    };
+    return true;
+}
+
+static bool read_content(void *context, const struct stream *stream, struct error *error)
+{
+    struct run *run = context;
+    g_autoptr(GArray) fingerprint = g_array_sized_new(TRUE, FALSE, 1, 1);
+    struct head head;
+    return stream_read_array(stream, fingerprint, error) && setup_matches(run->point.setup, fingerprint->data, error) &&
+           stream_transfer(stream, &head, sizeof head, error) &&
+           stream_read_array(stream, run->history.values, error) && accept_head(run, &head, error) &&
+           simulation_restore(run->workshop->simulation, run->slot, stream, error);
+}
+
+bool checkpoint_save(struct run *run, struct error *error)
+{
+    g_autofree char *path = g_build_filename(run->point.folder, CHECKPOINT_FILE, NULL);
+    return container_write(path, write_content, run, error);
+}
+
+bool checkpoint_restore(struct run *run, struct error *error)
+{
+    g_autofree char *path = g_build_filename(run->point.folder, CHECKPOINT_FILE, NULL);
+    return container_read(path, read_content, run, error);
+}

@@ -1,0 +1,277 @@
+#include "app/run/loop.h"
+
+#include "app/run/ending.h"
+#include "app/run/folder.h"
+#include "app/run/pace.h"
+#include "app/run/resume.h"
+#include "app/run/signals.h"
+
+#include <math.h>
+#include <unistd.h>
+
+struct loop {
+    const struct source *source;
+    const struct run_options *options;
+    struct workshop workshop;
+
+    /* Of the open simulation. The lists have one item a slot. */
+    struct form form;
+    int slots, busy;
+    struct run **runs;
+    struct stint *stints;
+    int64_t *distances;
+    struct pace pace;
+
+    struct run *waiting; /* for a slot */
+    GQueue ended;        /* runs whose files are being written, oldest first */
+    bool source_is_empty, accepted;
+    int ended_count;
+    double updates;
+};
+
+static void close_simulation(struct loop *loop)
+{
+    for (int slot = 0; slot < loop->slots; slot++)
+        run_free(loop->runs[slot]);
+    g_clear_pointer(&loop->workshop.simulation, simulation_close);
+    g_clear_pointer(&loop->runs, g_free);
+    g_clear_pointer(&loop->stints, g_free);
+    g_clear_pointer(&loop->distances, g_free);
+    loop->slots = 0;
+}
+
+static bool open_simulation(struct loop *loop, const struct form *form, int points, struct error *error)
+{
+    struct workshop *workshop = &loop->workshop;
+    struct plan plan;
+    close_simulation(loop);
+    if (!plan_choose(&plan, form, MAX(points, 1), &workshop->device.info, error) ||
+        !simulation_open(&workshop->simulation, &plan, &workshop->device, error))
+        return false;
+    loop->form = *form;
+    loop->slots = simulation_plan(workshop->simulation)->slots;
+    loop->runs = g_new0(struct run *, loop->slots);
+    loop->stints = g_new0(struct stint, loop->slots);
+    loop->distances = g_new0(int64_t, loop->slots);
+    loop->pace = (struct pace){.stride = simulation_stride(workshop->simulation)};
+    return true;
+}
+
+/* Tells the source of the runs whose files are written. */
+static bool hand_back(struct loop *loop, struct error *error)
+{
+    for (struct run *run; (run = g_queue_peek_head(&loop->ended)) && run->written;) {
+        struct outcome outcome;
+        progress_clear(&loop->workshop.progress);
+        bool ok = outcome_read(run->point.folder, &outcome)
+                      ? loop->source->done(loop->source->context, &run->point, &outcome, error)
+                      : error_set(error, ERROR_WRITE, "cannot read %s/%s", run->point.folder, SUMMARY_FILE);
+        outcome_clear(&outcome);
+        run_free(g_queue_pop_head(&loop->ended));
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+/* A single run's folder was claimed by its command. A point's needs no lock of its own, as the sweep's covers it. */
+static bool claim_point_folder(const struct loop *loop, const char *folder, struct error *error)
+{
+    int lock = -1;
+    if (loop->source->is_sweep &&
+        !folder_claim(folder, loop->options->resume ? CLAIM_KEEP : CLAIM_EMPTY, 0, &lock, error))
+        return false;
+    if (lock >= 0)
+        close(lock);
+    return true;
+}
+
+/* Takes the source's next point, which then waits unless it ended in an earlier command. */
+static bool take_point(struct loop *loop, struct error *error)
+{
+    struct point point = {0};
+    if (!loop->source->next(loop->source->context, &point, error))
+        return false;
+    loop->source_is_empty = !point.setup;
+    if (loop->source_is_empty)
+        return true;
+    struct run *run = loop->waiting = run_new(&loop->workshop, point);
+    bool has_ended = false;
+    if (!point.built && !setup_build(point.setup, error))
+        return error_context(error, "%s", point.folder);
+    if (!claim_point_folder(loop, point.folder, error) || !resume_prepare(run, &has_ended, error))
+        return false;
+    if (!has_ended)
+        return true;
+    run->written = true;
+    loop->ended_count++;
+    g_queue_push_tail(&loop->ended, g_steal_pointer(&loop->waiting));
+    return hand_back(loop, error);
+}
+
+static bool start_waiting(struct loop *loop, struct error *error)
+{
+    const struct run_options *options = loop->options;
+    struct run *run = loop->waiting;
+    int slot = 0;
+    while (loop->runs[slot])
+        slot++;
+    if (!run_load(run, slot, error))
+        return false;
+    if (!loop->accepted && options->accepted && !options->accepted(options->context, error))
+        return false;
+    loop->accepted = true;
+    if (!run_begin(run, error))
+        return false;
+    if (run->resumed_from_step > 0 && !loop->source->is_sweep)
+        progress_note(&loop->workshop.progress, "resuming from step %" G_GINT64_FORMAT, run->resumed_from_step);
+    loop->runs[slot] = g_steal_pointer(&loop->waiting);
+    loop->busy++;
+    signals_defer();
+    return true;
+}
+
+static bool fill_slots(struct loop *loop, struct error *error)
+{
+    while (!signals_caught() && (loop->busy < loop->slots || loop->busy == 0)) {
+        if (!loop->waiting) {
+            if (loop->source_is_empty)
+                return true;
+            if (!take_point(loop, error))
+                return false;
+            continue;
+        }
+        struct form form = form_of(&loop->waiting->point.setup->problem);
+        if (loop->slots == 0 || !form_equal(&form, &loop->form)) {
+            if (loop->busy > 0)
+                return true;
+            if (!open_simulation(loop, &form, loop->waiting->point.alike, error))
+                return false;
+        }
+        if (!start_waiting(loop, error))
+            return false;
+    }
+    return true;
+}
+
+static bool retire(struct loop *loop, int slot, struct error *error)
+{
+    struct run *run = g_steal_pointer(&loop->runs[slot]);
+    loop->busy--;
+    loop->ended_count++;
+    g_queue_push_tail(&loop->ended, run);
+    return ending_write(run, error);
+}
+
+/* 0 while some run has something due at its present step. */
+static int64_t round_length(struct loop *loop)
+{
+    int count = 0;
+    for (int slot = 0; slot < loop->slots; slot++)
+        if (loop->runs[slot] && (loop->distances[count++] = run_distance(loop->runs[slot])) == 0)
+            return 0;
+    return pace_choose(&loop->pace, loop->distances, count);
+}
+
+static bool run_round(struct loop *loop, int64_t length, struct error *error)
+{
+    int64_t longest = 0, total = 0;
+    for (int slot = 0; slot < loop->slots; slot++) {
+        loop->stints[slot] = loop->runs[slot] ? run_stint(loop->runs[slot], length) : (struct stint){0};
+        longest = MAX(longest, loop->stints[slot].steps);
+        total += loop->stints[slot].steps;
+    }
+    double start = clock_seconds();
+    if (!simulation_run(loop->workshop.simulation, loop->stints, error))
+        return false;
+    pace_learn(&loop->pace, longest, clock_seconds() - start);
+    loop->updates += (double)total * (double)grid_count(&loop->form.grid);
+
+    for (int slot = 0; slot < loop->slots; slot++) {
+        struct run *run = loop->runs[slot];
+        if (run && (!run_advance(run, &loop->stints[slot], error) ||
+                    (run->phase == PHASE_ENDED && !retire(loop, slot, error))))
+            return false;
+    }
+    return true;
+}
+
+static bool interrupt_all(struct loop *loop, struct error *error)
+{
+    for (int slot = 0; slot < loop->slots; slot++) {
+        struct run *run = loop->runs[slot];
+        if (run && run->phase == PHASE_STEPPING && (!run_interrupt(run, error) || !retire(loop, slot, error)))
+            return false;
+    }
+    return true;
+}
+
+static void show_progress(struct loop *loop)
+{
+    double done = loop->ended_count;
+    const struct run *any = NULL;
+    for (int slot = 0; slot < loop->slots; slot++)
+        if (loop->runs[slot])
+            done += run_fraction(any = loop->runs[slot]);
+    if (!any)
+        return;
+    g_autoptr(GString) detail = g_string_new(NULL);
+    if (loop->source->is_sweep) {
+        g_string_printf(detail, "%d of %d points done", loop->ended_count, loop->source->count);
+    } else {
+        const struct setup *setup = any->point.setup;
+        g_string_printf(detail, "t = %.4g", units_time(&setup->units, any->state.step));
+        if (setup->requests.run.steady && !isnan(any->state.residual))
+            g_string_append_printf(detail, "  residual %.1e", any->state.residual);
+    }
+    progress_show(&loop->workshop.progress, done / MAX(loop->source->count, 1), loop->updates, detail->str);
+}
+
+static bool run_all(struct loop *loop, struct error *error)
+{
+    for (;;) {
+        if (!fill_slots(loop, error)) {
+            /* One bad point should not cost the others their work. */
+            struct error secondary;
+            if (error->kind == ERROR_INPUT)
+                interrupt_all(loop, &secondary);
+            return false;
+        }
+        if (loop->busy == 0)
+            return true;
+        int64_t length = round_length(loop);
+        if (length > 0 && signals_caught())
+            return interrupt_all(loop, error);
+        if (!run_round(loop, length, error) || !hand_back(loop, error))
+            return false;
+        if (length > 0 && progress_is_due(&loop->workshop.progress, clock_seconds()))
+            show_progress(loop);
+    }
+}
+
+static void free_run(void *run)
+{
+    run_free(run);
+}
+
+bool loop_run(const struct source *source, const struct run_options *options, struct error *error)
+{
+    struct loop loop = {.source = source, .options = options, .workshop.is_sweep = source->is_sweep};
+    struct workshop *workshop = &loop.workshop;
+    if (!device_open(&workshop->device, options->device, error))
+        return false;
+    workshop->renderer = renderer_open(&workshop->device);
+    workshop->writer = writer_open(0);
+    progress_start(&workshop->progress, options->quiet);
+
+    bool ok = run_all(&loop, error) && writer_drain(workshop->writer, error) && hand_back(&loop, error);
+
+    progress_clear(&workshop->progress);
+    writer_close(workshop->writer);
+    g_queue_clear_full(&loop.ended, free_run);
+    run_free(loop.waiting);
+    close_simulation(&loop);
+    renderer_close(workshop->renderer);
+    device_close(&workshop->device);
+    return ok;
+}

@@ -1,0 +1,213 @@
+#include "app/run/quantity.h"
+
+#include <math.h>
+
+static double user_value(const struct reading *reading, enum dimension dimension, double lattice_value)
+{
+    return units_convert(units_of(&reading->setup->units, dimension), lattice_value);
+}
+
+/* The table's functions share a signature, and most need only part of it. */
+#define QUANTITY(name)                                                                                                 \
+    static double name(const struct reading *reading, G_GNUC_UNUSED int index, G_GNUC_UNUSED int axis)
+
+QUANTITY(kinetic_energy)
+{
+    return reading->sample->kinetic_energy * pow(user_value(reading, DIMENSION_VELOCITY, 1), 2);
+}
+
+QUANTITY(mass)
+{
+    return reading->sample->mass / reading->initial_mass;
+}
+
+QUANTITY(residual)
+{
+    return reading->residual;
+}
+
+QUANTITY(bulk)
+{
+    return user_value(reading, DIMENSION_VELOCITY, reading->sample->bulk[axis]);
+}
+
+QUANTITY(porosity)
+{
+    const struct problem *problem = &reading->setup->problem;
+    return 1 - (double)problem->geometry.solid_cells / (double)grid_count(&problem->grid);
+}
+
+QUANTITY(permeability)
+{
+    const struct fluid *fluid = &reading->setup->fluid;
+    double along = 0, square = 0;
+    for (int a = 0; a < 3; a++) {
+        along += bulk(reading, 0, a) * fluid->drive[a];
+        square += fluid->drive[a] * fluid->drive[a];
+    }
+    return fluid->viscosity * along / square;
+}
+
+QUANTITY(flow_rate)
+{
+    return reading->sample->surfaces[index].flow_rate * units_flow_rate(&reading->setup->units);
+}
+
+QUANTITY(opening_pressure)
+{
+    return user_value(reading, DIMENSION_PRESSURE, reading->sample->surfaces[index].pressure);
+}
+
+QUANTITY(opening_temperature)
+{
+    return user_value(reading, DIMENSION_TEMPERATURE, reading->sample->surfaces[index].temperature);
+}
+
+QUANTITY(force)
+{
+    return reading->sample->surfaces[index].force[axis] * units_force(&reading->setup->units);
+}
+
+QUANTITY(torque)
+{
+    return reading->sample->surfaces[index].torque[axis] * units_torque(&reading->setup->units);
+}
+
+QUANTITY(coefficient)
+{
+    const struct setup *setup = reading->setup;
+    double dynamic_pressure = setup->fluid.density * pow(setup->reference.velocity, 2) / 2;
+    return force(reading, index, axis) / (dynamic_pressure * setup->scales[index].area);
+}
+
+QUANTITY(heat_rate)
+{
+    return reading->sample->surfaces[index].heat_rate * units_heat_rate(&reading->setup->units);
+}
+
+QUANTITY(nusselt)
+{
+    const struct setup *setup = reading->setup;
+    double flux = heat_rate(reading, index, 0) / setup->scales[index].wetted;
+    return flux * setup->scales[index].length / (setup->fluid.conductivity * setup->reference.temperature_difference);
+}
+
+QUANTITY(probe_velocity)
+{
+    return user_value(reading, DIMENSION_VELOCITY, reading->sample->probes[index].velocity[axis]);
+}
+
+QUANTITY(probe_pressure)
+{
+    return user_value(reading, DIMENSION_PRESSURE, reading->sample->probes[index].pressure);
+}
+
+QUANTITY(probe_temperature)
+{
+    return user_value(reading, DIMENSION_TEMPERATURE, reading->sample->probes[index].temperature);
+}
+
+const struct quantity quantities[] = {
+    {"kinetic_energy", OWNER_BOX, kinetic_energy, 0, 0, PLOT_LINEAR, "mean of u²/2 over the fluid"},
+    {"mass", OWNER_BOX, mass, 0, 0, PLOT_NEVER, "mass of the fluid, divided by that at the start"},
+    {"residual", OWNER_BOX, residual, 0, 0, PLOT_LOG, "relative change of the flow at the latest steady test"},
+    {"bulk.ux", OWNER_BOX, bulk, 0, 0, PLOT_NEVER, "mean x velocity over the whole box, with solids as zero"},
+    {"bulk.uy", OWNER_BOX, bulk, 1, 0, PLOT_NEVER, "the same along y"},
+    {"bulk.uz", OWNER_BOX, bulk, 2, NEED_3D, PLOT_NEVER, "the same along z"},
+    {"porosity", OWNER_BOX, porosity, 0, 0, PLOT_NEVER, "share of the cells that are fluid"},
+    {"permeability", OWNER_BOX, permeability, 0, NEED_DRIVE, PLOT_LINEAR,
+     "viscosity × bulk velocity along the drive / (acceleration − pressure gradient / density)"},
+
+    {"flow_rate", OWNER_OPENING, flow_rate, 0, 0, PLOT_LINEAR,
+     "volume that leaves per unit time; negative at an inlet"},
+    {"pressure", OWNER_OPENING, opening_pressure, 0, 0, PLOT_LINEAR, "mean gauge pressure"},
+    {"temperature", OWNER_OPENING, opening_temperature, 0, NEED_HEAT, PLOT_LINEAR, "flow-weighted mean temperature"},
+
+    {"fx", OWNER_BODY, force, 0, 0, PLOT_WITHOUT_AREA, "force of the fluid on the body along x"},
+    {"fy", OWNER_BODY, force, 1, 0, PLOT_WITHOUT_AREA, "the same along y"},
+    {"fz", OWNER_BODY, force, 2, NEED_3D, PLOT_LINEAR, "the same along z"},
+    {"torque", OWNER_BODY, torque, 2, 0, PLOT_LINEAR, "torque about z through the pivot, anticlockwise"},
+    {"torque_x", OWNER_BODY, torque, 0, NEED_3D, PLOT_NEVER, "the same about x"},
+    {"torque_y", OWNER_BODY, torque, 1, NEED_3D, PLOT_NEVER, "the same about y"},
+    {"cd", OWNER_BODY, coefficient, 0, NEED_AREA, PLOT_LINEAR, "drag coefficient, 2 fx / (density × velocity² × area)"},
+    {"cl", OWNER_BODY, coefficient, 1, NEED_AREA, PLOT_LINEAR, "lift coefficient, the same of fy"},
+
+    {"heat_rate", OWNER_SURFACE, heat_rate, 0, NEED_HEAT | NEED_EXCHANGE, PLOT_LINEAR,
+     "heat that enters the fluid per unit time; what an opening carries is counted from the reference temperature"},
+    {"nusselt", OWNER_SURFACE, nusselt, 0, NEED_HEAT | NEED_EXCHANGE | NEED_NUSSELT, PLOT_LINEAR,
+     "mean heat flux × length / (conductivity × temperature difference)"},
+
+    {"ux", OWNER_PROBE, probe_velocity, 0, 0, PLOT_LINEAR, "x velocity at the point"},
+    {"uy", OWNER_PROBE, probe_velocity, 1, 0, PLOT_LINEAR, "the same along y"},
+    {"uz", OWNER_PROBE, probe_velocity, 2, NEED_3D, PLOT_LINEAR, "the same along z"},
+    {"pressure", OWNER_PROBE, probe_pressure, 0, 0, PLOT_LINEAR, "gauge pressure"},
+    {"temperature", OWNER_PROBE, probe_temperature, 0, NEED_HEAT, PLOT_LINEAR, "temperature"},
+    {0},
+};
+
+static unsigned case_features(const struct setup *setup)
+{
+    const double *drive = setup->fluid.drive;
+    return (setup->problem.grid.dimensions == 3 ? NEED_3D : 0) | (setup->problem.heat.on ? NEED_HEAT : 0) |
+           (drive[0] != 0 || drive[1] != 0 || drive[2] != 0 ? NEED_DRIVE : 0);
+}
+
+static void add_columns(GArray *columns, enum owner owner, int index, const char *owner_name, unsigned features)
+{
+    for (const struct quantity *quantity = quantities; quantity->name; quantity++) {
+        if (quantity->owner != owner || quantity->needs & ~features)
+            continue;
+        struct column column = {
+            .name = owner_name ? g_strconcat(owner_name, ".", quantity->name, NULL) : g_strdup(quantity->name),
+            .owner_name = g_strdup(owner_name),
+            .quantity = quantity,
+            .index = index,
+            .plotted =
+                quantity->plotting == PLOT_WITHOUT_AREA ? !(features & NEED_AREA) : quantity->plotting != PLOT_NEVER,
+        };
+        g_array_append_val(columns, column);
+    }
+}
+
+static void add_surface_columns(GArray *columns, const struct setup *setup, int index)
+{
+    const struct surface *surface = &setup->problem.surfaces[index];
+    const struct surface_scales *scales = &setup->scales[index];
+    bool is_opening = surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
+    bool has_nusselt = !is_opening && scales->length > 0 && setup->reference.temperature_difference > 0;
+    unsigned features = case_features(setup) | (scales->area > 0 ? NEED_AREA : 0) | (has_nusselt ? NEED_NUSSELT : 0) |
+                        (is_opening || surface->thermal != THERMAL_INSULATED ? NEED_EXCHANGE : 0);
+    if (is_opening || surface->face < 0)
+        add_columns(columns, is_opening ? OWNER_OPENING : OWNER_BODY, index, surface->name, features);
+    add_columns(columns, OWNER_SURFACE, index, surface->name, features);
+}
+
+static void clear_column(void *item)
+{
+    struct column *column = item;
+    g_free(column->name);
+    g_free(column->owner_name);
+}
+
+GArray *quantity_columns(const struct setup *setup)
+{
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(struct column));
+    g_array_set_clear_func(columns, clear_column);
+    add_columns(columns, OWNER_BOX, 0, NULL, case_features(setup));
+    for (int i = 0; i < setup->problem.surface_count; i++)
+        if (setup->scales[i].wetted > 0)
+            add_surface_columns(columns, setup, i);
+    for (int i = 0; i < setup->problem.probe_count; i++)
+        add_columns(columns, OWNER_PROBE, i, setup->probe_names[i], case_features(setup));
+    return columns;
+}
+
+int quantity_find(const GArray *columns, enum owner owner, int index, const char *name)
+{
+    for (guint i = 0; i < columns->len; i++) {
+        const struct column *column = &g_array_index(columns, struct column, i);
+        if (column->quantity->owner == owner && column->index == index && g_str_equal(column->quantity->name, name))
+            return (int)i;
+    }
+    return -1;
+}

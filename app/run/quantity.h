@@ -1,0 +1,55 @@
+/* The table of quantities: the numbers that a run measures, for the history, the summary and a sweep's table. */
+#pragma once
+
+#include "app/case/setup.h"
+#include "solver/simulation/simulation.h"
+
+/* What a quantity belongs to. That thing's name goes in front of the quantity's, as in "wing.cd". */
+enum owner { OWNER_BOX, OWNER_OPENING, OWNER_BODY, OWNER_PROBE, OWNER_SURFACE };
+
+/* What a case must have for a quantity to exist in it. */
+enum need {
+    NEED_3D = 1,
+    NEED_DRIVE = 2,     /* a force or a pressure drop, and nothing else, drives the flow */
+    NEED_AREA = 4,      /* the body has a reference area */
+    NEED_HEAT = 8,      /* [heat] */
+    NEED_EXCHANGE = 16, /* heat can cross the surface */
+    NEED_NUSSELT = 32,  /* it is a wall, with the scales of a Nusselt number */
+};
+
+enum plotting { PLOT_NEVER, PLOT_LINEAR, PLOT_LOG, PLOT_WITHOUT_AREA };
+
+/* One instant of a run. */
+struct reading {
+    const struct setup *setup;
+    const struct sample *sample;
+    double initial_mass, residual;
+};
+
+struct quantity {
+    const char *name;
+    enum owner owner;
+    /* In the user's units. `index` is the surface's or the probe's. */
+    double (*value)(const struct reading *reading, int index, int axis);
+    int axis;
+    unsigned needs;
+    enum plotting plotting; /* in history.png */
+    const char *help;
+};
+
+/* Ends in a NULL name. */
+extern const struct quantity quantities[];
+
+/* A quantity of one owner. */
+struct column {
+    char *name;
+    char *owner_name; /* NULL for the box */
+    const struct quantity *quantity;
+    int index;
+    bool plotted;
+};
+
+/* The columns of a case, owner by owner. The array frees their names. */
+GArray *quantity_columns(const struct setup *setup);
+/* The position of an owner's quantity among the columns, or -1. */
+int quantity_find(const GArray *columns, enum owner owner, int index, const char *name);

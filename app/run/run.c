@@ -1,0 +1,263 @@
+#include "app/run/run.h"
+
+#include "app/output/file.h"
+#include "app/run/checkpoint.h"
+#include "app/run/folder.h"
+#include "app/run/resume.h"
+
+#include <math.h>
+
+static const double LONG_RUN_SECONDS = 60;
+/* history.csv is rewritten this often, or less where that would take over a hundredth of the time. */
+static const double TABLE_SECONDS = 10, TABLE_SHARE = 0.01;
+
+struct run *run_new(struct workshop *workshop, struct point point)
+{
+    struct run *run = g_new(struct run, 1);
+    *run = (struct run){.workshop = workshop, .point = point, .start = clock_seconds()};
+    return run;
+}
+
+void run_free(struct run *run)
+{
+    if (!run)
+        return;
+    outputs_close(run->outputs);
+    history_clear(&run->history);
+    g_clear_pointer(&run->point.setup, setup_close);
+    g_free(run->point.folder);
+    g_free(run->message);
+    g_free(run);
+}
+
+bool run_is_over(const struct run_request *request, int64_t step, double residual, enum status *status)
+{
+    bool settled = request->steady && residual < request->tolerance;
+    *status = !request->steady ? STATUS_FINISHED : settled ? STATUS_STEADY : STATUS_NOT_STEADY;
+    return settled || step >= request->steps;
+}
+
+double run_fraction(const struct run *run)
+{
+    const struct run_request *request = &run->point.setup->requests.run;
+    double fraction = (double)run->state.step / (double)MAX(request->steps, 1);
+    /* A settling flow's residual falls by about the same factor in each interval. */
+    if (request->steady)
+        fraction = fmax(fraction, log(run->state.residual) / log(request->tolerance));
+    return CLAMP(fraction, 0, 1);
+}
+
+static bool save_checkpoint(struct run *run, struct error *error)
+{
+    if (!outputs_flush(run->outputs, error))
+        return false;
+    folder_sync(run->point.folder);
+    bool ok = checkpoint_save(run, error);
+    run->checkpoint_due = clock_seconds() + run->point.setup->requests.checkpoint.seconds;
+    return ok;
+}
+
+static bool close_if_over(struct run *run, struct error *error)
+{
+    const struct requests *requests = &run->point.setup->requests;
+    if (!run_is_over(&requests->run, run->state.step, run->state.residual, &run->status))
+        return true;
+    run->phase = PHASE_CLOSING;
+    run->stepping_end = clock_seconds();
+    run->keeps_checkpoint = requests->checkpoint.final == TOGGLE_AUTO ? run->state.is_long && !run->workshop->is_sweep
+                                                                      : requests->checkpoint.final == TOGGLE_YES;
+    /* It comes before the closing sample, which an extended run must not contain. */
+    return !run->keeps_checkpoint || save_checkpoint(run, error);
+}
+
+static bool load_start(struct run *run, struct error *error)
+{
+    run->phase = PHASE_STARTING;
+    run->state = (struct run_state){.residual = NAN};
+    run->resumed_from_step = 0;
+    history_clear(&run->history);
+    run->history = history_new(run->point.setup);
+    return simulation_load(run->workshop->simulation, run->slot, &run->point.setup->problem, error);
+}
+
+bool run_load(struct run *run, int slot, struct error *error)
+{
+    run->slot = slot;
+    if (!load_start(run, error))
+        return false;
+    if (!checkpoint_exists(run->point.folder))
+        return true;
+    if (!checkpoint_restore(run, error))
+        return false;
+    run->phase = PHASE_STEPPING;
+    run->resumed_from_step = run->state.step;
+    const struct run_request *request = &run->point.setup->requests.run;
+    if (!request->steady && run->state.step > request->steps)
+        return error_set(error, ERROR_INPUT, "%s is at step %" G_GINT64_FORMAT " (time %g), which is past run.until",
+                         run->point.folder, run->state.step, units_time(&run->point.setup->units, run->state.step));
+    return true;
+}
+
+static bool save_case(const struct run *run, struct error *error)
+{
+    g_autofree char *path = g_build_filename(run->point.folder, CASE_FILE, NULL);
+    g_autofree char *text = setup_text(run->point.setup, run->point.folder);
+    return file_save(path, text, strlen(text), FILE_CACHED, error);
+}
+
+bool run_begin(struct run *run, struct error *error)
+{
+    const struct workshop *workshop = run->workshop;
+    struct output_context context = {run->point.setup,   run->point.folder, workshop->simulation, run->slot,
+                                     workshop->renderer, workshop->writer,  workshop->is_sweep};
+    bool resumed = run->phase == PHASE_STEPPING;
+    if (!resume_clear_ending(run, error) || !save_case(run, error) ||
+        !outputs_open(&run->outputs, &context, resumed ? run->state.step : -1, error))
+        return false;
+    double now = clock_seconds();
+    run->stepping_start = now;
+    run->steps_taken = 0;
+    run->checkpoint_due = now + run->point.setup->requests.checkpoint.seconds;
+    run->table_due = now + TABLE_SECONDS;
+    return !resumed || close_if_over(run, error);
+}
+
+static int64_t next_multiple(int64_t step, int64_t every)
+{
+    return (step / every + 1) * every;
+}
+
+int64_t run_distance(const struct run *run)
+{
+    if (run->phase != PHASE_STEPPING)
+        return 0;
+    const struct requests *requests = &run->point.setup->requests;
+    int64_t step = run->state.step;
+    const int64_t events[] = {next_multiple(step, requests->history_every), next_multiple(step, requests->run.interval),
+                              outputs_next_step(run->outputs), run->state.watch.due};
+    int64_t next = requests->run.steps;
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
+        next = MIN(next, events[i]);
+    return MAX(next - step, 0);
+}
+
+/* The history has a row at each multiple of history.every, and at the end. */
+static bool row_is_due(const struct run *run, int64_t step)
+{
+    return step > history_last_step(&run->history) &&
+           (run->phase == PHASE_CLOSING || step % run->point.setup->requests.history_every == 0);
+}
+
+struct stint run_stint(const struct run *run, int64_t round)
+{
+    const struct setup *setup = run->point.setup;
+    const struct requests *requests = &setup->requests;
+    int64_t distance = run_distance(run), step = run->state.step + distance;
+    /* No single step is left over, as the checkerboard test needs two. */
+    if (distance > 0 && (round == 0 || round + 1 < distance))
+        return (struct stint){.steps = round};
+
+    struct stint stint = {.steps = distance, .measures = MEASURE_TOTALS};
+    bool tests = distance > 0 && step % requests->run.interval == 0;
+    if (tests)
+        stint.measures |= MEASURE_RESIDUAL;
+    if ((tests || step == requests->run.steps) && distance >= 2 && watch_can_see_checkerboard(setup, step))
+        stint.measures |= MEASURE_CHECKERBOARD;
+    if (requests->average.on && step >= requests->average.from && row_is_due(run, step))
+        stint.measures |= MEASURE_MEANS;
+    return stint;
+}
+
+static bool restart_slower(struct run *run, struct error *error)
+{
+    struct setup *setup = run->point.setup;
+    double peak = run->state.watch.peak, old_dt = setup->units.dt;
+    g_clear_pointer(&run->outputs, outputs_close);
+    /* The flow was still gaining speed, by an amount that is not known. */
+    if (!writer_drain(run->workshop->writer, error) || !resume_slow_down(run, 2 * peak, error))
+        return false;
+    progress_note(&run->workshop->progress,
+                  "%s: the flow has reached %.2g cells a step; starting again with a time step of %.3g instead of %.3g",
+                  run->point.folder, peak, setup->units.dt, old_dt);
+    return load_start(run, error) && run_begin(run, error);
+}
+
+static void warn_of_speed(struct run *run)
+{
+    if (run->warned)
+        return;
+    run->warned = true;
+    g_autofree char *remedy = setup_remedy(run->point.setup, TROUBLE_TOO_FAST, run->state.watch.peak);
+    progress_warn(&run->workshop->progress, "%s: %s", run->point.folder, remedy);
+}
+
+static void record(struct run *run, const struct stint *stint)
+{
+    struct run_state *state = &run->state;
+    if (run->phase == PHASE_STARTING)
+        state->initial_mass = stint->sample.mass;
+    if (stint->measures & MEASURE_RESIDUAL)
+        state->residual = stint->sample.residual;
+    if (row_is_due(run, state->step))
+        history_add(&run->history, state->step,
+                    &(struct reading){run->point.setup, &stint->sample, state->initial_mass, state->residual});
+}
+
+static bool serve_step(struct run *run, const struct stint *stint, struct error *error)
+{
+    switch (watch_judge(&run->state.watch, run->point.setup, run->restarts, run->state.step, stint, &run->message)) {
+    case VERDICT_DIVERGED:
+        run->phase = PHASE_ENDED;
+        run->status = STATUS_DIVERGED;
+        run->stepping_end = clock_seconds();
+        return true;
+    case VERDICT_SLOW_DOWN:
+        return restart_slower(run, error);
+    case VERDICT_FAST:
+        warn_of_speed(run);
+        break;
+    case VERDICT_SOUND:
+        break;
+    }
+    record(run, stint);
+    run->phase = PHASE_STEPPING;
+    return outputs_write_due(run->outputs, run->state.step, error) && close_if_over(run, error);
+}
+
+static bool serve_timers(struct run *run, double now, struct error *error)
+{
+    if (now >= run->table_due) {
+        double start = clock_seconds();
+        if (!history_save_table(&run->history, run->point.folder, error))
+            return false;
+        double cost = (clock_seconds() - start) * simulation_plan(run->workshop->simulation)->slots;
+        run->table_due = now + fmax(TABLE_SECONDS, cost / TABLE_SHARE);
+    }
+    return now < run->checkpoint_due || save_checkpoint(run, error);
+}
+
+bool run_advance(struct run *run, const struct stint *stint, struct error *error)
+{
+    if (run->phase == PHASE_CLOSING) {
+        record(run, stint);
+        run->phase = PHASE_ENDED;
+        return true;
+    }
+    double now = clock_seconds();
+    if (run->phase == PHASE_STARTING)
+        run->stepping_start = now;
+    run->state.step += stint->steps;
+    run->steps_taken += stint->steps;
+    run->state.is_long = run->state.is_long || now - run->start > LONG_RUN_SECONDS;
+    if (stint->measures && !serve_step(run, stint, error))
+        return false;
+    return run->phase != PHASE_STEPPING || stint->steps == 0 || serve_timers(run, now, error);
+}
+
+bool run_interrupt(struct run *run, struct error *error)
+{
+    run->phase = PHASE_ENDED;
+    run->status = STATUS_INTERRUPTED;
+    run->stepping_end = clock_seconds();
+    return save_checkpoint(run, error);
+}

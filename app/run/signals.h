@@ -1,0 +1,11 @@
+/* SIGINT, SIGTERM and SIGHUP as requests to stop at the next checkpoint. */
+#pragma once
+
+/* From here on those signals are only noted, and a closed pipe or a file size limit fails a write instead of ending the
+ * program. Call it before any thread starts, so before the first OpenCL call. Until signals_defer, and on a second
+ * Ctrl-C, a signal still ends the program at once. */
+void signals_watch(void);
+/* There is now work worth saving. */
+void signals_defer(void);
+/* The number of the signal that asked the program to stop, or 0. */
+int signals_caught(void);

@@ -1,0 +1,28 @@
+/* Judges from a run's samples whether its flow can still be trusted. */
+#pragma once
+
+#include "app/case/setup.h"
+#include "solver/simulation/simulation.h"
+
+/* All zeros at the start of a run. */
+struct watch {
+    int64_t due;   /* the step by which it wants its next sample */
+    double peak;   /* the last finite lattice speed */
+    bool too_fast; /* at the last sample */
+};
+
+enum verdict {
+    VERDICT_SOUND,
+    VERDICT_FAST,      /* too fast to be accurate, but the user has fixed the time step */
+    VERDICT_SLOW_DOWN, /* start again with a smaller time step */
+    VERDICT_DIVERGED,
+};
+
+/* Whether the start's sound waves have died down enough for the checkerboard test. */
+bool watch_can_see_checkerboard(const struct setup *setup, int64_t step);
+/* The stint has measured the totals at `step`, in a run that was slowed down `restarts` times. With VERDICT_DIVERGED,
+ * *message gives the step, the place and a remedy; g_free it. */
+enum verdict watch_judge(struct watch *watch, const struct setup *setup, int restarts, int64_t step,
+                         const struct stint *stint, char **message);
+/* For a run that ends well: why rounding may have cost it accuracy, or NULL. g_free it. */
+char *watch_doubt(const struct watch *watch, const struct setup *setup);
