@@ -44,6 +44,7 @@ struct setup {
     struct fluid fluid;
     struct surface_scales *scales; /* one a surface */
     struct requests requests;
+    bool dt_is_free;             /* the case does not fix the time step, so setup_slow_down may */
     GPtrArray *notes, *warnings; /* of char *: single lines, with no prefix and no full stop */
 
     struct setup_state *state;
@@ -58,11 +59,15 @@ void setup_close(struct setup *setup);
 
 /* The rest follow setup_build; g_free the texts. */
 
+/* Derives the time step and all that follows from it again, for a flow that has reached this lattice speed. The
+ * geometry and the fingerprint stay, but the problem changes, so load it again. */
+bool setup_slow_down(struct setup *setup, double peak_speed, struct error *error);
+
 /* case_text, with the derived values as comments. */
 char *setup_text(const struct setup *setup, const char *folder);
 
-/* Lines `key = value` for all that decides the flow, data files' checksums included. Run length, output, layout, order
- * and schedule are not in it. */
+/* Lines `key = value` for all that decides the flow, data files' checksums included. So is what numbers and shapes the
+ * frames of a series. Run length, other output, layout, order and schedule are not. */
 char *setup_fingerprint(const struct setup *setup);
 /* Fails with ERROR_INPUT, naming the first key that differs and both its values. */
 bool setup_matches(const struct setup *setup, const char *fingerprint, struct error *error);

@@ -9,7 +9,7 @@ struct conversion units_of(const struct units *units, enum dimension dimension)
     case DIMENSION_VELOCITY:
         return (struct conversion){speed, 0};
     case DIMENSION_PRESSURE:
-        return (struct conversion){units->density * speed * speed, 0};
+        return (struct conversion){units->density * speed * speed, units->pressure_offset};
     case DIMENSION_TEMPERATURE:
         return (struct conversion){units->temperature_scale, units->temperature_offset};
     case DIMENSION_RATE:
@@ -25,7 +25,7 @@ struct conversion units_of(const struct units *units, enum dimension dimension)
 struct conversion units_of_field(const struct units *units, struct field field)
 {
     struct conversion conversion = units_of(units, field_info(field.base)->dimension);
-    if (field.form == FORM_RMS)
+    if (field.form == FORM_RMS || field.base == FIELD_WALL_SHEAR)
         conversion.offset = 0;
     return conversion;
 }

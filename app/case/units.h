@@ -9,6 +9,7 @@ struct units {
     int dimensions;
     double dx, dt, origin[3]; /* the origin is the low corner of the box; origin[2] is 0 in 2D */
     double density, specific_heat;
+    double pressure_offset; /* an outlet's pressure, which the lattice holds as 0 */
     double temperature_offset, temperature_scale;
 };
 
@@ -18,7 +19,7 @@ struct conversion {
 };
 
 struct conversion units_of(const struct units *units, enum dimension dimension);
-/* As units_of, but the rms of a temperature has no offset. */
+/* As units_of, but an rms and a shear stress have no offset. */
 struct conversion units_of_field(const struct units *units, struct field field);
 
 static inline double units_convert(struct conversion conversion, double lattice_value)

@@ -1,0 +1,258 @@
+/* From a body's keys to its shape on the lattice. */
+#include "app/case/stages.h"
+
+#include "app/case/text.h"
+#include "app/input/mask.h"
+#include "app/input/stl.h"
+
+#include <math.h>
+
+/* Beyond this many cells from the origin, a surface can no longer be placed within a cell. */
+#define FARTHEST 1e12
+
+static bool is_mask(const struct body_settings *body)
+{
+    return body->shape.choice == BODY_IMAGE || body->shape.choice == BODY_VOXELS;
+}
+
+static bool check_keys(const struct body_settings *body, int dimensions, struct error *error)
+{
+    int shape = body->shape.choice;
+    if (shape == BODY_CIRCLE && dimensions == 3)
+        return value_fail(&body->shape, error, "a 3D domain takes a sphere or a cylinder, not a circle");
+    if (shape == BODY_SPHERE && dimensions == 2)
+        return value_fail(&body->shape, error, "a 2D domain takes a circle, not a sphere");
+    if (shape <= BODY_CYLINDER && !body->center.given)
+        return block_fail(&body->block, error, "needs \"center\"");
+    if (shape == BODY_BOX && !(body->min.given && body->max.given))
+        return block_fail(&body->block, error, "needs \"min\" and \"max\"");
+    bool endless_in_z = shape == BODY_CYLINDER && body->axis.choice == 2 && !body->length.given;
+    if (body->center.given && body->center.count < dimensions && !endless_in_z)
+        return value_fail(&body->center, error, "takes 3 numbers in 3D, not %d", body->center.count);
+    if (dimensions == 2 && (body->angle.count == 3 && shape != BODY_MESH))
+        return value_fail(&body->angle, error, "takes one number in 2D");
+    if (is_mask(body) && body->surface.given && body->surface.choice == BODY_CURVED)
+        return value_fail(&body->surface, error, "an image or a voxel file has no curved surface to follow");
+    return true;
+}
+
+/* An axis that the value leaves out is the middle of the grid. */
+static bool to_point(const struct setup *setup, const struct value *value, double at[3], struct error *error)
+{
+    units_to_lattice(&setup->units, value->numbers, at);
+    if (value->count == 2)
+        at[2] = setup->problem.grid.cells[2] / 2.0;
+    return !value->given || fabs(at[0]) + fabs(at[1]) + fabs(at[2]) < FARTHEST ||
+           value_fail(value, error, "is too far from the domain");
+}
+
+static bool to_cells(const struct setup *setup, const struct value *value, double *length, struct error *error)
+{
+    *length = value->number / setup->units.dx;
+    return *length < FARTHEST || value_fail(value, error, "is too large for cells of %g", setup->units.dx);
+}
+
+static bool place_corners(const struct setup *setup, struct body *body, struct error *error)
+{
+    const struct body_settings *keys = body->settings;
+    struct shape *shape = &body->shape;
+    if (!to_point(setup, &keys->min, shape->min, error) || !to_point(setup, &keys->max, shape->max, error))
+        return false;
+    for (int a = 0; a < 3; a++) {
+        if (!keys->min.given || a >= setup->units.dimensions)
+            shape->min[a] = 0;
+        if (!keys->max.given || a >= setup->units.dimensions)
+            shape->max[a] = setup->problem.grid.cells[a];
+        /* A box may be flat: it is then a thin plate. */
+        bool wrong_way = is_mask(keys) ? shape->min[a] >= shape->max[a] : shape->min[a] > shape->max[a];
+        if (wrong_way && (keys->min.given || keys->max.given))
+            return value_fail(keys->max.given ? &keys->max : &keys->min, error,
+                              "min must lie below max, and along %s it does not", axis_names[a]);
+    }
+    return true;
+}
+
+static bool lay_out_shape(struct setup *setup, struct body *body, struct error *error)
+{
+    static const enum shape_kind kinds[] = {
+        [BODY_CIRCLE] = SHAPE_SPHERE, [BODY_SPHERE] = SHAPE_SPHERE, [BODY_CYLINDER] = SHAPE_CYLINDER,
+        [BODY_BOX] = SHAPE_BOX,       [BODY_NACA] = SHAPE_NACA,     [BODY_FORMULA] = SHAPE_FORMULA,
+        [BODY_MESH] = SHAPE_MESH,     [BODY_IMAGE] = SHAPE_VOXELS,  [BODY_VOXELS] = SHAPE_VOXELS};
+    const struct body_settings *keys = body->settings;
+    struct shape *shape = &body->shape;
+    *shape = (struct shape){kinds[keys->shape.choice], .axis = keys->axis.choice, .attack = keys->attack.number,
+                            .mesh = &body->mesh,       .voxels = &body->voxels,   .invert = keys->invert.choice};
+    for (int i = 0; i < keys->angle.count; i++)
+        shape->angle[3 - keys->angle.count + i] = keys->angle.numbers[i];
+    if (keys->inside.given)
+        shape->inside = convert_level(setup, keys->inside.formulas[0]);
+    if (keys->digits.given && !shape_parse_naca(keys->digits.text, &shape->naca))
+        return value_fail(&keys->digits, error,
+                          "\"%s\" is no NACA section that is known; give four digits, as in 0012, or five, as in 23012",
+                          text_excerpt(keys->digits.text).text);
+    return to_point(setup, &keys->center, shape->center, error) && to_point(setup, &keys->at, shape->at, error) &&
+           to_point(setup, &keys->pivot, shape->pivot, error) &&
+           to_cells(setup, &keys->radius, &shape->radius, error) &&
+           to_cells(setup, &keys->length, &shape->length, error) &&
+           to_cells(setup, &keys->chord, &shape->chord, error) && place_corners(setup, body, error);
+}
+
+bool bodies_lay_out(struct setup *setup, struct error *error)
+{
+    struct setup_state *state = setup->state;
+    for (int i = 0; i < state->body_count; i++) {
+        struct body *body = &state->bodies[i];
+        const struct body_settings *keys = body->settings;
+        if (!check_keys(keys, setup->units.dimensions, error) || !lay_out_shape(setup, body, error))
+            return false;
+        state->surfaces[body_surface(setup, i)] =
+            (struct surface){keys->block.name, SURFACE_WALL, .face = -1, .shape = &body->shape,
+                             .staircase = is_mask(keys) || keys->surface.choice == BODY_STAIRCASE};
+        state->conditions[body_surface(setup, i)] =
+            (struct condition){&keys->block, .velocity = value_is_zero(&keys->velocity) ? NULL : &keys->velocity,
+                               .temperature = keys->temperature.given ? &keys->temperature : NULL};
+    }
+    return true;
+}
+
+bool body_read_mask(struct body *body, struct error *error)
+{
+    const struct value *file = &body->settings->file;
+    return body->settings->shape.choice != BODY_IMAGE || body->voxels.solid ||
+           mask_read_png(file->text, &body->voxels, error) || value_blame(file, error);
+}
+
+static bool load_mask(struct setup *setup, struct body *body, struct error *error)
+{
+    const struct body_settings *keys = body->settings;
+    int counts[3] = {1, 1, 1};
+    for (int a = 0; a < keys->counts.count; a++)
+        counts[a] = MAX(1, (int)keys->counts.numbers[a]);
+    if (keys->counts.given && !mask_read_raw(keys->file.text, counts, &body->voxels, error))
+        return value_blame(&keys->file, error);
+    if (!body_read_mask(body, error))
+        return false;
+    g_autoptr(GString) from = g_string_new(NULL), to = g_string_new(NULL);
+    for (int a = 0; a < MAX(2, keys->counts.count); a++) {
+        g_string_append_printf(from, "%s%d", a ? " x " : "", body->voxels.counts[a]);
+        g_string_append_printf(to, "%s%.6g", a ? " x " : "", body->shape.max[a] - body->shape.min[a]);
+    }
+    if (!g_string_equal(from, to))
+        setup_note(setup, "body %s is resampled from %s to %s cells", keys->block.name, from->str, to->str);
+    return true;
+}
+
+static bool load_mesh(const struct setup *setup, struct body *body, struct error *error)
+{
+    const struct body_settings *keys = body->settings;
+    const struct units *units = &setup->units;
+    const struct mesh *mesh = &body->mesh;
+    struct shape *shape = &body->shape;
+    if (!stl_read(keys->file.text, &body->mesh, error))
+        return value_blame(&keys->file, error);
+    double longest = 0, reach = 0;
+    for (int a = 0; a < 3; a++)
+        longest = fmax(longest, mesh->max[a] - mesh->min[a]);
+    shape->scale = (keys->fit.given ? keys->fit.number / longest : keys->scale.number) / units->dx;
+    for (int a = 0; a < 3; a++) {
+        double middle = shape->scale * (mesh->min[a] + mesh->max[a]) / 2;
+        /* In 2D the flow goes round the section through the mesh's middle. */
+        shape->offset[a] = a >= units->dimensions ? 0.5 - middle
+                           : keys->center.given   ? shape->center[a] - middle
+                                                  : (keys->offset.numbers[a] - units->origin[a]) / units->dx;
+        reach += fabs(shape->offset[a]) + fabs(middle) + shape->scale * longest;
+    }
+    return reach < FARTHEST ||
+           block_fail(&keys->block, error, "is too large or too far away for cells of %g; its file is %g across",
+                      units->dx, longest);
+}
+
+bool bodies_build(struct setup *setup, struct error *error)
+{
+    for (int i = 0; i < setup->state->body_count; i++) {
+        struct body *body = &setup->state->bodies[i];
+        struct shape *shape = &body->shape;
+        if ((shape->kind == SHAPE_MESH && !load_mesh(setup, body, error)) ||
+            (shape->kind == SHAPE_VOXELS && !load_mask(setup, body, error)))
+            return false;
+        if (!body->settings->pivot.given)
+            shape_center(shape, &setup->problem.grid, shape->pivot);
+        shape_prepare(shape, setup->units.dimensions);
+        for (int a = 0; a < 3; a++)
+            setup->state->surfaces[body_surface(setup, i)].pivot[a] = shape->pivot[a];
+    }
+    return true;
+}
+
+static char *describe_box(const struct setup *setup, const double min[3], const double max[3])
+{
+    double low[3], high[3];
+    units_to_user(&setup->units, min, low);
+    units_to_user(&setup->units, max, high);
+    return setup->units.dimensions == 2
+               ? g_strdup_printf("(%.4g, %.4g) to (%.4g, %.4g)", low[0], low[1], high[0], high[1])
+               : g_strdup_printf("(%.4g, %.4g, %.4g) to (%.4g, %.4g, %.4g)", low[0], low[1], low[2], high[0], high[1],
+                                 high[2]);
+}
+
+static bool refuse_unfelt(const struct setup *setup, const struct body *body, bool no_fluid, struct error *error)
+{
+    const struct block *block = &body->settings->block;
+    const char *fault = no_fluid ? "leaves no fluid" : "cuts no link of the lattice";
+    if (body->shape.kind == SHAPE_FORMULA)
+        return block_fail(block, error, "%s: its formula must be negative in the solid and positive in the fluid",
+                          fault);
+    const int *cells = setup->problem.grid.cells;
+    double min[3], max[3];
+    shape_bounds(&body->shape, min, max);
+    g_autofree char *bounds = describe_box(setup, min, max);
+    g_autofree char *domain = describe_box(setup, (double[3]){0}, (double[3]){cells[0], cells[1], cells[2]});
+    const char *advice = body->shape.kind == SHAPE_MESH
+                             ? "; if the file is in millimetres set scale = 0.001, or set fit and center"
+                         : body->shape.kind == SHAPE_VOXELS ? "; dark pixels and bytes other than 0 are solid"
+                                                            : "";
+    return block_fail(block, error, "%s: its bounding box is %s, the domain is %s and a cell is %g%s", fault, bounds,
+                      domain, setup->units.dx, advice);
+}
+
+/* Whether the middle of a body is solid, though the flow cannot feel the body: another one covers it. */
+static bool is_covered(const struct setup *setup, const struct shape *shape)
+{
+    const struct grid *grid = &setup->problem.grid;
+    double min[3], max[3];
+    int at[3] = {0};
+    shape_bounds(shape, min, max);
+    for (int a = 0; a < grid->dimensions; a++) {
+        double low = fmax(min[a], 0), high = fmin(max[a], grid->cells[a]);
+        if (!(low < high))
+            return false;
+        at[a] = (int)((low + high) / 2 - 1e-9);
+    }
+    return shape->kind != SHAPE_FORMULA && geometry_is_solid(&setup->problem.geometry, grid_index(grid, at));
+}
+
+bool bodies_check_links(struct setup *setup, struct error *error)
+{
+    const struct setup_state *state = setup->state;
+    bool no_fluid = setup->problem.geometry.solid_cells == grid_count(&setup->problem.grid);
+    for (int i = 0; i < state->body_count; i++) {
+        const struct body *body = &state->bodies[i];
+        if (state->survey[body_surface(setup, i)].links > 0)
+            continue;
+        if (no_fluid && state->body_count > 1)
+            return error_set(error, ERROR_INPUT,
+                             "%s the bodies leave no fluid; check their sizes, units and \"invert\"",
+                             state->settings.where);
+        if (no_fluid || !is_covered(setup, &body->shape))
+            return refuse_unfelt(setup, body, no_fluid, error);
+        setup_warn(setup, "body %s lies within other bodies, so the flow does not touch it",
+                   body->settings->block.name);
+    }
+    return true;
+}
+
+void body_clear(struct body *body)
+{
+    stl_free(&body->mesh);
+    mask_free(&body->voxels);
+}

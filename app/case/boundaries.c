@@ -1,0 +1,193 @@
+/* Faces, and ports within them. */
+#include "app/case/stages.h"
+
+#include "app/case/text.h"
+
+#include <math.h>
+
+static const struct value *if_given(const struct value *value)
+{
+    return value->given ? value : NULL;
+}
+
+static bool check_face(const struct setup *setup, const struct block *block, int face, struct error *error)
+{
+    if (face / 2 >= setup->units.dimensions)
+        return block_fail(block, error, "has no place in a 2D domain, which has no face %s", face_names[face]);
+    if (setup->problem.grid.periodic[face / 2])
+        return block_fail(block, error, "has no place: the domain is periodic along %s", axis_names[face / 2]);
+    return true;
+}
+
+/* A corner has one number an axis, or leaves out the axis across the face. */
+static double corner_along(const struct setup *setup, const struct value *corner, int normal, int axis)
+{
+    int index = corner->count < setup->units.dimensions && axis > normal ? axis - 1 : axis;
+    double at = (corner->numbers[index] - setup->units.origin[axis]) / setup->units.dx;
+    return CLAMP(at, 0, setup->problem.grid.cells[axis]);
+}
+
+static bool ports_overlap(const struct surface *a, const struct surface *b)
+{
+    bool overlap = a->face == b->face;
+    for (int axis = 0; axis < 3; axis++)
+        overlap = overlap && fmin(a->max[axis], b->max[axis]) - fmax(a->min[axis], b->min[axis]) > 1e-6;
+    return overlap;
+}
+
+static bool place_port(const struct setup *setup, const struct boundary_settings *port, struct surface *surface,
+                       struct error *error)
+{
+    if (!port->face.given) {
+        struct suggestion suggestion = {.word = port->block.name};
+        suggestion_consider_all(&suggestion, face_names);
+        return block_fail(&port->block, error, "is none of the faces xmin to zmax, and as a port it needs \"face\"%s",
+                          suggestion_text(&suggestion).text);
+    }
+    surface->face = port->face.choice;
+    if (!check_face(setup, &port->block, surface->face, error))
+        return false;
+    int normal = surface->face / 2;
+    for (int a = 0; a < 3; a++) {
+        bool along = a != normal && a < setup->units.dimensions;
+        surface->min[a] = along && port->min.given ? corner_along(setup, &port->min, normal, a) : 0;
+        surface->max[a] =
+            along && port->max.given ? corner_along(setup, &port->max, normal, a) : setup->problem.grid.cells[a];
+        if (floor(surface->max[a] - 0.5) < ceil(surface->min[a] - 0.5))
+            return block_fail(
+                &port->block, error, "holds no cell along %s: min must lie a cell (%g) below max, within %g to %g",
+                axis_names[a], setup->units.dx, setup->units.origin[a], setup->units.origin[a] + domain_side(setup, a));
+    }
+    for (const struct surface *other = setup->problem.surfaces + FACE_COUNT; other < surface; other++)
+        if (ports_overlap(surface, other))
+            return block_fail(&port->block, error, "overlaps [boundary.%s]", other->name);
+    return true;
+}
+
+static bool check_whole_face(const struct setup *setup, const struct boundary_settings *boundary, int face,
+                             struct error *error)
+{
+    const struct value *port_keys[] = {&boundary->face, &boundary->min, &boundary->max};
+    for (size_t i = 0; i < G_N_ELEMENTS(port_keys); i++)
+        if (port_keys[i]->given)
+            return value_fail(port_keys[i], error,
+                              "applies only to a port; give the section a name of its own, and face = %s",
+                              face_names[face]);
+    return check_face(setup, &boundary->block, face, error);
+}
+
+static bool check_keys(const struct boundary_settings *boundary, int face, struct error *error)
+{
+    const struct value *velocity = &boundary->velocity;
+    bool driven = velocity->given || boundary->pressure.given;
+    if (boundary->type.choice == BOUNDARY_INLET && !driven)
+        return block_fail(&boundary->block, error, "is an inlet, so it needs \"velocity\" or \"pressure\"");
+    if (boundary->modulation.given && !driven)
+        return value_fail(&boundary->modulation, error, "there is no velocity or pressure for it to scale");
+    struct formula *across = velocity->formulas[face / 2];
+    if (boundary->type.choice == BOUNDARY_WALL && across &&
+        (!formula_is_constant(across) || formula_at(across, NULL) != 0))
+        return value_fail(velocity, error,
+                          "a wall can only slide along itself, so its %s velocity must be 0; for flow through it, set "
+                          "type = inlet",
+                          axis_names[face / 2]);
+    return true;
+}
+
+static enum surface_kind kind_of(const struct boundary_settings *boundary)
+{
+    switch (boundary->type.choice) {
+    case BOUNDARY_WALL:
+        return SURFACE_WALL;
+    case BOUNDARY_SLIP:
+        return SURFACE_SLIP;
+    default:
+        return boundary->velocity.given ? SURFACE_VELOCITY : SURFACE_PRESSURE;
+    }
+}
+
+static bool is_opening(const struct surface *surface)
+{
+    return surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
+}
+
+static bool check_way_out(const struct setup *setup, struct error *error)
+{
+    int openings = 0;
+    const struct condition *inlet = NULL;
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        openings += is_opening(&setup->problem.surfaces[s]);
+        if (setup->state->conditions[s].is_inlet)
+            inlet = &setup->state->conditions[s];
+    }
+    return !inlet || openings > 1 ||
+           block_fail(inlet->block, error,
+                      "is an inlet with no path to an outlet; give another boundary type = outlet");
+}
+
+bool boundaries_lay_out(struct setup *setup, struct error *error)
+{
+    struct setup_state *state = setup->state;
+    for (int face = 0; face < FACE_COUNT; face++)
+        state->surfaces[face] = (struct surface){.name = face_names[face], .face = face};
+    int next_port = FACE_COUNT;
+    for (int i = 0; i < settings_count(&state->settings, SECTION_BOUNDARY); i++) {
+        const struct boundary_settings *boundary = settings_get(&state->settings, SECTION_BOUNDARY, i);
+        int face = text_find(face_names, boundary->block.name), index = face >= 0 ? face : next_port++;
+        struct surface *surface = &state->surfaces[index];
+        surface->name = boundary->block.name;
+        surface->kind = kind_of(boundary);
+        if (!(face >= 0 ? check_whole_face(setup, boundary, face, error)
+                        : place_port(setup, boundary, surface, error)) ||
+            !check_keys(boundary, surface->face, error))
+            return false;
+        setup->problem.grid.mirror[surface->face] |= surface->kind == SURFACE_SLIP;
+        state->conditions[index] = (struct condition){&boundary->block,
+                                                      if_given(&boundary->velocity),
+                                                      if_given(&boundary->pressure),
+                                                      if_given(&boundary->modulation),
+                                                      if_given(&boundary->temperature),
+                                                      if_given(&boundary->heat_flux),
+                                                      .is_inlet = boundary->type.choice == BOUNDARY_INLET};
+    }
+    return check_way_out(setup, error);
+}
+
+/* Inlets that no outlet relieves can still work if what some let in, the others take out. */
+static bool closed_inlets_balance(const struct setup *setup)
+{
+    double net = 0, gross = 0;
+    const char *shared_modulation = NULL;
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct condition *condition = &setup->state->conditions[s];
+        if (setup->problem.surfaces[s].kind != SURFACE_VELOCITY || setup->state->survey[s].reaches_pressure)
+            continue;
+        const char *modulation = condition->modulation ? formula_canonical(condition->modulation->formulas[0]) : "";
+        if (shared_modulation && !g_str_equal(modulation, shared_modulation))
+            return false;
+        shared_modulation = modulation;
+        net += condition->inflow;
+        gross += fabs(condition->inflow);
+    }
+    return fabs(net) <= 1e-9 * gross;
+}
+
+bool boundaries_check_links(struct setup *setup, struct error *error)
+{
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct surface *surface = &setup->problem.surfaces[s];
+        const struct surface_survey *survey = &setup->state->survey[s];
+        const struct condition *condition = &setup->state->conditions[s];
+        if (!is_opening(surface))
+            continue;
+        if (survey->sides == 0)
+            return block_fail(condition->block, error, "touches no fluid: a body or a port covers all of it");
+        bool relieved = surface->kind == SURFACE_PRESSURE || survey->reaches_pressure || closed_inlets_balance(setup);
+        if (condition->is_inlet && !(survey->reaches_opening && relieved))
+            return block_fail(condition->block, error, "is an inlet with no path to an outlet%s",
+                              survey->reaches_opening
+                                  ? "; give another boundary type = outlet"
+                                  : ": bodies close it off; look at geometry.png from \"lbmsim check -o\"");
+    }
+    return true;
+}

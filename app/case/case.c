@@ -1,0 +1,340 @@
+#include "app/case/document.h"
+
+#include "app/case/keys.h"
+#include "app/case/limits.h"
+#include "app/case/paths.h"
+#include "app/case/reader.h"
+#include "app/case/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static void entry_free(void *pointer)
+{
+    struct entry *entry = pointer;
+    g_free(entry->key);
+    g_free(entry->value);
+    g_free(entry->where);
+    g_free(entry->folder);
+    g_free(entry);
+}
+
+static void *entry_copy(const void *pointer, void *unused G_GNUC_UNUSED)
+{
+    struct entry *entry = g_memdup2(pointer, sizeof *entry);
+    entry->key = g_strdup(entry->key);
+    entry->value = g_strdup(entry->value);
+    entry->where = g_strdup(entry->where);
+    entry->folder = g_strdup(entry->folder);
+    return entry;
+}
+
+static void section_free(void *pointer)
+{
+    struct section *section = pointer;
+    g_ptr_array_unref(section->entries);
+    g_free(section->name);
+    g_free(section->title);
+    g_free(section->where);
+    g_free(section);
+}
+
+static struct section *section_copy(const struct section *original)
+{
+    struct section *section = g_memdup2(original, sizeof *section);
+    section->name = g_strdup(section->name);
+    section->title = g_strdup(section->title);
+    section->where = g_strdup(section->where);
+    section->entries = g_ptr_array_copy(section->entries, entry_copy, NULL);
+    return section;
+}
+
+char *case_name_of(const char *path)
+{
+    char *name = g_path_get_basename(path), *extension = strrchr(name, '.');
+    /* What is left has to name a folder, which dots alone would not. */
+    if (extension && extension > name + strspn(name, "."))
+        *extension = 0;
+    return name;
+}
+
+static struct case_file *case_new(const char *path)
+{
+    struct case_file *file = g_new0(struct case_file, 1);
+    file->path = g_strdup(path);
+    file->folder = g_path_get_dirname(path);
+    file->name = case_name_of(path);
+    file->sections = g_ptr_array_new_with_free_func(section_free);
+    return file;
+}
+
+static struct case_file *copy_without(const struct case_file *file, const struct section *left_out)
+{
+    struct case_file *copy = case_new(file->path);
+    for (guint i = 0; i < file->sections->len; i++)
+        if (file->sections->pdata[i] != left_out)
+            g_ptr_array_add(copy->sections, section_copy(file->sections->pdata[i]));
+    return copy;
+}
+
+struct case_file *case_copy(const struct case_file *file)
+{
+    return copy_without(file, NULL);
+}
+
+struct case_file *case_copy_unswept(const struct case_file *file)
+{
+    return copy_without(file, case_section(file, SECTION_SWEEP, NULL));
+}
+
+void case_free(struct case_file *file)
+{
+    if (!file)
+        return;
+    g_ptr_array_unref(file->sections);
+    g_free(file->path);
+    g_free(file->name);
+    g_free(file->folder);
+    g_free(file);
+}
+
+const char *case_path(const struct case_file *file)
+{
+    return file->path;
+}
+
+const char *case_name(const struct case_file *file)
+{
+    return file->name;
+}
+
+bool entry_is_swept(const struct entry *entry)
+{
+    return strchr(entry->key, '.') != NULL;
+}
+
+bool case_is_sweep(const struct case_file *file)
+{
+    const struct section *sweep = case_section(file, SECTION_SWEEP, NULL);
+    for (guint i = 0; sweep && i < sweep->entries->len; i++)
+        if (entry_is_swept(sweep->entries->pdata[i]))
+            return true;
+    return false;
+}
+
+struct section *case_section(const struct case_file *file, enum section_id id, const char *name)
+{
+    for (guint i = 0; i < file->sections->len; i++) {
+        struct section *section = file->sections->pdata[i];
+        if (section->id == id && (!name || g_ascii_strcasecmp(section->name, name) == 0))
+            return section;
+    }
+    return NULL;
+}
+
+struct entry *section_entry(const struct section *section, const char *key)
+{
+    for (guint i = 0; section && i < section->entries->len; i++) {
+        struct entry *entry = section->entries->pdata[i];
+        if ((entry->option ? g_ascii_strcasecmp(entry->key, key) : strcmp(entry->key, key)) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+static struct section *add_section(struct case_file *file, const struct address *address, const char *where,
+                                   struct error *error)
+{
+    if (file->sections->len == LIMIT_SECTIONS) {
+        error_set(error, ERROR_INPUT, "a case may have %d sections at most", LIMIT_SECTIONS);
+        return NULL;
+    }
+    struct section *section = g_new(struct section, 1);
+    *section = (struct section){address->section, g_strdup(address->name), address_title(address), g_strdup(where),
+                                .entries = g_ptr_array_new_with_free_func(entry_free)};
+    g_ptr_array_add(file->sections, section);
+    return section;
+}
+
+static bool add_entry(struct section *section, const struct entry *entry, guint index, struct error *error)
+{
+    if (section->entries->len == LIMIT_SECTION_KEYS)
+        return error_set(error, ERROR_INPUT, "a section may have %d keys at most", LIMIT_SECTION_KEYS);
+    g_ptr_array_insert(section->entries, (int)MIN(index, section->entries->len), entry_copy(entry, NULL));
+    return true;
+}
+
+/* Whether two different entries of a section exclude each other. In [sweep], those that vary one section's keys do. */
+static bool are_alternatives(const struct entry *a, const struct entry *b)
+{
+    if (!a->option || !b->option || !a->option->group || a->option->group != b->option->group)
+        return false;
+    size_t title = strlen(a->key) - strlen(a->option->key);
+    return title == strlen(b->key) - strlen(b->option->key) && g_ascii_strncasecmp(a->key, b->key, title) == 0;
+}
+
+/* The line number within a `where` of the file. */
+static int line_of(const struct case_file *file, const char *where)
+{
+    return (int)g_ascii_strtoll(where + strlen(file->path) + 1, NULL, 10);
+}
+
+static bool read_heading(void *context, const char *heading, int line, struct error *error)
+{
+    struct case_file *file = context;
+    struct address address = {0};
+    bool ok = address_of_heading(&address, heading, error);
+    const struct section *earlier = ok ? case_section(file, address.section, address.name) : NULL;
+    if (earlier)
+        ok = error_set(error, ERROR_INPUT, "[%s] is repeated; it first stands on line %d", earlier->title,
+                       line_of(file, earlier->where));
+    g_autofree char *where = g_strdup_printf("%s:%d:", file->path, line);
+    ok = ok && add_section(file, &address, where, error);
+    address_clear(&address);
+    return ok;
+}
+
+static bool check_entry(const struct case_file *file, const struct section *section, const struct entry *entry,
+                        struct error *error)
+{
+    if (!*entry->value)
+        return error_set(error, ERROR_INPUT, "\"%s\" has no value", entry->key);
+    const struct entry *earlier = section_entry(section, entry->key);
+    if (earlier)
+        return error_set(error, ERROR_INPUT, "\"%s\" is repeated in [%s]; it first stands on line %d", entry->key,
+                         section->title, line_of(file, earlier->where));
+    for (guint i = 0; i < section->entries->len; i++)
+        if (are_alternatives(entry, earlier = section->entries->pdata[i]))
+            return error_set(error, ERROR_INPUT, "give \"%s\" or \"%s\" (line %d) in [%s], not both", entry->key,
+                             earlier->key, line_of(file, earlier->where), section->title);
+    return true;
+}
+
+static bool read_key(void *context, const char *key, const char *value, int line, struct error *error)
+{
+    struct case_file *file = context;
+    if (file->sections->len == 0) {
+        g_autofree char *home = key_home(key);
+        return error_set(error, ERROR_INPUT, "\"%s\" stands before any section; put a heading such as [%s] above it",
+                         text_excerpt(key).text, home ? home : "parameters");
+    }
+    struct section *section = file->sections->pdata[file->sections->len - 1];
+    struct address address = {section->id, .name = g_strdup(section->name)};
+    bool ok = address_of_key(&address, key, error);
+    g_autofree char *where = g_strdup_printf("%s:%d:", file->path, line);
+    struct entry entry = {address.key, (char *)value, address.option, where, .folder = file->folder};
+    ok = ok && check_entry(file, section, &entry, error) && add_entry(section, &entry, G_MAXUINT, error);
+    address_clear(&address);
+    return ok;
+}
+
+bool case_parse(struct case_file **file, const char *path, const char *text, size_t length, struct error *error)
+{
+    *file = case_new(path);
+    if (reader_parse(path, text, length, &(struct reader_handler){read_heading, read_key, *file}, error))
+        return true;
+    g_clear_pointer(file, case_free);
+    return false;
+}
+
+bool case_load(struct case_file **file, const char *path, const char *const *overrides, struct error *error)
+{
+    *file = NULL;
+    /* One byte past the limit is enough to refuse a file of any size. */
+    g_autofree char *text = g_malloc(LIMIT_FILE_BYTES + 1);
+    FILE *stream = fopen(path, "rb");
+    size_t length = stream ? fread(text, 1, LIMIT_FILE_BYTES + 1, stream) : 0;
+    bool ok =
+        (stream && !ferror(stream)) || error_set(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (stream)
+        fclose(stream);
+    ok = ok && case_parse(file, path, text, length, error);
+    for (; ok && overrides && *overrides; overrides++)
+        ok = case_set(*file, *overrides, error);
+    if (!ok)
+        g_clear_pointer(file, case_free);
+    return ok;
+}
+
+/* Whether the file's entry has no place beside an override: as its alternative, or under the variant it selects. */
+static bool gives_way(const struct section *section, const struct entry *entry, const struct entry *override)
+{
+    if (are_alternatives(entry, override))
+        return true;
+    if (section->id == SECTION_DOMAIN && section_entry(section, "size"))
+        return g_str_equal(entry->key, "cells")
+                   ? g_str_equal(override->key, "spacing")
+                   : g_str_equal(entry->key, "spacing") && g_str_equal(override->key, "cells");
+    if (entry->overrides || override->option != option_selector(section->id) || !override->option)
+        return false;
+    g_autofree char *choice = text_unquoted(override->value);
+    int variant = text_find(override->option->choices, choice);
+    return !option_applies(entry->option,
+                           variant >= 0 ? variant : (int)g_strv_length((char **) override->option->choices));
+}
+
+static bool apply(struct case_file *file, const struct address *address, struct entry *override, struct error *error)
+{
+    struct section *section = case_section(file, address->section, address->name);
+    struct entry *old = section_entry(section, override->key);
+    guint index = G_MAXUINT;
+    override->is_new = !old || old->is_new;
+    if (old && g_ptr_array_find(section->entries, old, &index))
+        g_ptr_array_remove_index(section->entries, index);
+    if (!*override->value)
+        return true;
+    if (!section) {
+        if (!(section = add_section(file, address, override->where, error)))
+            return false;
+        section->is_new = true;
+    }
+    for (guint i = section->entries->len; i-- > 0;)
+        if (gives_way(section, section->entries->pdata[i], override))
+            g_ptr_array_remove_index(section->entries, i);
+    return add_entry(section, override, index, error);
+}
+
+/* One value for a key that the file sweeps would be lost under the sweep's, so it ends that part of the sweep. */
+static void stop_sweeping(struct case_file *file, const struct address *address, const struct entry *override)
+{
+    struct section *sweep = case_section(file, SECTION_SWEEP, NULL);
+    if (!sweep || address->section == SECTION_SWEEP)
+        return;
+    g_autofree char *title = address_title(address), *full_key = g_strconcat(title, ".", override->key, NULL);
+    struct entry *same = section_entry(sweep, full_key), as_swept = {full_key, .option = override->option};
+    for (guint i = sweep->entries->len; i-- > 0;)
+        if (sweep->entries->pdata[i] == same || are_alternatives(sweep->entries->pdata[i], &as_swept))
+            g_ptr_array_remove_index(sweep->entries, i);
+}
+
+bool case_set(struct case_file *file, const char *assignment, struct error *error)
+{
+    if (!text_check(assignment, error))
+        return error_context(error, "--set");
+    const char *equals = strchr(assignment, '=');
+    if (!equals)
+        return error_set(error, ERROR_INPUT, "--set %s: expected KEY=VALUE, as in fluid.reynolds=400",
+                         text_excerpt(assignment).text);
+    g_autofree char *key = g_strstrip(g_strndup(assignment, equals - assignment));
+    g_autofree char *value = g_strstrip(g_strdup(equals + 1));
+    struct address address = {0};
+    bool ok = address_of_full_key(&address, key, error);
+    struct entry override = {address.key, value, address.option, "--set", file->folder, .overrides = true};
+    ok = ok && entry_choose_folder(&override, error) && apply(file, &address, &override, error);
+    if (ok)
+        stop_sweeping(file, &address, &override);
+    address_clear(&address);
+    return ok || error_context(error, "--set %s", text_excerpt(key).text);
+}
+
+bool case_set_swept(struct case_file *file, const struct entry *swept, const char *value, struct error *error)
+{
+    struct address address = {0};
+    bool ok = address_of_full_key(&address, swept->key, error);
+    struct entry override = {address.key,  (char *)value, address.option,
+                             swept->where, swept->folder, .overrides = true};
+    ok = ok && apply(file, &address, &override, error);
+    address_clear(&address);
+    return ok;
+}

@@ -1,0 +1,122 @@
+#include "app/case/stages.h"
+
+#include <math.h>
+
+/* Inlets start smoothly over this many flow times, so that they send no shock down the box. */
+#define RAMP_TIMES 5
+
+struct converted {
+    struct formula *formula;
+    const struct units *units;
+    struct conversion conversion;
+};
+
+static double call_with_position(void *context, const double at[3])
+{
+    const struct converted *converted = context;
+    double user[3];
+    units_to_user(converted->units, at, user);
+    return (formula_at(converted->formula, user) - converted->conversion.offset) / converted->conversion.scale;
+}
+
+static double call_with_time(void *context, const double at[3])
+{
+    const struct converted *converted = context;
+    return formula_at(converted->formula, (double[3]){at[0] * converted->units->dt});
+}
+
+struct ramp {
+    double start, steps;
+};
+
+static double call_ramp(void *context, const double at[3])
+{
+    const struct ramp *ramp = context;
+    double rise = sin(G_PI_2 * fmin(at[0] / ramp->steps, 1));
+    return at[0] >= ramp->steps ? 1 : ramp->start + (1 - ramp->start) * rise * rise;
+}
+
+/* Contexts last as long as the setup. */
+static struct function function_of(struct setup *setup, double (*call)(void *, const double[3]), const void *context,
+                                   size_t size)
+{
+    void *kept = g_memdup2(context, size);
+    g_ptr_array_add(setup->state->contexts, kept);
+    return (struct function){call, kept, 0};
+}
+
+static struct function convert_formula(struct setup *setup, struct formula *formula, struct conversion conversion)
+{
+    if (formula_is_constant(formula))
+        return (struct function){.constant = (formula_at(formula, NULL) - conversion.offset) / conversion.scale};
+    struct converted converted = {formula, &setup->units, conversion};
+    return function_of(setup, call_with_position, &converted, sizeof converted);
+}
+
+struct function convert_level(struct setup *setup, struct formula *formula)
+{
+    return convert_formula(setup, formula, units_of(&setup->units, DIMENSION_NONE));
+}
+
+/* Leaves the functions alone where the value is not there. */
+static void convert_value(struct setup *setup, const struct value *value, enum dimension dimension,
+                          struct function *functions)
+{
+    for (int i = 0; value && i < value->count; i++)
+        functions[i] = convert_formula(setup, value->formulas[i], units_of(&setup->units, dimension));
+}
+
+static void convert_modulation(struct setup *setup, const struct condition *condition, struct surface *surface)
+{
+    if (condition->modulation) {
+        struct converted converted = {condition->modulation->formulas[0], .units = &setup->units};
+        surface->modulation = function_of(setup, call_with_time, &converted, sizeof converted);
+    } else if (surface->kind == SURFACE_VELOCITY) {
+        /* The ramp starts from what the initial velocity already carries in. */
+        double started = condition->inflow != 0 ? condition->started_inflow / condition->inflow
+                                                : !value_is_zero(&setup->state->settings.initial->velocity);
+        struct ramp ramp = {CLAMP(started, 0, 1), RAMP_TIMES * setup->state->flow_time / setup->units.dt};
+        surface->modulation = function_of(setup, call_ramp, &ramp, sizeof ramp);
+    }
+}
+
+static void convert_surface(struct setup *setup, const struct condition *condition, struct surface *surface)
+{
+    const struct units *units = &setup->units;
+    convert_value(setup, condition->velocity, DIMENSION_VELOCITY, surface->velocity);
+    if (surface->kind == SURFACE_PRESSURE)
+        surface->pressure.constant = -units->pressure_offset / units_of(units, DIMENSION_PRESSURE).scale;
+    convert_value(setup, condition->pressure, DIMENSION_PRESSURE, &surface->pressure);
+    convert_modulation(setup, condition, surface);
+
+    bool held = condition->temperature || (setup->problem.heat.on && condition_takes_reference_temperature(condition));
+    surface->thermal = held ? THERMAL_TEMPERATURE : condition->heat_flux ? THERMAL_FLUX : THERMAL_INSULATED;
+    convert_value(setup, condition->temperature, DIMENSION_TEMPERATURE, &surface->thermal_value);
+    if (condition->heat_flux) {
+        struct conversion flux = {units_heat_rate(units) / pow(units->dx, units->dimensions - 1), 0};
+        surface->thermal_value = convert_formula(setup, condition->heat_flux->formulas[0], flux);
+    }
+}
+
+void convert_problem(struct setup *setup)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct units *units = &setup->units;
+    struct problem *problem = &setup->problem;
+    double per_diffusivity = units->dt / (units->dx * units->dx), per_acceleration = units->dt * units->dt / units->dx;
+    problem->tau = settings->lattice->tau.given ? settings->lattice->tau.number
+                                                : 0.5 + 3 * setup->fluid.viscosity * per_diffusivity;
+    problem->heat.diffusivity = setup->fluid.diffusivity * per_diffusivity;
+    for (int a = 0; a < 3; a++) {
+        problem->acceleration[a] = settings->fluid->acceleration.numbers[a] * per_acceleration;
+        problem->heat.buoyancy[a] = settings->heat->buoyancy.numbers[a] * units->temperature_scale * per_acceleration;
+    }
+    /* A difference of pressure sends out sound at the start, however slow the flow that it leads to. */
+    double sound = sqrt(3) * setup->state->drives.pressure_span / units_of(units, DIMENSION_PRESSURE).scale;
+    problem->speed = fmax(setup_lattice_speed(setup), sound);
+    convert_value(setup, &settings->initial->velocity, DIMENSION_VELOCITY, problem->initial_velocity);
+    convert_value(setup, &settings->initial->pressure, DIMENSION_PRESSURE, &problem->initial_pressure);
+    convert_value(setup, &settings->initial->temperature, DIMENSION_TEMPERATURE, &problem->initial_temperature);
+    for (int s = 0; s < problem->surface_count; s++)
+        convert_surface(setup, &setup->state->conditions[s], &setup->state->surfaces[s]);
+}

@@ -1,0 +1,204 @@
+/* What sets the fluid moving, and how fast it is likely to go. */
+#include "app/case/stages.h"
+
+#include <math.h>
+
+static double norm(const double vector[3])
+{
+    return hypot(hypot(vector[0], vector[1]), vector[2]);
+}
+
+static double side_area(const struct setup *setup, int surface)
+{
+    return (double)setup->state->survey[surface].sides * pow(setup->units.dx, setup->units.dimensions - 1);
+}
+
+static void measure_speeds(struct setup *setup)
+{
+    struct drives *drives = &setup->state->drives;
+    struct statistics inlets = {0};
+    drives->wall_speed = 0;
+    drives->prescribed_peak = drives->initial_speed;
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct condition *condition = &setup->state->conditions[s];
+        double peak = statistics_peak(&condition->speeds);
+        drives->prescribed_peak = fmax(drives->prescribed_peak, peak * condition->peak_modulation);
+        if (setup->problem.surfaces[s].kind == SURFACE_VELOCITY) {
+            inlets.sum += condition->speeds.sum;
+            inlets.count += condition->speeds.count;
+        } else {
+            drives->wall_speed = fmax(drives->wall_speed, peak);
+        }
+    }
+    drives->inlet_speed = statistics_mean(&inlets);
+}
+
+/* All the inflow has to pass the outlets, and every plane between two opposite faces that hold all the openings. */
+static void measure_throat(struct setup *setup)
+{
+    double inflow = 0, outlet_area = 0;
+    unsigned inlet_faces = 0, outlet_faces = 0;
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct surface *surface = &setup->problem.surfaces[s];
+        const struct condition *condition = &setup->state->conditions[s];
+        if (surface->kind == SURFACE_VELOCITY) {
+            inflow += condition->inflow * condition->peak_modulation;
+            inlet_faces |= 1U << surface->face;
+        } else if (surface->kind == SURFACE_PRESSURE) {
+            outlet_area += side_area(setup, s);
+            outlet_faces |= 1U << surface->face;
+        }
+    }
+    double area = outlet_area;
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (inlet_faces == 1U << face && outlet_faces == 1U << (face ^ 1))
+            area = fmin(area, sample_narrowest_area(setup, face / 2));
+    setup->state->drives.throat_speed = area > 0 ? fabs(inflow) / area : 0;
+}
+
+/* The pressures at the openings. */
+struct openings {
+    double low, high; /* of their means, with modulation; low > high where there are none */
+    int highest_face;
+    double sum[FACE_COUNT], area[FACE_COUNT];
+    bool modulated;
+};
+
+static struct openings survey_openings(const struct setup *setup)
+{
+    struct openings openings = {.low = INFINITY, .high = -INFINITY};
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct surface *surface = &setup->problem.surfaces[s];
+        const struct condition *condition = &setup->state->conditions[s];
+        if (surface->kind != SURFACE_PRESSURE)
+            continue;
+        double pressure = statistics_mean(&condition->pressures) * condition->peak_modulation;
+        if (pressure > openings.high)
+            openings.highest_face = surface->face;
+        openings.high = fmax(openings.high, pressure);
+        openings.low = fmin(openings.low, pressure);
+        if (condition->modulation) {
+            openings.modulated = true;
+            openings.low = fmin(openings.low, 0);
+            openings.high = fmax(openings.high, 0);
+        }
+        openings.sum[surface->face] += pressure * side_area(setup, s);
+        openings.area[surface->face] += side_area(setup, s);
+    }
+    return openings;
+}
+
+/* The lattice holds pressures as differences from the lowest opening's, or 101325 Pa would blow it up. */
+static void measure_pressures(struct setup *setup, const struct openings *openings)
+{
+    const struct settings *settings = &setup->state->settings;
+    struct drives *drives = &setup->state->drives;
+    const struct statistics *initial = &drives->initial_pressures;
+    bool open = openings->low <= openings->high;
+    double offset = openings->modulated                     ? 0
+                    : open                                  ? openings->low
+                    : initial->low > 0 || initial->high < 0 ? statistics_mean(initial)
+                                                            : 0;
+    double span = open ? openings->high - openings->low : 0, weight = 0;
+    if (initial->count)
+        span = fmax(span, fmax(initial->high - offset, offset - initial->low));
+    for (int a = 0; a < setup->units.dimensions; a++)
+        if (!setup->problem.grid.periodic[a])
+            weight += fabs(settings->fluid->acceleration.numbers[a]) * domain_side(setup, a) * setup->units.density;
+    setup->units.pressure_offset = offset;
+    drives->pressure_span = fmax(span, weight);
+}
+
+static void measure_force(struct setup *setup, const struct openings *openings)
+{
+    const struct settings *settings = &setup->state->settings;
+    struct drives *drives = &setup->state->drives;
+    double drive[3] = {0}, density = setup->units.density;
+    bool across_the_box = false;
+    for (int a = 0; a < setup->units.dimensions; a++) {
+        const double *sum = &openings->sum[2 * a], *area = &openings->area[2 * a];
+        bool through = area[0] > 0 && area[1] > 0;
+        if (through || setup->problem.grid.periodic[a])
+            drive[a] = settings->fluid->acceleration.numbers[a];
+        if (through)
+            drive[a] += (sum[0] / area[0] - sum[1] / area[1]) / (density * domain_side(setup, a));
+        across_the_box |= through && a == openings->highest_face / 2;
+    }
+    drives->force = norm(drive);
+    if (openings->high > openings->low && (!across_the_box || openings->modulated))
+        drives->force = fmax(drives->force, (openings->high - openings->low) /
+                                                (density * domain_side(setup, openings->highest_face / 2)));
+    bool alone = !openings->modulated && drives->inlet_speed == 0 && drives->wall_speed == 0 &&
+                 value_is_zero(&settings->heat->buoyancy);
+    for (int a = 0; a < 3; a++)
+        setup->fluid.drive[a] = alone ? drive[a] : 0;
+}
+
+void drives_measure(struct setup *setup)
+{
+    struct openings openings = survey_openings(setup);
+    measure_speeds(setup);
+    measure_throat(setup);
+    measure_pressures(setup, &openings);
+    measure_force(setup, &openings);
+}
+
+/* In cells. Bluff bodies are those that the flow goes round, unlike a pipe or the walls of a mask. */
+struct walls {
+    double area, bluff_area;
+    unsigned axes; /* a bit for each that has a wall across it, and bit 3 for bodies */
+};
+
+static struct walls survey_walls(const struct setup *setup)
+{
+    struct walls walls = {0};
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct surface *surface = &setup->problem.surfaces[s];
+        double area = setup->state->survey[s].area;
+        if (surface->kind != SURFACE_WALL || area == 0)
+            continue;
+        walls.area += area;
+        walls.axes |= 1U << (surface->shape ? 3 : surface->face / 2);
+        if (surface->shape && !surface->shape->invert)
+            walls.bluff_area += area;
+    }
+    return walls;
+}
+
+bool drives_are_unchecked(const struct setup *setup)
+{
+    return setup->state->drives.force > 0 && survey_walls(setup).area == 0;
+}
+
+/* The peak of Poiseuille flow in a gap with the fluid's ratio of volume to wall, unless drag at high Reynolds numbers
+ * holds it lower. */
+static double forced_speed(const struct setup *setup)
+{
+    const struct problem *problem = &setup->problem;
+    double force = setup->state->drives.force;
+    struct walls walls = survey_walls(setup);
+    if (force == 0 || walls.area == 0)
+        return 0;
+    double twice_volume = 2 * (double)(grid_count(&problem->grid) - problem->geometry.solid_cells) * setup->units.dx;
+    double gap = fmin(twice_volume / walls.area, (walls.bluff_area > 0 ? 1 : 2) * domain_longest_side(setup));
+    bool plane = problem->grid.dimensions == 2 || walls.axes == 1 || walls.axes == 2 || walls.axes == 4;
+    double speed = force * gap * gap / ((plane ? 8 : 4) * setup->fluid.viscosity);
+    /* Turbulent flow runs at about 20 times the friction velocity; form drag has a coefficient near 1. */
+    if (problem->smagorinsky > 0)
+        speed = fmin(speed, 20 * sqrt(force * twice_volume / walls.area / 2));
+    if (walls.bluff_area > 0)
+        speed = fmin(speed, 4 * sqrt(force * twice_volume / walls.bluff_area));
+    return speed;
+}
+
+double drives_estimate_speed(const struct setup *setup)
+{
+    const struct drives *drives = &setup->state->drives;
+    const struct statistics *initial = &drives->initial_pressures;
+    double lift = norm(setup->state->settings.heat->buoyancy.numbers) * setup->reference.temperature_difference;
+    double free_fall = sqrt(lift * setup->reference.length);
+    /* An initial pressure with a velocity is taken to be in balance with it. */
+    double release =
+        initial->count && drives->initial_speed == 0 ? sqrt((initial->high - initial->low) / setup->units.density) : 0;
+    return fmax(forced_speed(setup), fmax(free_fall, release));
+}

@@ -1,0 +1,60 @@
+/* Refuses names that would collide in the results. Letter case does not set two apart, as some disks ignore it. */
+#include "app/case/stages.h"
+
+/* `owners` leads from each name taken to what has it. */
+static void reserve(GHashTable *owners, const char *const *names, const char *owner)
+{
+    for (; *names; names++)
+        g_hash_table_insert(owners, g_strdup(*names), g_strdup(owner));
+}
+
+static bool claim(GHashTable *owners, const struct block *block, const char *prefix, const char *suffix,
+                  struct error *error)
+{
+    g_autofree char *name = g_strconcat(prefix, block->name, suffix, NULL);
+    g_autofree char *folded = g_utf8_casefold(name, -1);
+    const char *owner = g_hash_table_lookup(owners, folded);
+    if (owner)
+        return block_fail(block, error, "needs another name: in the results, \"%s\" would collide with %s", name,
+                          owner);
+    g_hash_table_insert(owners, g_steal_pointer(&folded), g_strdup_printf("[%s]", block->title));
+    return true;
+}
+
+static bool check_quantities(const struct settings *settings, struct error *error)
+{
+    static const enum section_id sections[] = {SECTION_BOUNDARY, SECTION_BODY, SECTION_PROBE};
+    g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    reserve(owners, face_names, "a face");
+    reserve(owners, (const char *const[]){"bulk", NULL}, "the means over the box");
+    for (size_t s = 0; s < G_N_ELEMENTS(sections); s++)
+        for (int i = 0; i < settings_count(settings, sections[s]); i++) {
+            const struct block *block = settings_get(settings, sections[s], i);
+            bool is_face = block->id == SECTION_BOUNDARY && g_strv_contains(face_names, block->name);
+            if (!is_face && !claim(owners, block, "", "", error))
+                return false;
+        }
+    return true;
+}
+
+static bool check_files(const struct settings *settings, struct error *error)
+{
+    g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    reserve(owners, (const char *const[]){"history", "geometry", "fields", "arrays", "checkpoint", NULL},
+            "a file that lbmsim writes");
+    for (int i = 0; i < settings_count(settings, SECTION_LINE); i++)
+        if (!claim(owners, settings_get(settings, SECTION_LINE, i), "line-", "", error))
+            return false;
+    for (int i = 0; i < settings_count(settings, SECTION_IMAGE); i++) {
+        const struct image_settings *image = settings_get(settings, SECTION_IMAGE, i);
+        if (!claim(owners, &image->block, "", "", error) ||
+            (image->animate.choice && !claim(owners, &image->block, "", "-animated", error)))
+            return false;
+    }
+    return true;
+}
+
+bool names_check(const struct settings *settings, struct error *error)
+{
+    return check_quantities(settings, error) && check_files(settings, error);
+}

@@ -1,0 +1,152 @@
+#include "app/case/paths.h"
+
+#include "app/case/list.h"
+#include "app/case/text.h"
+
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool entry_is_path(const struct entry *entry)
+{
+    return entry->option && entry->option->type == OPTION_PATH;
+}
+
+static bool stands_alone(const char *folder, const char *path)
+{
+    return g_path_is_absolute(path) || g_str_equal(folder, ".");
+}
+
+static char *within(const char *folder, const char *path)
+{
+    return stands_alone(folder, path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+}
+
+char *entry_resolve(const struct entry *entry, const char *path)
+{
+    return within(entry->folder, path);
+}
+
+/* Without their quotes. Only [sweep] has lists: elsewhere a comma is part of the name. */
+static char **entry_items(const struct entry *entry)
+{
+    if (!entry_is_swept(entry)) {
+        char **one = g_new0(char *, 2);
+        one[0] = text_unquoted(entry->value);
+        return one;
+    }
+    char **items = list_split(entry->value);
+    for (char **item = items; *item; item++) {
+        g_autofree char *quoted = *item;
+        *item = text_unquoted(quoted);
+    }
+    return items;
+}
+
+static bool is_pattern(const struct entry *entry, const char *item)
+{
+    g_autofree char *path = entry_resolve(entry, item);
+    return entry_is_swept(entry) && strpbrk(item, "*?[") && !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* A pattern that starts from a folder, whose own name is no pattern whatever it holds. */
+static char *pattern_within(const char *folder, const char *pattern)
+{
+    g_autoptr(GString) literal = g_string_new(NULL);
+    for (const char *at = folder; *at; at++)
+        g_string_append_printf(literal, strchr("*?[", *at) ? "[%c]" : "%c", *at);
+    return within(literal->str, pattern);
+}
+
+static int compare_naturally(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool add_matches(const struct entry *entry, const char *item, GPtrArray *paths)
+{
+    g_autofree char *pattern = pattern_within(entry->folder, item);
+    size_t prefix = stands_alone(entry->folder, item) ? 0 : strlen(entry->folder);
+    glob_t found = {0};
+    bool any = glob(pattern, GLOB_NOSORT | GLOB_NOESCAPE, NULL, &found) == 0;
+    if (any)
+        qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, compare_naturally);
+    for (size_t i = 0; any && i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i] + prefix;
+        g_ptr_array_add(paths, g_strdup(path + (prefix && *path == '/')));
+    }
+    globfree(&found);
+    return any;
+}
+
+GPtrArray *entry_expand(const struct entry *entry, struct error *error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) items = entry_items(entry);
+    for (char **item = items; *item; item++) {
+        if (!is_pattern(entry, *item)) {
+            g_ptr_array_add(paths, g_strdup(*item));
+        } else if (!add_matches(entry, *item, paths)) {
+            g_autofree char *pattern = entry_resolve(entry, *item);
+            error_set(error, ERROR_INPUT, "no file matches %s", pattern);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&paths);
+}
+
+/* The real path of the first file that an entry leads to from a folder, or NULL; free it. */
+static char *first_file(struct entry entry, const char *folder)
+{
+    struct error no_match;
+    entry.folder = (char *)folder;
+    g_autoptr(GPtrArray) paths = entry_expand(&entry, &no_match);
+    g_autofree char *path = paths && paths->len ? entry_resolve(&entry, paths->pdata[0]) : NULL;
+    return path ? realpath(path, NULL) : NULL;
+}
+
+bool entry_choose_folder(struct entry *entry, struct error *error)
+{
+    if (!entry_is_path(entry) || !*entry->value)
+        return true;
+    g_autofree char *by_case = first_file(*entry, entry->folder), *from_here = first_file(*entry, ".");
+    if (by_case && from_here && !g_str_equal(by_case, from_here))
+        return error_set(error, ERROR_INPUT, "this could be %s or %s; give the full path", by_case, from_here);
+    if (from_here)
+        entry->folder = ".";
+    return true;
+}
+
+/* With links followed where the folder exists, since ".." leads out of a link's target. */
+static char **real_parts(const char *folder)
+{
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(real ? real : folder, NULL);
+    return g_strsplit(absolute + 1, "/", -1);
+}
+
+static char *way_between(const char *from, const char *to)
+{
+    g_auto(GStrv) start = real_parts(from);
+    g_auto(GStrv) end = real_parts(to);
+    int shared = 0;
+    while (start[shared] && end[shared] && g_str_equal(start[shared], end[shared]))
+        shared++;
+    GString *way = g_string_new(NULL);
+    for (int i = shared; start[i]; i++)
+        g_string_append(way, "../");
+    for (int i = shared; end[i]; i++)
+        g_string_append_printf(way, "%s/", end[i]);
+    return g_string_free(way->len ? way : g_string_append_c(way, '.'), FALSE);
+}
+
+char *entry_rebased(const struct entry *entry, const char *folder)
+{
+    g_autofree char *way = way_between(folder, entry->folder);
+    g_auto(GStrv) items = entry_items(entry);
+    for (char **item = items; *item; item++) {
+        g_autofree char *old = *item, *path = is_pattern(entry, old) ? pattern_within(way, old) : within(way, old);
+        *item = text_quoted(path);
+    }
+    return g_strjoinv(", ", items);
+}

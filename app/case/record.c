@@ -1,0 +1,143 @@
+/* What is kept of a case beside its results: its text, and a fingerprint of its physics. */
+#include "app/case/stages.h"
+
+#include "app/case/paths.h"
+#include "app/case/text.h"
+
+#include <string.h>
+#include <zlib.h>
+
+static char *entry_text(const struct entry *entry, const char *folder)
+{
+    if (entry_is_path(entry))
+        return entry_rebased(entry, folder);
+    /* From the command line, these marks are part of the value. */
+    bool bare = entry->overrides && strpbrk(entry->value, "#;") && *text_skip_quoted(entry->value, entry->value);
+    return bare ? text_quoted(entry->value) : g_strdup(entry->value);
+}
+
+char *case_text(const struct case_file *file, const char *folder)
+{
+    GString *text = g_string_new(NULL);
+    for (guint s = 0; s < file->sections->len; s++) {
+        const struct section *section = file->sections->pdata[s];
+        g_string_append_printf(text, "%s[%s]\n", s ? "\n" : "", section->title);
+        for (guint i = 0; i < section->entries->len; i++) {
+            const struct entry *entry = section->entries->pdata[i];
+            g_autofree char *value = entry_text(entry, folder);
+            g_string_append_printf(text, "%s = %s\n", entry->key, value);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *setup_text(const struct setup *setup, const char *folder)
+{
+    const struct problem *problem = &setup->problem;
+    const struct reference *reference = &setup->reference;
+    const struct run_request *run = &setup->requests.run;
+    g_autofree char *keys = case_text(setup->state->file, folder);
+    GString *text = g_string_new(keys);
+    g_string_append(text, "\n# Derived by lbmsim " LBMSIM_VERSION "\n# cells = ");
+    for (int a = 0; a < problem->grid.dimensions; a++)
+        g_string_append_printf(text, "%s%d", a ? ", " : "", problem->grid.cells[a]);
+    g_string_append_printf(text, "\n# stencil = %s\n", stencil_get(problem->stencil)->name);
+    const struct {
+        const char *name;
+        double value;
+        bool shown;
+    } derived[] = {
+        {"dx", setup->units.dx, true},
+        {"dt", setup->units.dt, true},
+        {"tau", problem->tau, true},
+        {"lattice speed", setup_lattice_speed(setup), true},
+        {"viscosity", setup->fluid.viscosity, true},
+        {"diffusivity", setup->fluid.diffusivity, problem->heat.on},
+        {"reynolds", reference->reynolds, reference->length_known},
+        {"reference length", reference->length, reference->length_known},
+        {reference->velocity_estimated ? "estimated velocity" : "reference velocity", reference->velocity, true},
+        {"reference area", reference->area, reference->area > 0},
+        {"reference temperature", setup->units.temperature_offset, problem->heat.on},
+        {"temperature difference", reference->temperature_difference, problem->heat.on},
+        {run->steady ? "steps at most" : "steps", (double)run->steps, true},
+        {"steps between steady tests", (double)run->interval, run->steady},
+        {"steps between history samples", (double)setup->requests.history_every, true},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(derived); i++)
+        if (derived[i].shown)
+            g_string_append_printf(text, "# %s = %.12g\n", derived[i].name, derived[i].value);
+    return g_string_free(text, FALSE);
+}
+
+/* A file counts by what it holds, so that it may be moved. */
+static char *describe_file(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    return g_strdup_printf("a file of %zu bytes with CRC-32 %08lx", size,
+                           crc32_z(0, size ? (const Bytef *)g_mapped_file_get_contents(file) : NULL, size));
+}
+
+static void append_block(GString *text, const struct block *block)
+{
+    const struct option *every = option_find(block->id, "every");
+    unsigned wanted = every && block_value(block, every)->given ? FLOW | FRAMES : FLOW;
+    g_autofree char *title = g_ascii_strdown(block->title, -1);
+    for (const struct option *option = section_types[block->id].options; option->key; option++) {
+        const struct value *value = block_value(block, option);
+        if (!(option->flags & wanted) || !value->given)
+            continue;
+        g_autofree char *canonical = option->type == OPTION_PATH ? describe_file(value->text) : value_canonical(value);
+        /* A default is the same whether it is typed or not. */
+        if (g_strcmp0(canonical, option->preset) != 0)
+            g_string_append_printf(text, "%s.%s = %s\n", title, option->key, canonical);
+    }
+}
+
+char *setup_fingerprint(const struct setup *setup)
+{
+    const struct settings *settings = &setup->state->settings;
+    GString *text = g_string_new(NULL);
+    for (int id = 0; id < SECTION_COUNT; id++)
+        for (int i = 0; i < settings_count(settings, (enum section_id)id); i++)
+            append_block(text, settings_get(settings, (enum section_id)id, i));
+    g_string_append(text, "the order of ports, bodies and probes =");
+    for (int s = FACE_COUNT; s < setup->problem.surface_count; s++)
+        g_string_append_printf(text, " %s", setup->problem.surfaces[s].name);
+    for (int i = 0; i < setup->problem.probe_count; i++)
+        g_string_append_printf(text, " %s", setup->probe_names[i]);
+    g_string_append_printf(text, " .\nthe time step = %.10g\n", setup->state->first_dt);
+    return g_string_free(text, FALSE);
+}
+
+/* Cuts each line in two, and returns a table from key to value. */
+static GHashTable *index_lines(char **lines)
+{
+    GHashTable *values = g_hash_table_new(g_str_hash, g_str_equal);
+    for (; *lines; lines++) {
+        char *equals = strstr(*lines, " = ");
+        if (equals) {
+            *equals = 0;
+            g_hash_table_insert(values, *lines, equals + 3);
+        }
+    }
+    return values;
+}
+
+bool setup_matches(const struct setup *setup, const char *fingerprint, struct error *error)
+{
+    g_autofree char *own = setup_fingerprint(setup);
+    g_auto(GStrv) lines = g_strsplit(own, "\n", -1);
+    g_auto(GStrv) old_lines = g_strsplit(fingerprint, "\n", -1);
+    g_autoptr(GHashTable) now = index_lines(lines), before = index_lines(old_lines);
+    /* The case's keys first, on either side; what is derived from them only if none of those differs. */
+    for (int pass = 0; pass < 3; pass++)
+        for (char **key = pass == 1 ? old_lines : lines; *key; key++) {
+            const char *is = g_hash_table_lookup(now, *key), *was = g_hash_table_lookup(before, *key);
+            if (g_strcmp0(is, was) != 0 && (pass == 2 || !strchr(*key, ' ')))
+                return error_set(error, ERROR_INPUT, "%s has changed: it was %s, and is now %s",
+                                 text_excerpt(*key).text, text_excerpt(was ? was : "not set").text,
+                                 text_excerpt(is ? is : "not set").text);
+        }
+    return true;
+}

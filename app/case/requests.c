@@ -1,0 +1,185 @@
+/* Where the outputs lie and what they hold; timing.c says when. */
+#include "app/case/stages.h"
+
+#include <math.h>
+
+static bool check_fields(const struct setup *setup, const struct value *value, struct error *error)
+{
+    for (int i = 0; i < value->fields->count; i++) {
+        struct field field = value->fields->items[i];
+        const char *lacking = field.base == FIELD_UZ && setup->units.dimensions == 2       ? "a 3D domain"
+                              : field.base == FIELD_TEMPERATURE && !setup->problem.heat.on ? "a [heat] section"
+                              : field.form != FORM_INSTANT && !setup->problem.means        ? "an [average] section"
+                                                                                           : NULL;
+        g_autofree char *name = field_name(field);
+        if (lacking)
+            return value_fail(value, error, "%s needs %s", name, lacking);
+    }
+    return true;
+}
+
+/* The cells whose centres lie within the corners; where none does, the one cell that holds them. */
+static bool resolve_region(const struct setup *setup, const struct value *corners, const struct value *stride,
+                           struct region *region, struct error *error)
+{
+    const struct grid *grid = &setup->problem.grid;
+    for (int a = 0; a < 3; a++) {
+        double first = 0, last = grid->cells[a] - 1, origin = setup->units.origin[a];
+        if (corners->given && a < grid->dimensions) {
+            double from = corners->numbers[a], to = corners->numbers[grid->dimensions + a];
+            double low = (from - origin) / setup->units.dx, high = (to - origin) / setup->units.dx;
+            if (low > high)
+                return value_fail(corners, error, "%s runs from %g down to %g; give the low corner, then the high one",
+                                  axis_names[a], from, to);
+            if (high < 0 || low > grid->cells[a])
+                return value_fail(corners, error, "lies outside the domain, which spans %g to %g along %s", origin,
+                                  origin + domain_side(setup, a), axis_names[a]);
+            first = CLAMP(fmin(ceil(low - 0.5 - 1e-6), floor(high)), 0, last);
+            last = CLAMP(floor(high - 0.5 + 1e-6), first, last);
+        }
+        region->stride[a] = stride && a < grid->dimensions ? (int)stride->numbers[stride->count > 1 ? a : 0] : 1;
+        region->first[a] = (int)first;
+        region->count[a] = (int)(last - first) / region->stride[a] + 1;
+    }
+    return true;
+}
+
+/* xmin, xmax, ymin, ymax is the other common order; for a box such as 0, 1, 1, 2 nothing but this tells. */
+static bool check_extent(const struct image_settings *keys, const struct image_request *image, int dimensions,
+                         struct error *error)
+{
+    for (int a = 0; keys->region.given && a < dimensions; a++)
+        if ((image->view == VIEW_3D || a != image->slice_axis) &&
+            keys->region.numbers[a] == keys->region.numbers[dimensions + a])
+            return value_fail(&keys->region, error, "has no extent along %s; give the low corner, then the high one",
+                              axis_names[a]);
+    return true;
+}
+
+static bool place_slice(const struct setup *setup, const struct value *slice, struct image_request *image,
+                        struct error *error)
+{
+    int axis = image->slice_axis, cells = setup->problem.grid.cells[axis];
+    struct region *region = &image->region;
+    region->first[axis] += region->count[axis] / 2;
+    region->count[axis] = 1;
+    if (slice->count == 0)
+        return true;
+    struct value point = *slice;
+    double at[3];
+    for (int a = 0; a < 3; a++)
+        point.numbers[a] = a == axis ? slice->number : setup->units.origin[a];
+    if (!domain_point(setup, &point, at, error))
+        return false;
+    region->first[axis] = MIN((int)(at[axis] + 1e-6), cells - 1);
+    return true;
+}
+
+static bool check_image(const struct setup *setup, const struct image_settings *keys, struct error *error)
+{
+    if (keys->view.choice == VIEW_3D && setup->units.dimensions == 2)
+        return value_fail(&keys->view, error, "3d needs a 3D domain");
+    if (keys->range.given && !(keys->range.numbers[0] < keys->range.numbers[1]))
+        return value_fail(&keys->range, error, "the first number must be below the second");
+    if (keys->camera.count == 3 && keys->camera.numbers[2] <= 0)
+        return value_fail(&keys->camera, error, "the zoom must be above 0");
+    if (keys->animate.choice && !keys->every.given)
+        return value_fail(&keys->animate, error, "needs frames; set \"every\" too");
+    if (keys->bare.choice && keys->view.choice == VIEW_SLICE && (keys->width.given || keys->streamlines.choice))
+        return value_fail(keys->width.given ? &keys->width : &keys->streamlines, error,
+                          "does not apply to a bare image, which has one pixel a cell and nothing else");
+    return !keys->field.given || check_fields(setup, &keys->field, error);
+}
+
+static bool lay_out_image(const struct setup *setup, const struct image_settings *keys, struct image_request *image,
+                          struct error *error)
+{
+    enum view view = (enum view)keys->view.choice;
+    const double *camera = keys->camera.numbers;
+    *image = (struct image_request){
+        .name = keys->block.name,
+        .field = keys->field.given ? keys->field.fields->items[0]
+                                   : (struct field){.base = view == VIEW_3D ? FIELD_Q : FIELD_SPEED},
+        .has_range = keys->range.given,
+        .range = {keys->range.numbers[0], keys->range.numbers[1]},
+        .colormap = keys->colormap.choice,
+        .streamlines = keys->streamlines.choice,
+        .width = (int)keys->width.number,
+        .view = view,
+        .slice_axis = keys->slice.given ? keys->slice.choice : 2,
+        .has_level = keys->level.given,
+        .has_camera = keys->camera.given,
+        .level = keys->level.number,
+        .camera = {camera[0], camera[1], keys->camera.count == 3 ? camera[2] : 1},
+        .bare = keys->bare.choice,
+        .animate = keys->animate.choice,
+    };
+    return check_image(setup, keys, error) && resolve_region(setup, &keys->region, NULL, &image->region, error) &&
+           check_extent(keys, image, setup->units.dimensions, error) &&
+           (view == VIEW_3D || place_slice(setup, &keys->slice, image, error));
+}
+
+static bool lay_out_images(struct setup *setup, struct error *error)
+{
+    const struct settings *settings = &setup->state->settings;
+    struct requests *requests = &setup->requests;
+    int count = settings_count(settings, SECTION_IMAGE);
+    const struct image_settings standard = {.block.name = "speed", .streamlines.choice = setup->units.dimensions == 2};
+    requests->image_count = MAX(count, 1);
+    requests->images = g_new0(struct image_request, requests->image_count);
+    for (int i = 0; i < requests->image_count; i++)
+        if (!lay_out_image(setup, count ? settings_get(settings, SECTION_IMAGE, i) : &standard, &requests->images[i],
+                           error))
+            return false;
+    return true;
+}
+
+static bool lay_out_line(const struct setup *setup, const struct line_settings *keys, struct line_request *line,
+                         struct error *error)
+{
+    line->name = keys->block.name;
+    if (!domain_point(setup, &keys->from, line->from, error) || !domain_point(setup, &keys->to, line->to, error))
+        return false;
+    double length = hypot(hypot(line->to[0] - line->from[0], line->to[1] - line->from[1]), line->to[2] - line->from[2]);
+    if (length == 0)
+        return value_fail(&keys->to, error, "is the same point as \"from\"; for one point, use [probe.%s]", line->name);
+    line->points = keys->points.given ? (int)keys->points.number : MAX(2, (int)round(length) + 1);
+    return line->points >= 2 || value_fail(&keys->points, error, "must be at least 2");
+}
+
+static bool lay_out_volume(const struct setup *setup, enum section_id id, struct volume_request *volume,
+                           struct error *error)
+{
+    const struct volume_settings *keys = settings_get(&setup->state->settings, id, 0);
+    struct field_list *list = &volume->fields;
+    if (keys->fields.given) {
+        *list = *keys->fields.fields;
+    } else if (keys->block.given || id == SECTION_VTK) {
+        *list = (struct field_list){3, {{.base = FIELD_VELOCITY}, {.base = FIELD_PRESSURE}, {.base = FIELD_SOLID}}};
+        if (setup->problem.heat.on)
+            list->items[list->count++] = (struct field){.base = FIELD_TEMPERATURE};
+        if (setup->problem.means)
+            list->items[list->count++] = (struct field){FIELD_VELOCITY, FORM_MEAN};
+    }
+    volume->compress = keys->compress.choice;
+    return (!keys->fields.given || check_fields(setup, &keys->fields, error)) &&
+           resolve_region(setup, &keys->region, &keys->stride, &volume->region, error);
+}
+
+bool requests_lay_out(struct setup *setup, struct error *error)
+{
+    const struct settings *settings = &setup->state->settings;
+    struct requests *requests = &setup->requests;
+    const struct checkpoint_settings *checkpoint = settings_get(settings, SECTION_CHECKPOINT, 0);
+    requests->checkpoint.seconds = 60 * checkpoint->minutes.number;
+    requests->checkpoint.final = !checkpoint->final.given   ? TOGGLE_AUTO
+                                 : checkpoint->final.choice ? TOGGLE_YES
+                                                            : TOGGLE_NO;
+    requests->line_count = settings_count(settings, SECTION_LINE);
+    requests->lines = g_new0(struct line_request, requests->line_count);
+    for (int i = 0; i < requests->line_count; i++)
+        if (!lay_out_line(setup, settings_get(settings, SECTION_LINE, i), &requests->lines[i], error))
+            return false;
+    return lay_out_images(setup, error) && lay_out_volume(setup, SECTION_VTK, &requests->vtk, error) &&
+           lay_out_volume(setup, SECTION_ARRAY, &requests->array, error);
+}

@@ -1,0 +1,246 @@
+#include "app/case/stages.h"
+
+#include <math.h>
+
+enum { INITIAL_SAMPLES = 1 << 19, MODULATION_SAMPLES = 20000 };
+
+/* Only `counted` terms enter the mean. */
+static void statistics_add(struct statistics *statistics, double term, bool counted)
+{
+    statistics->low = fmin(statistics->low, term);
+    statistics->high = fmax(statistics->high, term);
+    statistics->sum += counted ? term : 0;
+    statistics->count += counted;
+}
+
+static const struct statistics no_terms = {.low = INFINITY, .high = -INFINITY};
+
+static bool is_uniform(const struct value *value)
+{
+    for (int i = 0; value && i < value->count; i++)
+        if (!formula_is_constant(value->formulas[i]))
+            return false;
+    return true;
+}
+
+/* The components of a value at a point in lattice coordinates; zeros for one that is not there. */
+static bool evaluate(const struct setup *setup, const struct value *value, const double at[3], double result[3],
+                     struct error *error)
+{
+    double user[3];
+    units_to_user(&setup->units, at, user);
+    for (int i = 0; i < 3; i++) {
+        result[i] = value && i < value->count ? formula_at(value->formulas[i], user) : 0;
+        if (!isfinite(result[i]))
+            return value_fail(value, error, "is not a finite number at x = %g, y = %g, z = %g", user[0], user[1],
+                              user[2]);
+    }
+    return true;
+}
+
+/* A scalar keeps its sign. */
+static double size_of(const struct value *value, const double components[3])
+{
+    return value->count == 1 ? components[0] : hypot(hypot(components[0], components[1]), components[2]);
+}
+
+static bool add_sample(const struct setup *setup, const struct value *value, const double at[3], bool counted,
+                       struct statistics *statistics, struct error *error)
+{
+    double components[3] = {0};
+    if (!value)
+        return true;
+    if (!evaluate(setup, value, at, components, error))
+        return false;
+    statistics_add(statistics, size_of(value, components), counted);
+    return true;
+}
+
+static bool add_inflow(const struct setup *setup, struct condition *condition, const double at[3], int direction,
+                       struct error *error)
+{
+    double velocity[3], initial[3], area = pow(setup->units.dx, setup->units.dimensions - 1);
+    if (!evaluate(setup, condition->velocity, at, velocity, error) ||
+        !evaluate(setup, &setup->state->settings.initial->velocity, at, initial, error))
+        return false;
+    double inwards = direction % 2 ? area : -area;
+    condition->inflow += inwards * velocity[direction / 2];
+    condition->started_inflow += inwards * initial[direction / 2];
+    return true;
+}
+
+/* Means are over the links along the axes, which are one for each exposed side of a cell. */
+static bool sample_cut(const struct setup *setup, const struct cut *cut, bool counted, struct error *error)
+{
+    struct condition *condition = &setup->state->conditions[cut->surface];
+    const int *c = stencil_get(setup->problem.stencil)->c[cut->direction];
+    int cell[3];
+    double at[3];
+    grid_position(&setup->problem.grid, cut->cell, cell);
+    for (int a = 0; a < 3; a++)
+        at[a] = cell[a] + 0.5 + (double)cut->fraction * c[a];
+    bool lets_in = counted && setup->problem.surfaces[cut->surface].kind == SURFACE_VELOCITY;
+    return add_sample(setup, condition->velocity, at, counted, &condition->speeds, error) &&
+           add_sample(setup, condition->pressure, at, counted, &condition->pressures, error) &&
+           add_sample(setup, condition->temperature, at, counted, &condition->temperatures, error) &&
+           add_sample(setup, condition->heat_flux, at, counted, &condition->fluxes, error) &&
+           (!lets_in || add_inflow(setup, condition, at, cut->direction, error));
+}
+
+bool sample_surfaces(struct setup *setup, struct error *error)
+{
+    const struct problem *problem = &setup->problem;
+    /* One link tells all about a surface whose values are the same everywhere. */
+    g_autofree enum { EVERY_LINK, ONE_LINK, NO_MORE } *need = g_malloc_n(problem->surface_count, sizeof *need);
+    for (int s = 0; s < problem->surface_count; s++) {
+        struct condition *condition = &setup->state->conditions[s];
+        condition->speeds = condition->pressures = condition->temperatures = condition->fluxes = no_terms;
+        condition->peak_modulation = 1;
+        bool uniform = is_uniform(condition->velocity) && is_uniform(condition->pressure) &&
+                       is_uniform(condition->temperature) && is_uniform(condition->heat_flux);
+        need[s] = uniform && problem->surfaces[s].kind != SURFACE_VELOCITY ? ONE_LINK : EVERY_LINK;
+    }
+    for (size_t i = 0; i < problem->geometry.cut_count; i++) {
+        const struct cut *cut = &problem->geometry.cuts[i];
+        if (need[cut->surface] == NO_MORE)
+            continue;
+        if (!sample_cut(setup, cut, need[cut->surface] == ONE_LINK || cut->direction < 2 * problem->grid.dimensions,
+                        error))
+            return false;
+        if (need[cut->surface] == ONE_LINK)
+            need[cut->surface] = NO_MORE;
+    }
+    return true;
+}
+
+static bool is_fluid(const struct problem *problem, const double at[3])
+{
+    int cell[3];
+    for (int a = 0; a < 3; a++) {
+        if (at[a] < 0 || at[a] > problem->grid.cells[a])
+            return false;
+        cell[a] = MIN((int)at[a], problem->grid.cells[a] - 1);
+    }
+    return !geometry_is_solid(&problem->geometry, grid_index(&problem->grid, cell));
+}
+
+/* Climbs from the best sample to the formula's own maximum, so that the reference velocity, and with it the viscosity,
+ * does not depend on the grid. */
+static double climb(const struct setup *setup, const struct value *value, double at[3], double best, double step)
+{
+    for (int round = 0; round < 200 && step > 1e-7; round++) {
+        double before = best;
+        for (int direction = 0; direction < 2 * setup->units.dimensions; direction++) {
+            double next[3] = {at[0], at[1], at[2]}, components[3] = {0};
+            struct error not_finite;
+            next[direction / 2] += direction % 2 ? -step : step;
+            if (is_fluid(&setup->problem, next) && evaluate(setup, value, next, components, &not_finite) &&
+                size_of(value, components) > best) {
+                best = size_of(value, components);
+                at[direction / 2] = next[direction / 2];
+            }
+        }
+        step *= best > before ? 1 : 0.5;
+    }
+    return best;
+}
+
+/* Looks at every fluid cell of a small grid, and at cells scattered through a large one. */
+static bool sample_volume(const struct setup *setup, const struct value *value, struct statistics *statistics,
+                          struct error *error)
+{
+    const struct grid *grid = &setup->problem.grid;
+    int64_t cells = grid_count(grid), samples = MIN(cells, INITIAL_SAMPLES);
+    double best_at[3] = {0};
+    *statistics = no_terms;
+    if (is_uniform(value))
+        return add_sample(setup, value->given ? value : NULL, best_at, true, statistics, error);
+    for (int64_t i = 0; i < samples; i++) {
+        int64_t first = cells * i / samples, span = cells * (i + 1) / samples - first;
+        int64_t cell = first + (int64_t)(fmod((double)i * 0.6180339887498949, 1) * (double)span);
+        if (geometry_is_solid(&setup->problem.geometry, cell))
+            continue;
+        int position[3];
+        grid_position(grid, cell, position);
+        double at[3] = {position[0] + 0.5, position[1] + 0.5, position[2] + 0.5}, highest = statistics->high;
+        if (!add_sample(setup, value, at, true, statistics, error))
+            return false;
+        for (int a = 0; a < 3 && statistics->high > highest; a++)
+            best_at[a] = at[a];
+    }
+    /* Past twice the largest sample it is a singularity between the cells, which the lattice never meets. */
+    double top = value->count > 1 && statistics->count ? climb(setup, value, best_at, statistics->high, 4) : INFINITY;
+    if (top < 2 * statistics->high)
+        statistics->high = top;
+    return true;
+}
+
+bool sample_initial_state(struct setup *setup, struct error *error)
+{
+    const struct initial_settings *initial = setup->state->settings.initial;
+    struct drives *drives = &setup->state->drives;
+    struct statistics speeds;
+    if (!sample_volume(setup, &initial->velocity, &speeds, error))
+        return false;
+    drives->initial_speed = statistics_peak(&speeds);
+    return sample_volume(setup, &initial->pressure, &drives->initial_pressures, error) &&
+           sample_volume(setup, &initial->temperature, &drives->initial_temperatures, error);
+}
+
+/* The largest size up to a time, rounded up to two digits so that a longer run finds the same. Not finite where the
+ * formula is not; `when` then says where. */
+static double peak_until(struct formula *formula, double duration, double *when)
+{
+    double peak = 0;
+    for (int i = 0; i <= MODULATION_SAMPLES; i++) {
+        /* Uneven times, so that no period hides between them. */
+        *when = i == 0 ? 0 : duration * (i - fmod(i * 0.6180339887498949, 1)) / MODULATION_SAMPLES;
+        double size = fabs(formula_at(formula, (double[3]){*when}));
+        if (!isfinite(size))
+            return size;
+        peak = fmax(peak, size);
+    }
+    double unit = pow(10, floor(log10(peak)) - 1);
+    return unit > 0 ? ceil(peak / unit - 1e-6) * unit : 0;
+}
+
+bool sample_modulations(struct setup *setup, double duration, struct error *error)
+{
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        struct condition *condition = &setup->state->conditions[s];
+        if (!condition->modulation)
+            continue;
+        struct formula *formula = condition->modulation->formulas[0];
+        double when = 0, peak = peak_until(formula, duration, &when);
+        if (!isfinite(peak))
+            return value_fail(condition->modulation, error, "is not a finite number at t = %g", when);
+        /* A short run may stop part of the way up a ramp, and be extended later. */
+        if (peak < 1)
+            peak = fmax(peak, fmin(1, peak_until(formula, 1000 * duration, &when)));
+        condition->peak_modulation = peak > 0 ? peak : 1;
+    }
+    return true;
+}
+
+double sample_narrowest_area(const struct setup *setup, int axis)
+{
+    const struct grid *grid = &setup->problem.grid;
+    const struct geometry *geometry = &setup->problem.geometry;
+    g_autofree int64_t *solid = g_new0(int64_t, grid->cells[axis]);
+    int64_t cells = grid_count(grid), most = 0;
+    for (int64_t row = 0; geometry->solid && row < cells; row += grid->cells[0]) {
+        int at[3];
+        grid_position(grid, row, at);
+        for (at[0] = 0; at[0] < grid->cells[0]; at[0]++) {
+            int64_t cell = row + at[0];
+            if (!geometry->solid[cell >> 3])
+                at[0] += 7 - (int)(cell & 7);
+            else
+                solid[at[axis]] += geometry_is_solid(geometry, cell);
+        }
+    }
+    for (int i = 0; i < grid->cells[axis]; i++)
+        most = MAX(most, solid[i]);
+    int64_t open = cells / grid->cells[axis] - most;
+    return (double)open * pow(setup->units.dx, grid->dimensions - 1);
+}

@@ -1,0 +1,243 @@
+/* The reference scales, the fluid's properties and the time step. */
+#include "app/case/stages.h"
+
+#include <math.h>
+
+/* The largest difference of pressure in lattice units: 15% of the density. */
+#define MOST_PRESSURE 0.05
+/* The share of a throat's mean speed that counts as the peak: sound enough for 0.1 where an inlet would get 0.075. */
+#define THROAT_SHARE 0.75
+
+static bool has_inlet(const struct setup *setup)
+{
+    for (int s = 0; s < setup->problem.surface_count; s++)
+        if (setup->state->conditions[s].is_inlet)
+            return true;
+    return false;
+}
+
+static bool check_lattice_units(const struct settings *settings, struct error *error)
+{
+    const struct lattice_settings *lattice = settings->lattice;
+    const struct value *step = lattice->speed.given ? &lattice->speed : &lattice->dt;
+    if (step->given && !(step == &lattice->dt && step->number == 1))
+        return value_fail(
+            step, error,
+            "with cells alone the case is in lattice units, where dt = 1; give domain.size to choose the time step");
+    if (lattice->tau.given && (settings->fluid->viscosity.given || settings->fluid->reynolds.given))
+        return value_fail(
+            &lattice->tau, error,
+            "in lattice units tau sets the viscosity, which [fluid] also does; give one of them, or domain.size");
+    return true;
+}
+
+bool scales_check(const struct setup *setup, struct error *error)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct fluid_settings *fluid = settings->fluid;
+    const struct value *tau = &settings->lattice->tau;
+    bool lattice_units = setup->state->lattice_units;
+    if (tau->given && tau->number <= 0.5)
+        return value_fail(tau, error, "must be above 0.5, not %g", tau->number);
+    if (lattice_units && !check_lattice_units(settings, error))
+        return false;
+    if (!fluid->viscosity.given && !fluid->reynolds.given && !(lattice_units && tau->given))
+        return block_fail(&fluid->block, error, "needs \"viscosity\" or \"reynolds\"");
+    if (fluid->reynolds.given && !settings->reference->length.given && (setup->state->body_count || has_inlet(setup)))
+        return value_fail(&fluid->reynolds, error,
+                          "with a body or an inlet it needs the length that it is based on; set length in [reference]");
+    const struct heat_settings *heat = settings->heat;
+    return !heat->block.given || heat->diffusivity.given || heat->prandtl.given ||
+           block_fail(&heat->block, error, "needs \"diffusivity\" or \"prandtl\"");
+}
+
+static void choose_length(struct setup *setup)
+{
+    const struct setup_state *state = setup->state;
+    const struct value *stated = &state->settings.reference->length;
+    double least = INFINITY, most = 0;
+    for (int i = 0; i < state->body_count; i++) {
+        double own = shape_length(&state->bodies[i].shape) * setup->units.dx;
+        least = fmin(least, own);
+        most = fmax(most, own);
+    }
+    setup->reference.length = stated->given ? stated->number
+                              : most > 0    ? fmin(most, domain_longest_side(setup))
+                                            : domain_shortest_side(setup);
+    setup->reference.length_known =
+        stated->given || (state->body_count ? least == setup->reference.length : !has_inlet(setup));
+}
+
+static void choose_surface_scales(struct setup *setup)
+{
+    const struct reference_settings *stated = setup->state->settings.reference;
+    struct reference *reference = &setup->reference;
+    int dimensions = setup->units.dimensions, body_count = setup->state->body_count;
+    double cell_side = pow(setup->units.dx, dimensions - 1);
+    reference->area = stated->area.given                           ? stated->area.number
+                      : dimensions == 2 && reference->length_known ? reference->length
+                                                                   : 0;
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct shape *shape = setup->problem.surfaces[s].shape;
+        struct surface_scales *scales = &setup->scales[s];
+        scales->wetted = setup->state->survey[s].area * cell_side;
+        if (stated->length.given || (!body_count && reference->length_known))
+            scales->length = reference->length;
+        else if (shape)
+            scales->length = shape_length(shape) * setup->units.dx;
+        /* A coefficient from an estimated velocity would be a guess. */
+        if (!shape || reference->velocity_estimated || (shape->invert && !stated->area.given))
+            continue;
+        scales->area = stated->area.given ? stated->area.number
+                       : dimensions == 2  ? scales->length
+                                          : shape_frontal_area(shape, &setup->problem.grid) * cell_side;
+        if (body_count == 1)
+            reference->area = scales->area;
+    }
+}
+
+static bool choose_fluid(struct setup *setup, double velocity, struct error *error)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct fluid_settings *stated = settings->fluid;
+    const struct heat_settings *heat = settings->heat;
+    struct fluid *fluid = &setup->fluid;
+    if (stated->reynolds.given && velocity == 0)
+        return value_fail(&stated->reynolds, error,
+                          "no inlet, wall or initial state gives the velocity that it is based on; set one of those, "
+                          "or velocity in [reference], or give viscosity instead");
+    fluid->viscosity = stated->viscosity.given  ? stated->viscosity.number
+                       : stated->reynolds.given ? velocity * setup->reference.length / stated->reynolds.number
+                                                : (settings->lattice->tau.number - 0.5) / 3;
+    fluid->density = setup->units.density;
+    fluid->diffusivity = heat->prandtl.given ? fluid->viscosity / heat->prandtl.number : heat->diffusivity.number;
+    fluid->conductivity = fluid->density * setup->units.specific_heat * fluid->diffusivity;
+    return true;
+}
+
+static double default_speed(const struct setup *setup)
+{
+    return setup->state->drives.inlet_speed > 0 ? 0.075 : 0.1;
+}
+
+/* The time step for a flow whose largest speed is `peak`. */
+static double step_for(const struct setup *setup, double peak)
+{
+    const struct lattice_settings *lattice = setup->state->settings.lattice;
+    const struct fluid *fluid = &setup->fluid;
+    double dx = setup->units.dx;
+    if (setup->state->lattice_units)
+        return 1;
+    if (lattice->dt.given)
+        return lattice->dt.number;
+    if (lattice->tau.given)
+        return (lattice->tau.number - 0.5) / 3 * dx * dx / fluid->viscosity;
+    if (lattice->speed.given)
+        return lattice->speed.number * dx / peak;
+    double at_tau_one = dx * dx / (6 * fmax(fluid->viscosity, fluid->diffusivity));
+    double under_pressure = dx * sqrt(MOST_PRESSURE * fluid->density / setup->state->drives.pressure_span);
+    return fmin(default_speed(setup) * dx / peak, fmin(at_tau_one, under_pressure));
+}
+
+/* The speed that the fluid gains by the end of the run, where nothing holds it back. */
+static double unchecked_speed(const struct setup *setup)
+{
+    const struct value *until = &setup->state->settings.run->until;
+    double force = setup->state->drives.force;
+    if (!until->in_steps)
+        return force * until->number;
+    double at_default_speed = sqrt(force * until->number * default_speed(setup) * setup->units.dx);
+    return force * until->number * step_for(setup, at_default_speed);
+}
+
+/* `known` is the velocity that the case states or prescribes, or 0. */
+static void choose_speeds(struct setup *setup, double known)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct drives *drives = &setup->state->drives;
+    struct reference *reference = &setup->reference;
+    double estimate =
+        drives_are_unchecked(setup) ? drives->initial_speed + unchecked_speed(setup) : drives_estimate_speed(setup);
+    double peak = fmax(drives->prescribed_peak, THROAT_SHARE * drives->throat_speed);
+    bool stated = settings->reference->velocity.given;
+    bool fixed = stated || settings->fluid->reynolds.given || drives->inlet_speed > 0 || drives->wall_speed > 0;
+    /* A small initial velocity in a driven flow is only there to disturb it. */
+    reference->velocity_estimated = known == 0 || (!fixed && estimate > 2 * known);
+    if (!reference->velocity_estimated) {
+        reference->velocity = known;
+        /* A stated velocity is trusted over the estimate, within a factor of two. */
+        peak = fmax(peak, stated && estimate > 0 ? fmax(known, estimate / 2) : estimate);
+        setup->state->peak_speed = peak > 0 ? peak : known;
+        return;
+    }
+    if (estimate == 0 && !setup->problem.heat.on && drives->pressure_span == 0)
+        setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
+    double diffusion = fmax(setup->fluid.viscosity, setup->fluid.diffusivity) / reference->length;
+    setup->state->peak_speed = reference->velocity = estimate > 0 ? estimate : diffusion;
+}
+
+static bool choose_with_modulation(struct setup *setup, double known, struct error *error)
+{
+    const struct value *until = &setup->state->settings.run->until;
+    bool modulated = false;
+    for (int s = 0; s < setup->problem.surface_count; s++)
+        modulated = modulated || setup->state->conditions[s].modulation;
+    if (modulated) {
+        if (until->in_steps)
+            choose_speeds(setup, known);
+        if (!sample_modulations(
+                setup, until->number * (until->in_steps ? step_for(setup, setup->state->peak_speed) : 1), error))
+            return false;
+        drives_measure(setup);
+    }
+    choose_speeds(setup, known);
+    return true;
+}
+
+bool scales_choose(struct setup *setup, struct error *error)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct drives *drives = &setup->state->drives;
+    drives_measure(setup);
+    choose_length(setup);
+    double known = settings->reference->velocity.given ? settings->reference->velocity.number
+                   : drives->inlet_speed > 0           ? drives->inlet_speed
+                                                       : fmax(drives->wall_speed, drives->initial_speed);
+    if (!choose_fluid(setup, known, error))
+        return false;
+    if (setup->problem.heat.on)
+        temperatures_choose(setup);
+    if (drives_are_unchecked(setup) && settings->run->until.choice == RUN_STEADY)
+        return value_fail(&settings->run->until, error,
+                          "no wall or body holds the driven fluid back, so it never becomes steady; give a duration");
+    if (!choose_with_modulation(setup, known, error))
+        return false;
+    choose_surface_scales(setup);
+    const struct lattice_settings *lattice = settings->lattice;
+    bool speed_is_fixed =
+        lattice->speed.given && (!setup->reference.velocity_estimated || lattice->speed.number > 0.15);
+    setup->dt_is_free = !setup->state->lattice_units && !lattice->tau.given && !lattice->dt.given && !speed_is_fixed;
+    return true;
+}
+
+bool scales_choose_step(struct setup *setup, struct error *error)
+{
+    struct reference *reference = &setup->reference;
+    const struct fluid *fluid = &setup->fluid;
+    double slowest_diffusion = setup->problem.heat.on ? fmin(fluid->viscosity, fluid->diffusivity) : fluid->viscosity;
+    double length = reference->length;
+    reference->reynolds = reference->velocity * length / fluid->viscosity;
+    setup->state->flow_time = fmin(length / reference->velocity, 0.1 * length * length / slowest_diffusion);
+    setup->units.dt = step_for(setup, setup->state->peak_speed);
+    const double derived[] = {reference->reynolds,           setup->state->flow_time, setup->units.dt,
+                              setup_lattice_speed(setup),    slowest_diffusion,       units_torque(&setup->units),
+                              units_heat_rate(&setup->units)};
+    for (size_t i = 0; i < G_N_ELEMENTS(derived); i++)
+        if (!isnormal(derived[i]))
+            return error_set(
+                error, ERROR_INPUT,
+                "%s the case's numbers are too large or too small to compute with: length %g, velocity %g, "
+                "viscosity %g, density %g",
+                setup->state->settings.where, length, reference->velocity, fluid->viscosity, fluid->density);
+    return true;
+}

@@ -1,0 +1,191 @@
+#include "app/case/settings.h"
+
+#include "app/case/keys.h"
+#include "app/case/paths.h"
+#include "app/case/text.h"
+
+bool block_fail(const struct block *block, struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return error_set(error, ERROR_INPUT, "%s [%s] %s", block->where, block->title, message);
+}
+
+static struct value *writable(struct block *block, const struct option *option)
+{
+    return (struct value *)((char *)block + option->offset);
+}
+
+static void block_free(void *pointer)
+{
+    struct block *block = pointer;
+    for (const struct option *option = section_types[block->id].options; option->key; option++)
+        value_clear(writable(block, option));
+    g_free(block);
+}
+
+GHashTable *settings_parameters(const struct case_file *file, struct error *error)
+{
+    g_autoptr(GHashTable) parameters = parameters_new();
+    const struct section *section = case_section(file, SECTION_PARAMETERS, NULL);
+    guint count = section ? section->entries->len : 0;
+    for (guint i = 0; i < count; i++) {
+        const struct entry *entry = section->entries->pdata[i];
+        parameters_add(parameters, entry->key, entry->value);
+    }
+    for (guint i = 0; i < count; i++) {
+        const struct entry *entry = section->entries->pdata[i];
+        const char *culprit = NULL;
+        if (!parameter_compile(parameters, entry->key, &culprit, error)) {
+            error_context(error, "%s parameters.%s", section_entry(section, culprit)->where, culprit);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&parameters);
+}
+
+/* An override of a parameter that nothing has and nothing uses is a slip, and would pass for a change. */
+static bool check_new_parameters(const struct case_file *file, GHashTable *parameters, struct error *error)
+{
+    const struct section *section = case_section(file, SECTION_PARAMETERS, NULL);
+    for (guint i = 0; section && i < section->entries->len; i++) {
+        const struct entry *entry = section->entries->pdata[i];
+        if (!entry->is_new || ((struct parameter *)g_hash_table_lookup(parameters, entry->key))->used)
+            continue;
+        g_autofree char *home = key_home(entry->key), *full_key = g_strconcat(home, ".", entry->key, NULL);
+        struct suggestion suggestion = {.word = entry->key, .best = full_key, .distance = 1};
+        for (guint other = 0; other < section->entries->len; other++)
+            if (other != i)
+                suggestion_consider(&suggestion, ((struct entry *)section->entries->pdata[other])->key);
+        return error_set(error, ERROR_INPUT, "%s %s: the case has no such parameter%s", entry->where, entry->key,
+                         suggestion_text(&suggestion).text);
+    }
+    return true;
+}
+
+static bool read_value(struct value *value, const struct entry *entry, GHashTable *parameters, struct error *error)
+{
+    const char *text = entry ? entry->value : value->option->preset;
+    if (text && !value_read(value, text, parameters, error))
+        return value_blame(value, error);
+    if (entry && entry_is_path(entry)) {
+        g_autofree char *as_typed = value->text;
+        value->text = entry_resolve(entry, as_typed);
+        if (!g_file_test(value->text, G_FILE_TEST_IS_REGULAR))
+            return value_fail(value, error, "there is no file %s", value->text);
+    }
+    return true;
+}
+
+static bool refuse_variant(const struct value *value, const struct value *selector, struct error *error)
+{
+    const char *const *choices = selector->option->choices;
+    g_autoptr(GString) fitting = g_string_new(NULL);
+    for (int variant = 0; choices[variant]; variant++)
+        if (option_applies(value->option, variant))
+            g_string_append_printf(fitting, "%s%s", fitting->len ? " or " : "", choices[variant]);
+    const char *actual = choices[selector->choice];
+    return value_fail(value, error, "applies only where %s is %s, but it is %s", selector->option->key, fitting->str,
+                      actual ? actual : "a duration");
+}
+
+static bool refuse_missing(const struct case_file *file, const struct block *block, const char *key,
+                           struct error *error)
+{
+    /* A section that only an override made is most likely a slip for one of the file's. */
+    struct suggestion suggestion = {.word = block->name};
+    bool is_new = block->name && case_section(file, block->id, block->name)->is_new;
+    for (guint i = 0; is_new && i < file->sections->len; i++) {
+        const struct section *section = file->sections->pdata[i];
+        if (section->id == block->id && !section->is_new)
+            suggestion_consider(&suggestion, section->name);
+    }
+    return block_fail(block, error, "%sneeds \"%s\"%s", is_new ? "is not in the case, and as a new section " : "", key,
+                      suggestion_text(&suggestion).text);
+}
+
+/* `section` is NULL for one that the case lacks. */
+static bool read_block(struct settings *settings, const struct case_file *file, enum section_id id,
+                       const struct section *section, struct error *error)
+{
+    const struct section_type *type = &section_types[id];
+    struct block *block = g_malloc0(type->size);
+    *block = section ? (struct block){id, section->name, section->title, section->where, true}
+                     : (struct block){id, NULL, type->name, settings->where, false};
+    g_ptr_array_add(settings->blocks[id], block);
+    const struct value *selector = option_selector(id) ? block_value(block, option_selector(id)) : NULL;
+    for (const struct option *option = type->options; option->key; option++) {
+        const struct entry *entry = section_entry(section, option->key);
+        struct value *value = writable(block, option);
+        *value = (struct value){option, block->title, entry ? entry->where : block->where, .given = entry != NULL};
+        bool applies = !selector || option_applies(option, selector->choice);
+        if (entry && !applies)
+            return refuse_variant(value, selector, error);
+        if (entry && option->flags & HEATED && !case_section(file, SECTION_HEAT, NULL))
+            return value_fail(value, error, "needs a [heat] section, with diffusivity or prandtl");
+        if (!entry && section && applies && option->flags & REQUIRED)
+            return refuse_missing(file, block, option->key, error);
+        if (applies && !read_value(value, entry, settings->parameters, error))
+            return false;
+    }
+    return true;
+}
+
+bool settings_read(struct settings *settings, const struct case_file *file, struct error *error)
+{
+    *settings = (struct settings){.where = g_strconcat(file->path, ":", NULL)};
+    for (int id = 0; id < SECTION_COUNT; id++)
+        settings->blocks[id] = g_ptr_array_new_with_free_func(block_free);
+    if (!(settings->parameters = settings_parameters(file, error)))
+        return false;
+    for (guint i = 0; i < file->sections->len; i++) {
+        const struct section *section = file->sections->pdata[i];
+        if (!read_block(settings, file, section->id, section, error))
+            return false;
+    }
+    for (int id = 0; id < SECTION_COUNT; id++)
+        if (!section_types[id].example_name && settings->blocks[id]->len == 0 &&
+            !read_block(settings, file, (enum section_id)id, NULL, error))
+            return false;
+    settings->domain = settings_get(settings, SECTION_DOMAIN, 0);
+    settings->fluid = settings_get(settings, SECTION_FLUID, 0);
+    settings->reference = settings_get(settings, SECTION_REFERENCE, 0);
+    settings->lattice = settings_get(settings, SECTION_LATTICE, 0);
+    settings->initial = settings_get(settings, SECTION_INITIAL, 0);
+    settings->heat = settings_get(settings, SECTION_HEAT, 0);
+    settings->run = settings_get(settings, SECTION_RUN, 0);
+    return check_new_parameters(file, settings->parameters, error);
+}
+
+static bool check_block_dimensions(const struct block *block, int dimensions, struct error *error)
+{
+    for (const struct option *option = section_types[block->id].options; option->key; option++) {
+        const struct value *value = block_value(block, option);
+        if (!value->given)
+            continue;
+        if (option->flags & ONLY_3D && dimensions == 2)
+            return value_fail(value, error, "applies only in 3D");
+        if (!value_check_count(value, dimensions, error))
+            return false;
+    }
+    return true;
+}
+
+bool settings_check_dimensions(const struct settings *settings, int dimensions, struct error *error)
+{
+    for (int id = 0; id < SECTION_COUNT; id++)
+        for (guint i = 0; i < settings->blocks[id]->len; i++)
+            if (!check_block_dimensions(settings->blocks[id]->pdata[i], dimensions, error))
+                return false;
+    return true;
+}
+
+void settings_clear(struct settings *settings)
+{
+    for (int id = 0; id < SECTION_COUNT; id++)
+        g_clear_pointer(&settings->blocks[id], g_ptr_array_unref);
+    g_clear_pointer(&settings->parameters, g_hash_table_unref);
+    g_clear_pointer(&settings->where, g_free);
+}

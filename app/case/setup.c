@@ -1,0 +1,180 @@
+#include "app/case/stages.h"
+
+#include "solver/geometry/interpolate.h"
+
+void setup_note(struct setup *setup, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(setup->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void setup_warn(struct setup *setup, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(setup->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* The surfaces are the six faces, then the ports, then the bodies. */
+static void allocate_surfaces(struct setup *setup)
+{
+    struct setup_state *state = setup->state;
+    const struct settings *settings = &state->settings;
+    state->body_count = settings_count(settings, SECTION_BODY);
+    state->bodies = g_new0(struct body, state->body_count);
+    for (int i = 0; i < state->body_count; i++)
+        state->bodies[i].settings = settings_get(settings, SECTION_BODY, i);
+    int count = FACE_COUNT + state->body_count;
+    for (int i = 0; i < settings_count(settings, SECTION_BOUNDARY); i++)
+        count +=
+            !g_strv_contains(face_names, ((const struct block *)settings_get(settings, SECTION_BOUNDARY, i))->name);
+    setup->problem.surfaces = state->surfaces = g_new0(struct surface, count);
+    setup->problem.surface_count = count;
+    setup->scales = g_new0(struct surface_scales, count);
+    state->conditions = g_new0(struct condition, count);
+}
+
+static bool choose_scheme(struct setup *setup, struct error *error)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct lattice_settings *lattice = settings->lattice;
+    struct problem *problem = &setup->problem;
+    int dimensions = problem->grid.dimensions;
+    problem->stencil = dimensions == 2 ? STENCIL_D2Q9 : STENCIL_D3Q19;
+    if (lattice->stencil.given)
+        problem->stencil = (enum stencil_kind)lattice->stencil.choice;
+    if (stencil_get(problem->stencil)->dimensions != dimensions)
+        return value_fail(&lattice->stencil, error, "%s does not suit a %dD domain; use %s",
+                          stencil_get(problem->stencil)->name, dimensions, dimensions == 2 ? "d2q9" : "d3q19 or d3q27");
+    problem->collision = (enum collision)lattice->collision.choice;
+    problem->smagorinsky = lattice->smagorinsky.number;
+    problem->choices = (struct choices){(enum precision)lattice->precision.choice, (enum layout)lattice->layout.choice,
+                                        (enum order)lattice->order.choice, (enum schedule)lattice->schedule.choice};
+    problem->heat.on = settings->heat->block.given;
+    problem->means = ((const struct block *)settings_get(settings, SECTION_AVERAGE, 0))->given;
+    return true;
+}
+
+static bool place_probes(struct setup *setup, struct error *error)
+{
+    struct setup_state *state = setup->state;
+    int count = setup->problem.probe_count = settings_count(&state->settings, SECTION_PROBE);
+    state->probes = g_malloc0_n(count, sizeof *state->probes);
+    setup->problem.probes = (const double(*)[3])state->probes;
+    setup->probe_names = g_new0(const char *, count + 1);
+    for (int i = 0; i < count; i++) {
+        const struct probe_settings *probe = settings_get(&state->settings, SECTION_PROBE, i);
+        setup->probe_names[i] = probe->block.name;
+        if (!domain_point(setup, &probe->at, state->probes[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_probes(const struct setup *setup, struct error *error)
+{
+    for (int i = 0; i < setup->problem.probe_count; i++) {
+        const struct probe_settings *probe = settings_get(&setup->state->settings, SECTION_PROBE, i);
+        struct interpolation interpolation;
+        interpolate_at(&setup->problem, setup->problem.probes[i], &interpolation);
+        if (interpolation.count == 0)
+            return value_fail(&probe->at, error, "the point lies inside a body; put it in the fluid or on the surface");
+    }
+    return true;
+}
+
+static bool lay_out(struct setup *setup, struct error *error)
+{
+    struct setup_state *state = setup->state;
+    if (!settings_read(&state->settings, state->file, error) || !names_check(&state->settings, error))
+        return false;
+    allocate_surfaces(setup);
+    if (!domain_lay_out(setup, error) || !choose_scheme(setup, error) || !boundaries_lay_out(setup, error) ||
+        !bodies_lay_out(setup, error) || !place_probes(setup, error) || !scales_check(setup, error) ||
+        !timing_check(setup, error) || !requests_lay_out(setup, error))
+        return false;
+    /* With dt = 1 for now: the form and the geometry only ask what is there and what is not. */
+    convert_problem(setup);
+    return true;
+}
+
+bool setup_open(struct setup **opened, const struct case_file *file, struct error *error)
+{
+    struct setup *setup = *opened = g_new0(struct setup, 1);
+    setup->state = g_new0(struct setup_state, 1);
+    setup->state->file = case_copy_unswept(file);
+    setup->state->contexts = g_ptr_array_new_with_free_func(g_free);
+    setup->name = case_name(setup->state->file);
+    setup->notes = g_ptr_array_new_with_free_func(g_free);
+    setup->warnings = g_ptr_array_new_with_free_func(g_free);
+    if (lay_out(setup, error))
+        return true;
+    g_clear_pointer(opened, setup_close);
+    return false;
+}
+
+static bool derive_from_speed(struct setup *setup, struct error *error)
+{
+    g_ptr_array_set_size(setup->notes, (int)setup->state->lasting_notes);
+    g_ptr_array_set_size(setup->warnings, (int)setup->state->lasting_warnings);
+    if (!scales_choose_step(setup, error))
+        return false;
+    convert_problem(setup);
+    return advise_on_lattice(setup, error) && timing_resolve(setup, error);
+}
+
+bool setup_build(struct setup *setup, struct error *error)
+{
+    struct setup_state *state = setup->state;
+    if (!bodies_build(setup, error))
+        return false;
+    geometry_build(&setup->problem);
+    state->survey = geometry_survey(&setup->problem);
+    if (!bodies_check_links(setup, error) || !sample_surfaces(setup, error) || !boundaries_check_links(setup, error) ||
+        !check_probes(setup, error) || !sample_initial_state(setup, error) || !scales_choose(setup, error))
+        return false;
+    advise_on_geometry(setup);
+    state->lasting_notes = setup->notes->len;
+    state->lasting_warnings = setup->warnings->len;
+    if (!derive_from_speed(setup, error))
+        return false;
+    state->first_dt = setup->units.dt;
+    return true;
+}
+
+bool setup_slow_down(struct setup *setup, double peak_speed, struct error *error)
+{
+    setup->state->peak_speed = peak_speed * setup->units.dx / setup->units.dt;
+    if (setup->reference.velocity_estimated)
+        setup->reference.velocity = setup->state->peak_speed;
+    return derive_from_speed(setup, error);
+}
+
+void setup_close(struct setup *setup)
+{
+    if (!setup)
+        return;
+    struct setup_state *state = setup->state;
+    geometry_free(&setup->problem.geometry);
+    for (int i = 0; i < state->body_count; i++)
+        body_clear(&state->bodies[i]);
+    g_free(state->bodies);
+    g_free(state->surfaces);
+    g_free(state->conditions);
+    g_free(state->survey);
+    g_free(state->probes);
+    g_ptr_array_unref(state->contexts);
+    settings_clear(&state->settings);
+    case_free(state->file);
+    g_free(state);
+    g_free(setup->probe_names);
+    g_free(setup->scales);
+    g_free(setup->requests.images);
+    g_free(setup->requests.lines);
+    g_ptr_array_unref(setup->notes);
+    g_ptr_array_unref(setup->warnings);
+    g_free(setup);
+}

@@ -1,0 +1,73 @@
+/* The reference temperature and the scale of temperature differences. */
+#include "app/case/stages.h"
+
+#include <math.h>
+
+struct prescribed {
+    struct statistics all, inlets; /* of the surfaces' means, but with their extremes */
+    double peak_flux;
+};
+
+static void include(struct statistics *total, const struct statistics *part)
+{
+    if (!part->count)
+        return;
+    total->low = total->count ? fmin(total->low, part->low) : part->low;
+    total->high = total->count ? fmax(total->high, part->high) : part->high;
+    total->sum += statistics_mean(part);
+    total->count++;
+}
+
+static struct prescribed survey_temperatures(const struct setup *setup)
+{
+    struct prescribed prescribed = {0};
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct condition *condition = &setup->state->conditions[s];
+        include(&prescribed.all, &condition->temperatures);
+        if (condition->is_inlet)
+            include(&prescribed.inlets, &condition->temperatures);
+        prescribed.peak_flux = fmax(prescribed.peak_flux, statistics_peak(&condition->fluxes));
+    }
+    /* Beside hot and cold surfaces, an initial field is only a first guess. */
+    if (prescribed.all.high == prescribed.all.low)
+        include(&prescribed.all, &setup->state->drives.initial_temperatures);
+    return prescribed;
+}
+
+/* Says so for each inlet that will bring in fluid at the reference temperature, and whether there is any. */
+static bool note_open_inlets(struct setup *setup)
+{
+    bool any = false;
+    for (int s = 0; s < setup->problem.surface_count; s++)
+        if (condition_takes_reference_temperature(&setup->state->conditions[s])) {
+            setup_note(setup, "inlet %s has no temperature, so it lets in fluid at the reference temperature, %g",
+                       setup->problem.surfaces[s].name, setup->units.temperature_offset);
+            any = true;
+        }
+    return any;
+}
+
+void temperatures_choose(struct setup *setup)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct value *stated = &settings->heat->reference_temperature;
+    struct prescribed prescribed = survey_temperatures(setup);
+    double offset = stated->given ? stated->number
+                                  : statistics_mean(prescribed.inlets.count ? &prescribed.inlets : &prescribed.all);
+    setup->units.temperature_offset = offset;
+
+    double span = prescribed.all.high - prescribed.all.low;
+    bool reference_enters = note_open_inlets(setup) || (span == 0 && !settings->initial->temperature.given);
+    if (reference_enters && prescribed.all.count)
+        span = fmax(prescribed.all.high, offset) - fmin(prescribed.all.low, offset);
+    if (span == 0)
+        span = prescribed.peak_flux * setup->reference.length / setup->fluid.conductivity;
+    if (span == 0)
+        setup_warn(
+            setup,
+            "every temperature in the case is %g, so no heat will flow; give an inlet, a wall or [initial] another",
+            offset);
+    const struct value *difference = &settings->reference->temperature_difference;
+    setup->reference.temperature_difference = difference->given ? difference->number : span > 0 ? span : 1;
+    setup->units.temperature_scale = span > 0 ? span : setup->reference.temperature_difference;
+}
