@@ -13,7 +13,7 @@ enum colormap {
     COLORMAP_CIVIDIS,
     COLORMAP_TURBO,
     COLORMAP_COOLWARM,
-    COLORMAP_BALANCE,
+    COLORMAP_BLUERED,
     COLORMAP_GRAY,
     COLORMAP_GREY,
     COLORMAP_COUNT
@@ -26,3 +26,5 @@ enum { COLORMAP_LEVELS = 256 };
 
 /* Colours as 0xRRGGBB, from the low end to the high. */
 void colormap_fill(enum colormap map, uint32_t colors[COLORMAP_LEVELS]);
+/* Whether the map has a neutral middle, which belongs at zero. */
+bool colormap_diverges(enum colormap map);

@@ -1,0 +1,247 @@
+/* The picture that `check` draws. A 3D box is shown from the front, the side and above, each cut through the bodies. */
+#include "app/output/outputs.h"
+#include "app/output/scene.h"
+
+#include <math.h>
+
+enum { LEFT = 88, TOP = 96, GAP = 104, RIGHT = 44, LEGEND_ROOM = 112, THINNEST = 60, NARROWEST_PAGE = 640, BAND = 6 };
+enum { COLOR_FLUID = 0xeaf3fb, COLOR_SHADOW = 0xcfd6dd, COLOR_MARKER = 0xc23b6e, MOST_LABELS = 24 };
+
+enum role { ROLE_WALL, ROLE_MOVING, ROLE_SLIP, ROLE_INFLOW, ROLE_PRESSURE, ROLE_PERIODIC, ROLE_COUNT };
+
+static const struct {
+    const char *name;
+    uint32_t color;
+} roles[ROLE_COUNT] = {{"wall", 0x55585f},           {"moving wall", 0xc79a00},    {"slip", 0x3aaed0},
+                       {"velocity inlet", 0x1a9467}, {"given pressure", 0xe0661a}, {"periodic", 0x9b7fd4}};
+
+struct panel {
+    const struct canvas *canvas;
+    const struct setup *setup;
+    struct section section;
+    struct rect plot;
+};
+
+static enum role role_of(const struct problem *problem, const struct surface *surface)
+{
+    if (problem->grid.periodic[surface->face / 2])
+        return ROLE_PERIODIC;
+    if (surface->kind != SURFACE_WALL)
+        return surface->kind == SURFACE_SLIP       ? ROLE_SLIP
+               : surface->kind == SURFACE_VELOCITY ? ROLE_INFLOW
+                                                   : ROLE_PRESSURE;
+    for (int a = 0; a < 3; a++)
+        if (surface->velocity[a].call || surface->velocity[a].constant != 0)
+            return ROLE_MOVING;
+    return ROLE_WALL;
+}
+
+/* Lattice coordinates to pixels. */
+static void project(const struct panel *panel, const double at[3], double pixel[2])
+{
+    const struct section *section = &panel->section;
+    pixel[0] = panel->plot.x + panel->plot.width * at[section->axes[0]] / section->count[0];
+    pixel[1] = panel->plot.y + panel->plot.height * (1 - at[section->axes[1]] / section->count[1]);
+}
+
+/* The middle of one of the bodies, or else of the box. */
+static void find_middle(const struct problem *problem, int middle[3])
+{
+    double sum[3] = {0}, count = 0;
+    int owner = -1, at[3];
+    for (size_t i = 0; i < problem->geometry.cut_count; i++) {
+        const struct cut *cut = &problem->geometry.cuts[i];
+        if (problem->surfaces[cut->surface].face >= 0 || (owner >= 0 && cut->surface != owner))
+            continue;
+        owner = cut->surface;
+        grid_position(&problem->grid, cut->cell, at);
+        for (int a = 0; a < 3; a++)
+            sum[a] += at[a];
+        count++;
+    }
+    for (int a = 0; a < 3; a++)
+        middle[a] = count > 0 ? (int)lround(sum[a] / count) : problem->grid.cells[a] / 2;
+}
+
+/* The surfaces of bodies before and behind the cut. */
+static void draw_shadows(const struct panel *panel)
+{
+    const struct problem *problem = &panel->setup->problem;
+    int width = (int)fmin(panel->section.count[0], panel->plot.width),
+        height = (int)fmin(panel->section.count[1], panel->plot.height);
+    g_autofree uint32_t *cover = g_new0(uint32_t, (size_t)width * height);
+    for (size_t i = 0; i < problem->geometry.cut_count; i++) {
+        const struct cut *cut = &problem->geometry.cuts[i];
+        const int *c = stencil_get(problem->stencil)->c[cut->direction], *axes = panel->section.axes;
+        if (problem->surfaces[cut->surface].face >= 0 || c[axes[0]] || c[axes[1]])
+            continue;
+        int at[3];
+        grid_position(&problem->grid, cut->cell, at);
+        size_t x = (size_t)at[axes[0]] * width / panel->section.count[0],
+               y = (size_t)at[axes[1]] * height / panel->section.count[1];
+        cover[(height - 1 - y) * width + x] = 0xff000000U | COLOR_SHADOW;
+    }
+    cairo_t *cairo = panel->canvas->cairo;
+    cairo_save(cairo);
+    canvas_rect(panel->canvas, panel->plot);
+    cairo_clip(cairo);
+    cairo_translate(cairo, panel->plot.x, panel->plot.y);
+    cairo_scale(cairo, panel->plot.width / width, panel->plot.height / height);
+    raster_cover(panel->canvas, (struct rect){0, 0, width, height}, cover);
+    cairo_restore(cairo);
+}
+
+/* A face seen edge on is a band along the frame; a port is a part of that band, or a rectangle if seen face on. */
+static void draw_boundary(const struct panel *panel, const struct surface *surface, bool is_port)
+{
+    const struct problem *problem = &panel->setup->problem;
+    int normal = surface->face / 2;
+    double low[3], high[3], from[2], to[2];
+    for (int a = 0; a < 3; a++) {
+        low[a] = a == normal ? surface->face % 2 * problem->grid.cells[a] : is_port ? surface->min[a] : 0;
+        high[a] = a == normal ? low[a] : is_port ? surface->max[a] : problem->grid.cells[a];
+    }
+    bool edge_on = normal == panel->section.axes[0] || normal == panel->section.axes[1];
+    if (!edge_on && !is_port)
+        return;
+    project(panel, low, from);
+    project(panel, high, to);
+    canvas_rect(panel->canvas, (struct rect){from[0], from[1], to[0] - from[0], to[1] - from[1]});
+    canvas_stroke(panel->canvas, roles[role_of(problem, surface)].color, edge_on ? 2 * BAND : 2);
+}
+
+/* Beside the point, on the side with more room. */
+static void draw_label(const struct panel *panel, const double at[2], const char *name)
+{
+    bool left = at[0] > panel->plot.x + 0.7 * panel->plot.width, below = at[1] < panel->plot.y + 26;
+    canvas_text(
+        panel->canvas, at[0] + (left ? -8 : 8), at[1] + (below ? 9 : -9), name,
+        (struct text_style){.size = TEXT_SMALL, .align = {left, !below}, .room = fmax(panel->plot.width / 3, 60)});
+}
+
+static void draw_markers(const struct panel *panel)
+{
+    const struct setup *setup = panel->setup;
+    const struct canvas *canvas = panel->canvas;
+    bool labelled = setup->requests.line_count + setup->problem.probe_count <= MOST_LABELS;
+    double from[2], to[2];
+    for (int i = 0; i < setup->requests.line_count; i++) {
+        project(panel, setup->requests.lines[i].from, from);
+        project(panel, setup->requests.lines[i].to, to);
+        cairo_set_dash(canvas->cairo, (double[]){7, 4}, 2, 0);
+        canvas_line(canvas, from[0], from[1], to[0], to[1]);
+        canvas_stroke(canvas, COLOR_MARKER, 1.5);
+        cairo_set_dash(canvas->cairo, NULL, 0, 0);
+        draw_label(panel, (double[]){0.8 * from[0] + 0.2 * to[0], 0.8 * from[1] + 0.2 * to[1]},
+                   labelled ? setup->requests.lines[i].name : NULL);
+    }
+    for (int i = 0; i < setup->problem.probe_count; i++) {
+        project(panel, setup->problem.probes[i], from);
+        cairo_arc(canvas->cairo, from[0], from[1], 4, 0, 2 * G_PI);
+        canvas_color(canvas, COLOR_MARKER, 1);
+        cairo_fill(canvas->cairo);
+        draw_label(panel, from, labelled ? setup->probe_names[i] : NULL);
+    }
+}
+
+static void draw_axes(const struct panel *panel)
+{
+    const struct units *units = &panel->setup->units;
+    const struct section *section = &panel->section;
+    canvas_frame(panel->canvas, panel->plot);
+    for (int k = 0; k < 2; k++) {
+        struct range extent = scene_extent(units, section->axes[k], 0, section->count[k]);
+        struct axis axis = {.label = scene_axis_name(section->axes[k]), .low = extent.low, .high = extent.high};
+        struct edge edge = edge_of(panel->plot, k ? SIDE_LEFT : SIDE_BOTTOM);
+        axis_fit(&axis, edge, 1);
+        axis_draw(panel->canvas, &axis, edge);
+    }
+    int normal = 3 - section->axes[0] - section->axes[1];
+    g_autofree char *plane =
+        units->dimensions == 3 ? scene_describe_plane(units, normal, section->first[normal]) : NULL;
+    canvas_text(panel->canvas, panel->plot.x, panel->plot.y - 9, plane,
+                (struct text_style){.size = TEXT_SMALL, .align = {0, 1}, .faint = true});
+}
+
+static void draw_panel(const struct canvas *canvas, const struct setup *setup, const int axes[2], const int middle[3],
+                       struct rect plot)
+{
+    const struct problem *problem = &setup->problem;
+    int normal = 3 - axes[0] - axes[1];
+    struct panel panel = {
+        canvas,
+        setup,
+        {.axes = {axes[0], axes[1]}, .count = {problem->grid.cells[axes[0]], problem->grid.cells[axes[1]]}},
+        plot};
+    panel.section.first[normal] = middle[normal];
+    cairo_save(canvas->cairo);
+    canvas_rect(canvas, plot);
+    cairo_clip(canvas->cairo);
+    canvas_color(canvas, COLOR_FLUID, 1);
+    cairo_paint(canvas->cairo);
+    if (problem->grid.dimensions == 3)
+        draw_shadows(&panel);
+    for (int i = 0; i < problem->surface_count; i++)
+        if (problem->surfaces[i].face >= 0)
+            draw_boundary(&panel, &problem->surfaces[i], i >= FACE_COUNT);
+    if (bodies_exist(problem))
+        bodies_draw(canvas, plot, problem, &panel.section);
+    cairo_restore(canvas->cairo);
+    draw_markers(&panel);
+    draw_axes(&panel);
+}
+
+static double draw_key(const struct canvas *canvas, double x, double y, uint32_t color, const char *name)
+{
+    canvas_rect(canvas, (struct rect){x, y - 7, 14, 14});
+    canvas_color(canvas, color, 1);
+    cairo_fill(canvas->cairo);
+    return x + 40 + canvas_text(canvas, x + 20, y, name, (struct text_style){.size = TEXT_SMALL, .align = {0, 0.5}});
+}
+
+/* It wraps on to a second row if it must. */
+static void draw_legend(const struct canvas *canvas, const struct problem *problem, double y, int width)
+{
+    bool used[ROLE_COUNT] = {false};
+    for (int i = 0; i < problem->surface_count; i++)
+        if (problem->surfaces[i].face >= 0 && problem->surfaces[i].face < 2 * problem->grid.dimensions)
+            used[role_of(problem, &problem->surfaces[i])] = true;
+    double x = bodies_exist(problem) ? draw_key(canvas, LEFT, y, COLOR_SOLID, "body") : LEFT;
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        if (used[role] && x > width - 140) {
+            x = LEFT;
+            y += 22;
+        }
+        if (used[role])
+            x = draw_key(canvas, x, y, roles[role].color, roles[role].name);
+    }
+}
+
+bool outputs_draw_geometry(const struct setup *setup, const char *path, struct error *error)
+{
+    const struct problem *problem = &setup->problem;
+    const int *cells = problem->grid.cells;
+    bool deep = problem->grid.dimensions == 3, stretched = false;
+    double depth = deep ? cells[2] : 0, scale = fmin(1300 / (cells[0] + depth), 720 / (cells[1] + depth)), side[3];
+    for (int a = 0; a < problem->grid.dimensions; a++) {
+        side[a] = fmax(round(scale * cells[a]), THINNEST);
+        stretched |= side[a] > scale * cells[a] + 1;
+    }
+    double beyond = deep ? GAP + side[2] : 0, bottom = TOP + side[1] + beyond;
+    int width = (int)fmax(LEFT + side[0] + beyond + RIGHT, NARROWEST_PAGE), middle[3];
+    find_middle(problem, middle);
+
+    struct canvas canvas = canvas_open(width, (int)bottom + LEGEND_ROOM, 1);
+    g_autofree char *description = scene_describe_case(setup);
+    g_autofree char *note = g_strconcat(description, stretched ? ", not to scale" : "", NULL);
+    canvas_text(&canvas, LEFT, 22, "Geometry", (struct text_style){.size = TEXT_TITLE, .bold = true});
+    canvas_text(&canvas, LEFT, 49, note,
+                (struct text_style){.size = TEXT_SMALL, .room = width - LEFT - RIGHT, .faint = true});
+    draw_panel(&canvas, setup, (int[]){0, 1}, middle, (struct rect){LEFT, TOP, side[0], side[1]});
+    if (deep) {
+        draw_panel(&canvas, setup, (int[]){2, 1}, middle, (struct rect){LEFT + side[0] + GAP, TOP, side[2], side[1]});
+        draw_panel(&canvas, setup, (int[]){0, 2}, middle, (struct rect){LEFT, TOP + side[1] + GAP, side[0], side[2]});
+    }
+    draw_legend(&canvas, problem, bottom + 74, width);
+    return canvas_save(&canvas, &(struct picture_file){.path = path}, error);
+}

@@ -1,0 +1,299 @@
+#include "app/output/image.h"
+
+#include "app/output/frames.h"
+#include "app/output/shot.h"
+#include "app/output/tile.h"
+
+#include <math.h>
+
+#define VALUES_FOLDER ".%s-values"
+#define ANIMATION "%s-animated.png"
+
+/* Limits on the values that wait for a series' scale. */
+enum { WAITING_BYTES = 1 << 30, WAITING_FRAMES = 10000 };
+
+/* In reference lengths over reference velocities: until then, the level of a 3D view follows the growing flow. */
+#define LEVEL_SETTLING_TIME 10.0
+
+struct waiting_frame {
+    int64_t number;
+    struct spread spread;
+};
+
+/* A job for the writer. With no shot, it draws the one that waits at `values_path`. */
+struct picture_job {
+    struct scene *scene;
+    struct shot *shot;
+    struct range range;
+    char *path, *values_path, *tile_path;
+    enum file_durability durability;
+};
+
+/* The job that follows the last frame; it has a path for each thing it is to do. */
+struct closing_job {
+    char *values_folder, *frames_folder, *animation_path;
+    int64_t frames;
+    enum file_durability durability;
+};
+
+static bool draw_picture(void *data, struct error *error)
+{
+    const struct picture_job *job = data;
+    return (!job->values_path || file_save(job->values_path, job->shot, shot_bytes(job->scene), FILE_CACHED, error)) &&
+           (!job->tile_path || tile_save(job->shot, job->scene, job->tile_path, error)) &&
+           shot_save(job->shot, job->scene, job->range, job->path, job->durability, error);
+}
+
+/* NULL unless the file holds a shot of this scene. */
+static GMappedFile *map_shot(const struct scene *scene, const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    return file && g_mapped_file_get_length(file) == shot_bytes(scene) ? g_steal_pointer(&file) : NULL;
+}
+
+static const struct shot *shot_in(GMappedFile *file)
+{
+    return (const void *)g_mapped_file_get_contents(file);
+}
+
+static bool redraw_picture(void *data, struct error *error)
+{
+    const struct picture_job *job = data;
+    struct range drawn = shot_saved_range(job->path);
+    if (drawn.low == job->range.low && drawn.high == job->range.high)
+        return true;
+    g_autoptr(GMappedFile) file = map_shot(job->scene, job->values_path);
+    if (!file)
+        return error_set(error, ERROR_WRITE, "cannot draw %s on its series' scale: %s is gone", job->path,
+                         job->values_path);
+    return shot_save(shot_in(file), job->scene, job->range, job->path, job->durability, error);
+}
+
+static void release_picture(void *data)
+{
+    struct picture_job *job = data;
+    scene_release(job->scene);
+    g_free(job->shot);
+    g_free(job->path);
+    g_free(job->values_path);
+    g_free(job->tile_path);
+    g_free(job);
+}
+
+static bool submit_picture(const struct image *image, struct picture_job picture, struct error *error)
+{
+    picture.scene = scene_share(image->scene);
+    struct job job = {.run = picture.shot ? draw_picture : redraw_picture,
+                      .release = release_picture,
+                      .data = g_memdup2(&picture, sizeof picture),
+                      .bytes = shot_bytes(image->scene)};
+    return writer_submit(image->context->writer, job, error);
+}
+
+static bool close_series(void *data, struct error *error)
+{
+    const struct closing_job *job = data;
+    if (job->values_folder)
+        frames_remove(job->values_folder, 0);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (int64_t frame = 0; job->animation_path && frame < job->frames; frame++) {
+        g_autofree char *path = frames_path(job->frames_folder, frame, "png");
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    g_ptr_array_add(paths, NULL);
+    return paths->len == 1 || picture_animate(job->animation_path, (char **)paths->pdata, job->durability, error);
+}
+
+static void release_closing(void *data)
+{
+    struct closing_job *job = data;
+    g_free(job->values_folder);
+    g_free(job->frames_folder);
+    g_free(job->animation_path);
+    g_free(job);
+}
+
+static bool submit_closing(const struct image *image, struct closing_job closing, struct error *error)
+{
+    struct job job = {close_series, release_closing, g_memdup2(&closing, sizeof closing), .fenced = true};
+    return writer_submit(image->context->writer, job, error);
+}
+
+/* Reads the state of a series from the frames before next_frame. */
+static void take_up_series(struct image *image)
+{
+    for (int64_t frame = 0; frame < image->next_frame && !image->settled; frame++) {
+        g_autofree char *path = frames_path(image->frames_folder, frame, "png");
+        g_autofree char *values_path = frames_path(image->values_folder, frame, "values");
+        g_autoptr(GMappedFile) file = map_shot(image->scene, values_path);
+        if (file) {
+            g_array_append_vals(image->waiting, &(struct waiting_frame){frame, shot_in(file)->spread}, 1);
+        } else {
+            image->range = shot_saved_range(path);
+            image->settled = image->range.low < image->range.high;
+        }
+    }
+    if (image->settled)
+        g_array_set_size(image->waiting, 0);
+    g_autofree char *last = frames_path(image->frames_folder, image->next_frame - 1, "png");
+    image->level = shot_saved_level(last);
+}
+
+void image_open(struct image *image, const struct output_context *context, const struct image_request *request,
+                int64_t next_frame)
+{
+    *image = (struct image){.context = context,
+                            .request = request,
+                            .frames_folder = g_build_filename(context->folder, request->name, NULL),
+                            .values_folder = g_strdup_printf("%s/" VALUES_FOLDER, context->folder, request->name),
+                            .next_frame = next_frame,
+                            .waiting = g_array_new(FALSE, FALSE, sizeof(struct waiting_frame)),
+                            .settled = request->has_range,
+                            .range = {request->range[0], request->range[1]},
+                            .level = NAN};
+    if (!request->every)
+        return;
+    image->scene = scene_open(context->setup, request);
+    take_up_series(image);
+    frames_remove(image->frames_folder, next_frame);
+    frames_remove(image->values_folder, image->settled ? 0 : next_frame);
+}
+
+void image_close(struct image *image)
+{
+    scene_release(image->scene);
+    g_free(image->frames_folder);
+    g_free(image->values_folder);
+    g_array_unref(image->waiting);
+}
+
+/* The range for the waiting frames and one more spread. Walls that start at once make brief, sharp peaks of pressure
+ * and vorticity, so for those the first quarter of the series does not count. */
+static struct range current_range(const struct image *image, struct spread spread)
+{
+    if (image->settled)
+        return image->range;
+    bool jolted =
+        image->context->setup->problem.geometry.cut_count > 0 && spread_has_peaks(image->scene->coloring.field);
+    for (guint i = jolted ? (image->waiting->len + 2) / 4 : 0; i < image->waiting->len; i++)
+        spread = spread_union(spread, g_array_index(image->waiting, struct waiting_frame, i).spread);
+    return scale_range(&image->scene->coloring, spread);
+}
+
+static bool redraw_waiting(const struct image *image, struct range range, enum file_durability durability,
+                           struct error *error)
+{
+    bool ok = image->waiting->len == 0 || writer_drain(image->context->writer, error);
+    for (guint i = 0; ok && i < image->waiting->len; i++) {
+        int64_t frame = g_array_index(image->waiting, struct waiting_frame, i).number;
+        ok = submit_picture(image,
+                            (struct picture_job){.range = range,
+                                                 .path = frames_path(image->frames_folder, frame, "png"),
+                                                 .values_path = frames_path(image->values_folder, frame, "values"),
+                                                 .durability = durability},
+                            error);
+    }
+    return ok;
+}
+
+static bool take_shot(struct image *image, int64_t step, struct shot **shot, struct error *error)
+{
+    const struct setup *setup = image->context->setup;
+    double last_time = units_time(&setup->units, (image->next_frame - 1) * image->request->every);
+    bool held =
+        last_time >= LEVEL_SETTLING_TIME * setup->reference.length / setup->reference.velocity && image->level != 0;
+    if (!image->scene)
+        image->scene = scene_open(setup, image->request);
+    return shot_take(shot, image->scene, image->context, step, held ? image->level : NAN, error);
+}
+
+static int64_t most_waiting(const struct scene *scene)
+{
+    return MIN((int64_t)(WAITING_BYTES / shot_bytes(scene)) + 1, WAITING_FRAMES);
+}
+
+bool image_write_frame(struct image *image, enum file_durability durability, struct error *error)
+{
+    int64_t frame = image->next_frame;
+    struct picture_job picture = {.durability = FILE_CACHED};
+    if (!take_shot(image, frame * image->request->every, &picture.shot, error))
+        return false;
+    image->next_frame++;
+    image->level = picture.shot->level;
+    if (!image->settled) {
+        g_array_append_vals(image->waiting, &(struct waiting_frame){frame, picture.shot->spread}, 1);
+        picture.values_path = frames_path(image->values_folder, frame, "values");
+    }
+    picture.path = frames_path(image->frames_folder, frame, "png");
+    picture.range = image->range = current_range(image, spread_empty());
+    if (!submit_picture(image, picture, error))
+        return false;
+    if (image->waiting->len < most_waiting(image->scene))
+        return true;
+    bool ok = redraw_waiting(image, image->range, durability, error) &&
+              submit_closing(image, (struct closing_job){.values_folder = g_strdup(image->values_folder)}, error);
+    image->settled = true;
+    g_array_set_size(image->waiting, 0);
+    return ok;
+}
+
+bool image_sync(const struct image *image, struct error *error)
+{
+    return !image->request->every ||
+           (frames_sync(image->frames_folder, error) && frames_sync(image->values_folder, error));
+}
+
+bool image_finish(struct image *image, int64_t step, enum ending ending, enum file_durability durability,
+                  struct error *error)
+{
+    const struct image_request *request = image->request;
+    const char *folder = image->context->folder;
+    struct picture_job final = {.durability = durability};
+    if (ending != ENDING_DIVERGED && !take_shot(image, step, &final.shot, error))
+        return false;
+    if (!image->scene)
+        return true;
+    final.range = current_range(image, final.shot ? final.shot->spread : spread_empty());
+    if (final.shot) {
+        final.path = g_strdup_printf("%s/%s.png", folder, request->name);
+        final.tile_path = image->context->tiles ? tile_path(folder, request->name) : NULL;
+        if (!submit_picture(image, final, error))
+            return false;
+    }
+    if (!request->every)
+        return true;
+    return redraw_waiting(image, final.range, durability, error) &&
+           submit_closing(
+               image,
+               (struct closing_job){
+                   .values_folder = ending == ENDING_EXTENDABLE ? NULL : g_strdup(image->values_folder),
+                   .frames_folder = g_strdup(image->frames_folder),
+                   .animation_path = request->animate ? g_strdup_printf("%s/" ANIMATION, folder, request->name) : NULL,
+                   .frames = image->next_frame,
+                   .durability = durability},
+               error);
+}
+
+void image_add_names(GPtrArray *names, const struct image_request *request)
+{
+    g_ptr_array_add(names, g_strconcat(request->name, ".png", NULL));
+    g_ptr_array_add(names, tile_path(NULL, request->name));
+    if (request->every) {
+        g_ptr_array_add(names, g_strdup(request->name));
+        g_ptr_array_add(names, g_strdup_printf(VALUES_FOLDER, request->name));
+    }
+    if (request->animate)
+        g_ptr_array_add(names, g_strdup_printf(ANIMATION, request->name));
+}
+
+double image_disk_bytes(const struct setup *setup, const struct image_request *request)
+{
+    struct scene scene;
+    scene_plan(&scene, setup, request);
+    /* Smooth flows take a third of this, and turbulence in 3D up to twice as much. */
+    double picture = 0.6 * scene.figure.width * scene.figure.height;
+    int64_t frames = frames_after(setup->requests.run.steps, request->every);
+    double waiting = request->has_range ? 0 : (double)MIN(frames, most_waiting(&scene)) * (double)shot_bytes(&scene);
+    return picture * (1 + (double)frames * (request->animate ? 2 : 1)) + waiting;
+}

@@ -1,0 +1,136 @@
+#include "app/output/outputs.h"
+
+#include "app/output/field_files.h"
+#include "app/output/frames.h"
+#include "app/output/image.h"
+#include "app/output/line.h"
+
+enum { FIELD_FILE_KINDS = 2 }; /* [vtk] and [array] */
+
+struct outputs {
+    struct output_context context;
+    struct image *images;
+    int image_count;
+    struct field_files files[FIELD_FILE_KINDS];
+    /* Once a run has a checkpoint it is worth the wait: its final files must be safe before that checkpoint goes. */
+    enum file_durability durability;
+    bool finished;
+};
+
+bool outputs_open(struct outputs **outputs, const struct output_context *context, int64_t resumed_step,
+                  struct error *error)
+{
+    (void)error;
+    const struct requests *requests = &context->setup->requests;
+    struct outputs *opened = *outputs = g_new(struct outputs, 1);
+    *opened = (struct outputs){.context = *context,
+                               .images = g_new(struct image, requests->image_count),
+                               .image_count = requests->image_count,
+                               .durability = resumed_step >= 0 ? FILE_SYNCED : FILE_CACHED};
+    for (int i = 0; i < opened->image_count; i++)
+        image_open(&opened->images[i], &opened->context, &requests->images[i],
+                   frames_after(resumed_step, requests->images[i].every));
+    for (int i = 0; i < FIELD_FILE_KINDS; i++)
+        field_files_open(&opened->files[i], &opened->context, i, resumed_step);
+    return true;
+}
+
+void outputs_close(struct outputs *outputs)
+{
+    if (!outputs)
+        return;
+    /* The run may start again in this folder, and must not meet its old frames. The writer keeps any error. */
+    struct error kept;
+    if (!outputs->finished)
+        writer_drain(outputs->context.writer, &kept);
+    for (int i = 0; i < outputs->image_count; i++)
+        image_close(&outputs->images[i]);
+    for (int i = 0; i < FIELD_FILE_KINDS; i++)
+        field_files_close(&outputs->files[i]);
+    g_free(outputs->images);
+    g_free(outputs);
+}
+
+static int64_t step_of(int64_t frame, int64_t every)
+{
+    return every ? frame * every : INT64_MAX;
+}
+
+int64_t outputs_next_step(const struct outputs *outputs)
+{
+    int64_t step = INT64_MAX;
+    for (int i = 0; i < outputs->image_count; i++)
+        step = MIN(step, step_of(outputs->images[i].next_frame, outputs->images[i].request->every));
+    for (int i = 0; i < FIELD_FILE_KINDS; i++)
+        step = MIN(step, step_of(outputs->files[i].next_frame, outputs->files[i].every));
+    return step;
+}
+
+bool outputs_write_due(struct outputs *outputs, int64_t step, struct error *error)
+{
+    bool ok = true;
+    for (struct image *image = outputs->images; ok && image < outputs->images + outputs->image_count; image++)
+        if (step == step_of(image->next_frame, image->request->every))
+            ok = image_write_frame(image, outputs->durability, error);
+    for (struct field_files *files = outputs->files; ok && files < outputs->files + FIELD_FILE_KINDS; files++)
+        if (step == step_of(files->next_frame, files->every))
+            ok = field_files_write_frame(files, error);
+    return ok;
+}
+
+bool outputs_flush(struct outputs *outputs, struct error *error)
+{
+    outputs->durability = FILE_SYNCED;
+    bool ok = true;
+    for (int i = 0; ok && i < FIELD_FILE_KINDS; i++)
+        ok = field_files_list(&outputs->files[i], FILE_SYNCED, error);
+    ok = ok && writer_drain(outputs->context.writer, error);
+    for (int i = 0; ok && i < outputs->image_count; i++)
+        ok = image_sync(&outputs->images[i], error);
+    for (int i = 0; ok && i < FIELD_FILE_KINDS; i++)
+        ok = !outputs->files[i].every || frames_sync(outputs->files[i].frames_folder, error);
+    return ok;
+}
+
+bool outputs_finish(struct outputs *outputs, int64_t step, enum ending ending, struct error *error)
+{
+    const struct requests *requests = &outputs->context.setup->requests;
+    bool final = ending != ENDING_DIVERGED;
+    bool ok = outputs->durability == FILE_CACHED || outputs_flush(outputs, error);
+    outputs->finished = true;
+    for (int i = 0; ok && i < outputs->image_count; i++)
+        ok = image_finish(&outputs->images[i], step, ending, outputs->durability, error);
+    for (int i = 0; ok && final && i < requests->line_count; i++)
+        ok = line_save(&outputs->context, &requests->lines[i], outputs->durability, error);
+    for (int i = 0; ok && i < FIELD_FILE_KINDS; i++)
+        ok = field_files_list(&outputs->files[i], outputs->durability, error) &&
+             (!final || field_files_write_final(&outputs->files[i], step, outputs->durability, error));
+    return ok;
+}
+
+char **outputs_names(const struct requests *requests)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (int i = 0; i < requests->image_count; i++)
+        image_add_names(names, &requests->images[i]);
+    for (int i = 0; i < requests->line_count; i++)
+        line_add_names(names, &requests->lines[i]);
+    field_files_add_names(names, requests);
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
+}
+
+bool outputs_is_frame(const char *name)
+{
+    return frames_number(name) >= 0;
+}
+
+double outputs_disk_bytes(const struct setup *setup)
+{
+    double bytes = field_files_disk_bytes(setup);
+    for (int i = 0; i < setup->requests.image_count; i++)
+        bytes += image_disk_bytes(setup, &setup->requests.images[i]);
+    for (int i = 0; i < setup->requests.line_count; i++)
+        bytes += line_disk_bytes(setup, &setup->requests.lines[i]);
+    return bytes;
+}

@@ -1,0 +1,260 @@
+#include "app/output/scene.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The default view of a box is from upstream and above. */
+#define AZIMUTH (-32.0)
+#define ELEVATION 22.0
+
+/* Of the reference velocity: rounding stirs still fluid about this much. */
+#define VELOCITY_NOISE 2e-6
+
+const char *scene_axis_name(int axis)
+{
+    return axis == 0 ? "x" : axis == 1 ? "y" : "z";
+}
+
+struct range scene_extent(const struct units *units, int axis, int first, int count)
+{
+    return (struct range){units->origin[axis] + first * units->dx, units->origin[axis] + (first + count) * units->dx};
+}
+
+static double typical_size(const struct setup *setup, struct field field)
+{
+    double velocity = setup->reference.velocity, rate = velocity / setup->reference.length;
+    const double sizes[] = {[DIMENSION_NONE] = 1,
+                            [DIMENSION_VELOCITY] = velocity,
+                            [DIMENSION_PRESSURE] = setup->units.density * velocity * velocity,
+                            [DIMENSION_TEMPERATURE] = setup->reference.temperature_difference,
+                            [DIMENSION_RATE] = rate,
+                            [DIMENSION_RATE_SQUARED] = rate * rate};
+    double size = sizes[field_info(field.base)->dimension];
+    return size > 0 ? size : 1;
+}
+
+static struct coloring coloring_of(const struct setup *setup, const struct image_request *request)
+{
+    struct field field = request->field;
+    if (request->view == VIEW_3D)
+        field = (struct field){FIELD_SPEED, field.form == FORM_INSTANT ? FORM_INSTANT : FORM_MEAN};
+    else if (field.base == FIELD_VELOCITY && field.form == FORM_INSTANT)
+        field.base = FIELD_SPEED;
+    return (struct coloring){.field = field,
+                             .is_signed = field_info(field.base)->is_signed && field.form != FORM_RMS &&
+                                          field_components(field, setup->units.dimensions) == 1,
+                             .typical = typical_size(setup, field),
+                             .offset = units_of_field(&setup->units, field).offset,
+                             .map = (enum colormap)request->colormap,
+                             .fixed = request->has_range,
+                             .range = {request->range[0], request->range[1]}};
+}
+
+/* Cells no further apart than `spacing` pixels, but not much closer either, and where they lie in the plot. */
+static struct raster sample_section(const struct scene *scene, double spacing, struct extract *extract)
+{
+    const struct section *section = &scene->section;
+    const double pixels[2] = {scene->figure.plot.width, scene->figure.plot.height};
+    struct raster raster = {0};
+    *extract = (struct extract){.count = {1, 1, 1}, .stride = {1, 1, 1}, .scale = 1};
+    memcpy(extract->first, section->first, sizeof extract->first);
+    for (int k = 0; k < 2; k++) {
+        int a = section->axes[k], cells = section->count[k];
+        int stride = (int)fmax(1, spacing * cells / pixels[k]), skipped = (cells - 1) % stride / 2;
+        extract->first[a] += skipped;
+        extract->stride[a] = stride;
+        extract->count[a] = raster.count[k] = (cells + stride - 1) / stride;
+        raster.first[k] = (skipped + 0.5) / cells;
+        raster.step[k] = (double)stride / cells;
+    }
+    return raster;
+}
+
+static void plan_slice(struct scene *scene, const struct setup *setup)
+{
+    const struct image_request *request = &scene->request;
+    struct section *section = &scene->section;
+    struct figure *figure = &scene->figure;
+    *section = (struct section){.axes = {request->slice_axis == 0 ? 1 : 0, request->slice_axis == 2 ? 1 : 2}};
+    memcpy(section->first, request->region.first, sizeof section->first);
+    for (int k = 0; k < 2; k++)
+        section->count[k] = request->region.count[section->axes[k]];
+    double aspect = (double)section->count[0] / section->count[1];
+    if (request->bare)
+        *figure = (struct figure){.kind = FIGURE_BARE,
+                                  .width = section->count[0],
+                                  .height = section->count[1],
+                                  .zoom = 1,
+                                  .plot = {0, 0, section->count[0], section->count[1]}};
+    else
+        figure_lay_out(figure, FIGURE_FLAT, aspect, request->width);
+    for (int k = 0; k < 2; k++) {
+        int a = section->axes[k];
+        figure_add_axis(figure, scene_axis_name(a),
+                        scene_extent(&setup->units, a, section->first[a], section->count[k]),
+                        edge_of(figure->plot, k ? SIDE_LEFT : SIDE_BOTTOM));
+    }
+
+    scene->grid = sample_section(scene, 1, &scene->extract);
+    scene->extract.field = scene->coloring.field;
+    scene->extract.scale = units_of_field(&setup->units, scene->coloring.field).scale;
+    if (request->streamlines && !request->bare) {
+        struct raster grid = sample_section(scene, 2.5 * figure->zoom, &scene->flow_extract);
+        scene->flow_extract.scale = units_of(&setup->units, DIMENSION_VELOCITY).scale;
+        scene->flow = (struct flow){grid, grid, aspect, VELOCITY_NOISE * setup->reference.velocity};
+    }
+}
+
+/* Of the box's four edges along an axis, the one on the lower or left rim of its picture. */
+static struct edge rim_edge(const struct scene *scene, int axis)
+{
+    const struct sight *sight = &scene->sight;
+    struct edge best = {0};
+    double furthest = -INFINITY;
+    for (int corner = 0; corner < 4; corner++) {
+        struct edge edge;
+        double at[3];
+        for (int k = 1; k < 3; k++)
+            at[(axis + k) % 3] = sight->first[(axis + k) % 3] + (corner >> (k - 1) & 1) * sight->count[(axis + k) % 3];
+        for (int end = 0; end < 2; end++) {
+            double *pixel = end ? edge.to : edge.from;
+            at[axis] = sight->first[axis] + end * sight->count[axis];
+            sight_project(sight, at, pixel);
+            pixel[0] += scene->figure.plot.x;
+            pixel[1] += scene->figure.plot.y;
+        }
+        double dx = sight->right[axis], dy = -sight->up[axis], length = fmax(hypot(dx, dy), 1e-9);
+        double sign = copysign(1, fabs(dx) > 0.1 * length ? dx : dy);
+        edge.outward[0] = -sign * dy / length;
+        edge.outward[1] = sign * dx / length;
+        double distance = edge.from[0] * edge.outward[0] + edge.from[1] * edge.outward[1];
+        if (distance > furthest) {
+            furthest = distance;
+            best = edge;
+        }
+    }
+    return best;
+}
+
+/* Edges that are seen end on, or in line with another, get no axis; nor does a box that overflows the plot. */
+static void add_box_axes(struct scene *scene, const struct units *units)
+{
+    struct figure *figure = &scene->figure;
+    for (int a = 0; a < 3; a++) {
+        struct edge edge = rim_edge(scene, a);
+        bool shown = hypot(edge.to[0] - edge.from[0], edge.to[1] - edge.from[1]) > 50 * figure->zoom;
+        for (int i = 0; i < figure->axis_count; i++)
+            shown &=
+                edge.outward[0] * figure->edges[i].outward[0] + edge.outward[1] * figure->edges[i].outward[1] < 0.99;
+        if (shown)
+            figure_add_axis(figure, scene_axis_name(a),
+                            scene_extent(units, a, scene->sight.first[a], scene->sight.count[a]), edge);
+    }
+}
+
+static void plan_view(struct scene *scene, const struct setup *setup)
+{
+    const struct image_request *request = &scene->request;
+    const double *camera = request->has_camera ? request->camera : (const double[]){AZIMUTH, ELEVATION, 1};
+    struct sight *sight = &scene->sight;
+    memcpy(sight->first, request->region.first, sizeof sight->first);
+    memcpy(sight->count, request->region.count, sizeof sight->count);
+    sight_aim(sight, camera[0], camera[1]);
+    figure_lay_out(&scene->figure, request->bare ? FIGURE_BARE : FIGURE_SOLID, sight_aspect(sight), request->width);
+    scene->figure.stretched = false;
+    sight_frame(sight, (int)scene->figure.plot.width, (int)scene->figure.plot.height, camera[2]);
+    scene->grid = raster_even(sight->pixels[0], sight->pixels[1]);
+    if (camera[2] <= 1)
+        add_box_axes(scene, &setup->units);
+}
+
+void scene_plan(struct scene *scene, const struct setup *setup, const struct image_request *request)
+{
+    *scene = (struct scene){.request = *request, .coloring = coloring_of(setup, request), .dt = setup->units.dt};
+    scene->request.name = NULL; /* it goes with the setup */
+    (request->view == VIEW_3D ? plan_view : plan_slice)(scene, setup);
+}
+
+/* In words that can start a title, as in "Mean x velocity". */
+static char *title_of(struct field field, int dimensions)
+{
+    static const char *const forms[FORM_COUNT] = {"", "Mean ", "RMS "};
+    static const char *const names[FIELD_BASE_COUNT] = {
+        [FIELD_VELOCITY] = "velocity",   [FIELD_UX] = "velocity along x", [FIELD_UY] = "velocity along y",
+        [FIELD_UZ] = "velocity along z", [FIELD_Q] = "Q-criterion",       [FIELD_WALL_SHEAR] = "wall shear stress",
+        [FIELD_SOLID] = "solid cells"};
+    char *title = g_strconcat(forms[field.form], names[field.base] ? names[field.base] : field_info(field.base)->name,
+                              field_components(field, dimensions) > 1 ? " magnitude" : "", NULL);
+    title[0] = g_ascii_toupper(title[0]);
+    return title;
+}
+
+char *scene_describe_case(const struct setup *setup)
+{
+    GString *text = g_string_new(setup->name);
+    char reynolds[NUMBER_TEXT];
+    ticks_number(reynolds, setup->reference.reynolds, 4);
+    if (setup->reference.length_known && !setup->reference.velocity_estimated)
+        g_string_append_printf(text, ", Re = %s", reynolds);
+    for (int a = 0; a < setup->units.dimensions; a++)
+        g_string_append_printf(text, "%s%d", a ? " × " : ", ", setup->problem.grid.cells[a]);
+    g_string_append(text, " cells");
+    return g_string_free(text, FALSE);
+}
+
+char *scene_describe_plane(const struct units *units, int axis, int cell)
+{
+    double middle = units->origin[axis] + (cell + 0.5) * units->dx;
+    char place[NUMBER_TEXT];
+    ticks_number(place, fabs(middle) < 1e-6 * units->dx ? 0 : middle, 4);
+    return g_strdup_printf("%s = %s", scene_axis_name(axis), place);
+}
+
+static void write_captions(struct scene *scene, const struct setup *setup)
+{
+    const struct image_request *request = &scene->request;
+    bool solid = request->view == VIEW_3D;
+    g_autofree char *field = title_of(solid ? request->field : scene->coloring.field, setup->units.dimensions);
+    g_autofree char *description = scene_describe_case(setup);
+    g_autofree char *plane = NULL;
+    if (!solid && setup->units.dimensions == 3)
+        plane = scene_describe_plane(&setup->units, request->slice_axis, request->region.first[request->slice_axis]);
+    scene->title = g_strjoin(" at ", field, plane, NULL);
+    scene->note = g_strconcat(description, scene->figure.stretched ? ", not to scale" : "", NULL);
+    scene->value_label = field_name(scene->coloring.field);
+}
+
+struct scene *scene_open(const struct setup *setup, const struct image_request *request)
+{
+    struct scene *scene = g_atomic_rc_box_new(struct scene);
+    scene_plan(scene, setup, request);
+    write_captions(scene, setup);
+    if (scene->figure.kind == FIGURE_FLAT && request->field.base != FIELD_SOLID && bodies_exist(&setup->problem)) {
+        struct rect plot = {0, 0, scene->figure.plot.width, scene->figure.plot.height};
+        scene->bodies = g_new0(uint32_t, (size_t)(plot.width * plot.height));
+        struct canvas canvas = canvas_on_cover(scene->bodies, (int)plot.width, (int)plot.height, scene->figure.zoom);
+        bodies_draw(&canvas, plot, &setup->problem, &scene->section);
+        canvas_close(&canvas);
+    }
+    return scene;
+}
+
+struct scene *scene_share(struct scene *scene)
+{
+    return g_atomic_rc_box_acquire(scene);
+}
+
+static void clear_scene(void *data)
+{
+    struct scene *scene = data;
+    g_free(scene->title);
+    g_free(scene->note);
+    g_free(scene->value_label);
+    g_free(scene->bodies);
+}
+
+void scene_release(struct scene *scene)
+{
+    if (scene)
+        g_atomic_rc_box_release_full(scene, clear_scene);
+}

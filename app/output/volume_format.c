@@ -1,0 +1,110 @@
+#include "app/output/volume_format.h"
+
+#include "app/output/frames.h"
+
+#include <inttypes.h>
+
+#define LITTLE_ENDIAN_HOST (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+
+struct storage volume_storage(const struct volume_contents *contents, struct field field)
+{
+    int components = field_components(field, contents->units.dimensions);
+    if (contents->format == FORMAT_NUMPY)
+        return (struct storage){components, sizeof(float)};
+    return (struct storage){components > 1 ? 3 : 1, field.base == FIELD_SOLID ? 1 : sizeof(float)};
+}
+
+/* Names the arrays that viewers use by default. */
+static void append_active(GString *text, const struct volume_contents *contents, const char *role, int components)
+{
+    for (int i = 0; i < contents->fields.count; i++)
+        if (volume_storage(contents, contents->fields.items[i]).components == components) {
+            g_autofree char *name = field_name(contents->fields.items[i]);
+            g_string_append_printf(text, " %s=\"%s\"", role, name);
+            return;
+        }
+}
+
+/* With a stride, each of the file's cells is centred on the lattice cell that it samples. */
+static void append_geometry(GString *text, const struct volume_contents *contents, const char *extent)
+{
+    const struct region *region = &contents->region;
+    const struct units *units = &contents->units;
+    double origin[3] = {0}, spacing[3] = {units->dx, units->dx, units->dx};
+    for (int a = 0; a < units->dimensions; a++) {
+        origin[a] = units->origin[a] + (region->first[a] + (1 - region->stride[a]) / 2.0) * units->dx;
+        spacing[a] *= region->stride[a];
+    }
+    g_string_append_printf(
+        text, "  <ImageData WholeExtent=\"%s\" Origin=\"%.17g %.17g %.17g\" Spacing=\"%.17g %.17g %.17g\">\n", extent,
+        origin[0], origin[1], origin[2], spacing[0], spacing[1], spacing[2]);
+}
+
+static GString *vtk_header(const struct volume_contents *contents, const uint64_t *offsets)
+{
+    const int *count = contents->region.count;
+    g_autofree char *extent =
+        g_strdup_printf("0 %d 0 %d 0 %d", count[0], count[1], contents->units.dimensions == 3 ? count[2] : 0);
+    GString *text = g_string_new("<?xml version=\"1.0\"?>\n");
+    g_string_append_printf(text,
+                           "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\"%s>\n",
+                           LITTLE_ENDIAN_HOST ? "LittleEndian" : "BigEndian",
+                           contents->format == FORMAT_VTK_ZLIB ? " compressor=\"vtkZLibDataCompressor\"" : "");
+    append_geometry(text, contents, extent);
+    g_string_append_printf(
+        text,
+        "    <FieldData>\n"
+        "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" format=\"ascii\">%.15g</DataArray>\n"
+        "    </FieldData>\n    <Piece Extent=\"%s\">\n      <CellData",
+        contents->time, extent);
+    append_active(text, contents, "Scalars", 1);
+    append_active(text, contents, "Vectors", 3);
+    g_string_append(text, ">\n");
+    for (int i = 0; i < contents->fields.count; i++) {
+        struct storage storage = volume_storage(contents, contents->fields.items[i]);
+        g_autofree char *name = field_name(contents->fields.items[i]);
+        g_autofree char *offset = g_strdup_printf("\"%" PRIu64 "\"", offsets[i]);
+        g_string_append_printf(
+            text,
+            "        <DataArray type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" format=\"appended\" offset=%-22s/>\n",
+            storage.component_bytes == 1 ? "UInt8" : "Float32", name, storage.components, offset);
+    }
+    return g_string_append(text,
+                           "      </CellData>\n    </Piece>\n  </ImageData>\n  <AppendedData encoding=\"raw\">\n_");
+}
+
+/* Version 1.0: a magic string, the length of a Python dictionary, and that dictionary, padded so that the data align.
+ */
+static GString *numpy_header(const struct volume_contents *contents)
+{
+    enum { PREAMBLE = 10, LENGTH = 128 };
+    const int *count = contents->region.count;
+    g_autofree char *dictionary = g_strdup_printf(
+        "{'descr': '%cf4', 'fortran_order': False, 'shape': (%d, %d, %d, %d), }", LITTLE_ENDIAN_HOST ? '<' : '>',
+        count[2], count[1], count[0], volume_storage(contents, contents->fields.items[0]).components);
+    GString *text =
+        g_string_new_len((const char[]){'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, LENGTH - PREAMBLE, 0}, PREAMBLE);
+    g_string_append_printf(text, "%-*s\n", LENGTH - PREAMBLE - 1, dictionary);
+    return text;
+}
+
+GString *volume_header(const struct volume_contents *contents, const uint64_t offsets[FIELD_LIST_MAX])
+{
+    return contents->format == FORMAT_NUMPY ? numpy_header(contents) : vtk_header(contents, offsets);
+}
+
+const char *volume_trailer(const struct volume_contents *contents)
+{
+    return contents->format == FORMAT_NUMPY ? "" : "\n  </AppendedData>\n</VTKFile>\n";
+}
+
+GString *volume_collection(const char *folder, int64_t first, int64_t end, double interval)
+{
+    GString *text =
+        g_string_new("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n");
+    for (int64_t frame = first; frame < end; frame++) {
+        g_autofree char *path = frames_path(folder, frame, "vti");
+        g_string_append_printf(text, "    <DataSet timestep=\"%.15g\" file=\"%s\"/>\n", (double)frame * interval, path);
+    }
+    return g_string_append(text, "  </Collection>\n</VTKFile>\n");
+}

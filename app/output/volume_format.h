@@ -1,0 +1,33 @@
+/* The headers of VTK image data and NumPy files, and of a VTK series. */
+#pragma once
+
+#include "app/case/requests.h"
+#include "app/case/units.h"
+
+#include <glib.h>
+
+enum volume_format { FORMAT_VTK, FORMAT_VTK_ZLIB, FORMAT_NUMPY };
+
+/* What a file holds; a NumPy file holds one field. */
+struct volume_contents {
+    enum volume_format format;
+    struct field_list fields;
+    struct region region;
+    struct units units;
+    double time;
+};
+
+/* How a field is stored: VTK wants three components for a vector, and gets `solid` as bytes. */
+struct storage {
+    int components, component_bytes;
+};
+
+struct storage volume_storage(const struct volume_contents *contents, struct field field);
+/* The bytes before the first field and after the last. The header's length does not depend on the fields' offsets,
+ * which count from its end. */
+GString *volume_header(const struct volume_contents *contents, const uint64_t offsets[FIELD_LIST_MAX]);
+const char *volume_trailer(const struct volume_contents *contents);
+
+/* The text of a .pvd file that lists FOLDER/000000.vti and so on, `interval` apart in time, from frame `first` to
+ * before `end`. */
+GString *volume_collection(const char *folder, int64_t first, int64_t end, double interval);

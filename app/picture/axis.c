@@ -1,0 +1,105 @@
+#include "app/picture/axis.h"
+
+#include <math.h>
+
+enum { TICK_LENGTH = 5, LABEL_GAP = 5, NAME_GAP = 11, TICK_LABEL_HEIGHT = 11 };
+
+struct edge edge_of(struct rect rect, enum side side)
+{
+    double right = rect.x + rect.width, bottom = rect.y + rect.height;
+    if (side == SIDE_BOTTOM)
+        return (struct edge){{rect.x, bottom}, {right, bottom}, {0, 1}};
+    double x = side == SIDE_LEFT ? rect.x : right;
+    return (struct edge){{x, bottom}, {x, rect.y}, {side == SIDE_LEFT ? -1 : 1, 0}};
+}
+
+static double length_of(struct edge edge)
+{
+    return hypot(edge.to[0] - edge.from[0], edge.to[1] - edge.from[1]);
+}
+
+double axis_share(const struct axis *axis, double value)
+{
+    if (axis->log)
+        return (log(value) - log(axis->low)) / (log(axis->high) - log(axis->low));
+    return (value - axis->low) / (axis->high - axis->low);
+}
+
+double axis_label_width(const struct axis *axis, double zoom)
+{
+    double width = 0;
+    for (int i = 0; i < axis->ticks.count; i++)
+        width = fmax(width, canvas_text_width(axis->ticks.labels[i], TEXT_SMALL * zoom));
+    return width;
+}
+
+static bool is_crowded(const struct axis *axis, struct edge edge, double zoom)
+{
+    for (int i = 1; i < axis->ticks.count; i++) {
+        double share = axis_share(axis, axis->ticks.at[i]) - axis_share(axis, axis->ticks.at[i - 1]);
+        if (share * fabs(edge.to[0] - edge.from[0]) < axis_label_width(axis, zoom) + 14 * zoom &&
+            share * fabs(edge.to[1] - edge.from[1]) < 2 * TICK_LABEL_HEIGHT * zoom)
+            return true;
+    }
+    return false;
+}
+
+void axis_fit(struct axis *axis, struct edge edge, double zoom)
+{
+    /* Longer edges get more ticks, further apart. */
+    int most = (int)fmax(3, 0.34 * sqrt(length_of(edge) / zoom));
+    do
+        (axis->log ? ticks_log : ticks_linear)(&axis->ticks, axis->low, axis->high, most);
+    while (is_crowded(axis, edge, zoom) && --most >= 2);
+    if (is_crowded(axis, edge, zoom))
+        for (int i = 1; i < axis->ticks.count - 1; i++)
+            axis->ticks.labels[i][0] = '\0';
+}
+
+static void point_on(struct edge edge, double share, double distance, double at[2])
+{
+    for (int a = 0; a < 2; a++)
+        at[a] = edge.from[a] + share * (edge.to[a] - edge.from[a]) + distance * edge.outward[a];
+}
+
+/* Text whose near side or corner touches the point. */
+static struct text_style facing(struct edge edge, double size)
+{
+    double most = fmax(fabs(edge.outward[0]), fabs(edge.outward[1]));
+    return (struct text_style){.size = size,
+                               .align = {0.5 - 0.5 * edge.outward[0] / most, 0.5 - 0.5 * edge.outward[1] / most}};
+}
+
+static void draw_name(const struct canvas *canvas, const struct axis *axis, struct edge edge)
+{
+    const char *label = axis->label ? axis->label : "";
+    g_autofree char *name =
+        *axis->ticks.factor ? g_strdup_printf("%s (%s)", label, axis->ticks.factor) : g_strdup(label);
+    double labels = fabs(edge.outward[0]) * axis_label_width(axis, canvas->zoom) +
+                    fabs(edge.outward[1]) * TICK_LABEL_HEIGHT * canvas->zoom;
+    double at[2];
+    point_on(edge, 0.5, (TICK_LENGTH + LABEL_GAP + NAME_GAP) * canvas->zoom + labels, at);
+    struct text_style style = facing(edge, TEXT_LABEL);
+    if (fabs(edge.outward[0]) > 0.99 && g_utf8_strlen(name, -1) > 2)
+        style = (struct text_style){.size = TEXT_LABEL, .align = {0.5, edge.outward[0] < 0}, .upright = true};
+    style.room = length_of(edge) + 80 * canvas->zoom;
+    canvas_text(canvas, at[0], at[1], name, style);
+}
+
+void axis_draw(const struct canvas *canvas, const struct axis *axis, struct edge edge)
+{
+    for (int i = 0; i < axis->ticks.count; i++) {
+        double share = axis_share(axis, axis->ticks.at[i]), from[2], to[2];
+        point_on(edge, share, 0, from);
+        point_on(edge, share, TICK_LENGTH * canvas->zoom, to);
+        /* A level or upright tick is sharp in the middle of a pixel; at the ends it joins the frame. */
+        for (int a = 0; a < 2; a++)
+            if (edge.outward[a] == 0)
+                from[a] = to[a] = floor(from[a] + copysign(0.01, edge.to[a] - edge.from[a]) * (share - 0.4)) + 0.5;
+        canvas_line(canvas, from[0], from[1], to[0], to[1]);
+        canvas_stroke(canvas, COLOR_INK, fmax(1, 1 / canvas->zoom));
+        point_on(edge, share, (TICK_LENGTH + LABEL_GAP) * canvas->zoom, to);
+        canvas_text(canvas, to[0], to[1], axis->ticks.labels[i], facing(edge, TEXT_SMALL));
+    }
+    draw_name(canvas, axis, edge);
+}

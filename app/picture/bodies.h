@@ -1,0 +1,16 @@
+/* The outlines of bodies in a plane of cells, as the solver sees them: through the points where they cut links. */
+#pragma once
+
+#include "app/picture/canvas.h"
+#include "solver/model/problem.h"
+
+/* The cells of a picture: count[k] of them along axes[k] from `first` on. The first axis runs right, the second up. */
+struct section {
+    int axes[2];
+    int first[3], count[2];
+};
+
+/* Whether the problem has anything to draw. */
+bool bodies_exist(const struct problem *problem);
+void bodies_draw(const struct canvas *canvas, struct rect plot, const struct problem *problem,
+                 const struct section *section);

@@ -1,0 +1,19 @@
+/* Round numbers along an axis, and numbers as a figure prints them. */
+#pragma once
+
+enum { TICKS_MAX = 24, NUMBER_TEXT = 48 };
+
+struct ticks {
+    int count;
+    double at[TICKS_MAX];
+    char labels[TICKS_MAX][NUMBER_TEXT];
+    char factor[NUMBER_TEXT]; /* what the labels leave out, as in "×10⁻⁵"; often empty */
+};
+
+/* About `most` ticks or fewer, but at least two, on multiples of 1, 2, 2.5 or 5 times a power of ten. Needs low < high.
+ */
+void ticks_linear(struct ticks *ticks, double low, double high, int most);
+/* Needs 0 < low < high. */
+void ticks_log(struct ticks *ticks, double low, double high, int most);
+/* With a true minus sign, and a power of ten where it is very large or small. */
+void ticks_number(char text[NUMBER_TEXT], double value, int digits);
