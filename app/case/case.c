@@ -114,6 +114,11 @@ bool entry_is_swept(const struct entry *entry)
     return strchr(entry->key, '.') != NULL;
 }
 
+const char *entry_label(const struct entry *entry)
+{
+    return entry->is_bare ? strchr(entry->key, '.') + 1 : entry->key;
+}
+
 bool case_is_sweep(const struct case_file *file)
 {
     const struct section *sweep = case_section(file, SECTION_SWEEP, NULL);
@@ -223,7 +228,7 @@ static bool read_key(void *context, const char *key, const char *value, int line
     struct address address = {section->id, .name = g_strdup(section->name)};
     bool ok = address_of_key(&address, key, error);
     g_autofree char *where = g_strdup_printf("%s:%d:", file->path, line);
-    struct entry entry = {address.key, (char *)value, address.option, where, .folder = file->folder};
+    struct entry entry = {address.key, (char *)value, address.option, where, file->folder, .is_bare = address.is_bare};
     ok = ok && check_entry(file, section, &entry, error) && add_entry(section, &entry, G_MAXUINT, error);
     address_clear(&address);
     return ok;
@@ -320,7 +325,8 @@ bool case_set(struct case_file *file, const char *assignment, struct error *erro
     g_autofree char *value = g_strstrip(g_strdup(equals + 1));
     struct address address = {0};
     bool ok = address_of_full_key(&address, key, error);
-    struct entry override = {address.key, value, address.option, "--set", file->folder, .overrides = true};
+    struct entry override = {
+        address.key, value, address.option, "--set", file->folder, .overrides = true, .is_bare = address.is_bare};
     ok = ok && entry_choose_folder(&override, error) && apply(file, &address, &override, error);
     if (ok)
         stop_sweeping(file, &address, &override);

@@ -11,6 +11,7 @@ struct entry {
     char *where;                 /* starts a message about it: "cavity.ini:7:" or "--set" */
     char *folder;                /* of a path: where it starts from */
     bool overrides;              /* it is not from the section in the file */
+    bool is_bare;                /* in [sweep], a parameter that was typed without "parameters." */
     bool is_new;                 /* an override that replaced nothing */
 };
 
@@ -34,6 +35,8 @@ struct entry *section_entry(const struct section *section, const char *key);
 
 /* Whether an entry of [sweep] lists values, rather than being one of the section's own keys. */
 bool entry_is_swept(const struct entry *entry);
+/* Its key, as bare as it was typed. */
+const char *entry_label(const struct entry *entry);
 
 /* Gives the key that an entry of [sweep] names one of its values. */
 bool case_set_swept(struct case_file *file, const struct entry *swept, const char *value, struct error *error);

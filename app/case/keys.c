@@ -88,6 +88,7 @@ static bool address_of_swept_key(struct address *address, const char *key, struc
         g_autofree char *title = address_title(&swept);
         address->key = g_strconcat(title, ".", swept.key, NULL);
         address->option = swept.option;
+        address->is_bare = !strchr(key, '.');
     }
     address_clear(&swept);
     return ok;

@@ -9,6 +9,7 @@ struct address {
     char *name;                  /* of the section, or NULL */
     char *key;                   /* the option's, a parameter's name, or in [sweep] the full key swept */
     const struct option *option; /* as in struct entry */
+    bool is_bare;
 };
 
 /* As in "body.wing": fills in the section and its name. */

@@ -25,7 +25,7 @@ char *case_text(const struct case_file *file, const char *folder)
         for (guint i = 0; i < section->entries->len; i++) {
             const struct entry *entry = section->entries->pdata[i];
             g_autofree char *value = entry_text(entry, folder);
-            g_string_append_printf(text, "%s = %s\n", entry->key, value);
+            g_string_append_printf(text, "%s = %s\n", entry_label(entry), value);
         }
     }
     return g_string_free(text, FALSE);

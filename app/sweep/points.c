@@ -1,0 +1,238 @@
+#include "app/sweep/points.h"
+
+#include "app/case/limits.h"
+#include "app/case/list.h"
+#include "app/case/paths.h"
+#include "app/case/settings.h"
+#include "app/case/text.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool refuse_count(double count, struct error *error)
+{
+    return error_set(error, ERROR_INPUT, "this makes %.12g points, and a sweep may have %d at most", count,
+                     LIMIT_SWEEP_POINTS);
+}
+
+/* NaN for a formula that depends on a swept parameter. */
+static bool evaluate(const char *text, GHashTable *parameters, double *number, struct error *error)
+{
+    struct formula *formula = formula_compile(text, parameters, VARIABLE_T, error);
+    *number = formula && formula_is_constant(formula) ? formula_at(formula, NULL) : NAN;
+    formula_free(formula);
+    return formula != NULL;
+}
+
+static void add_value(struct swept_key *key, const char *text, double number)
+{
+    g_ptr_array_add(key->texts, g_strdup(text));
+    g_array_append_val(key->numbers, number);
+}
+
+static bool read_range(char *arguments, GHashTable *parameters, double range[3], struct error *error)
+{
+    g_auto(GStrv) parts = list_unwrap(arguments, "(") ? list_split(arguments) : NULL;
+    if (!parts || g_strv_length(parts) != 3)
+        return error_set(error, ERROR_INPUT,
+                         "a range takes its first value, its last and a count, as in linspace(0, 1.5, 4)");
+    for (int i = 0; i < 3; i++) {
+        if (!evaluate(parts[i], parameters, &range[i], error))
+            return false;
+        if (isnan(range[i]))
+            return error_set(error, ERROR_INPUT, "a range cannot depend on time or on a swept parameter");
+    }
+    return (range[2] >= 1 && range[2] == round(range[2])) ||
+           error_set(error, ERROR_INPUT, "a range's count must be a whole number above 0, not %g", range[2]);
+}
+
+static bool add_range(struct swept_key *key, char *arguments, bool geometric, GHashTable *parameters,
+                      struct error *error)
+{
+    double range[3] = {0};
+    if (!read_range(arguments, parameters, range, error))
+        return false;
+    double first = range[0], last = range[1], count = range[2];
+    if (key->texts->len + count > LIMIT_SWEEP_POINTS)
+        return refuse_count(key->texts->len + count, error);
+    if (geometric && !(last / first > 0 && isfinite(last / first)))
+        return error_set(error, ERROR_INPUT, "the ends of geomspace must have the same sign, and not be 0");
+    bool whole = key->entry->option && key->entry->option->flags & WHOLE;
+    for (int i = 0; i < (int)count; i++) {
+        double share = i / fmax(count - 1, 1);
+        double value = geometric ? first * pow(last / first, share) : first * (1 - share) + last * share;
+        if (!geometric && fabs(value) < 1e-14 * fabs(last - first))
+            value = 0;
+        /* Fourteen digits leave out the rounding error, so that 0.3 is 0.3. */
+        char text[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(text, sizeof text, "%.14g", whole ? round(value) : value);
+        add_value(key, text, g_ascii_strtod(text, NULL));
+    }
+    return true;
+}
+
+/* Whether a key's values can be single numbers. */
+static bool is_numeric(const struct option *option)
+{
+    return !option || option->type == OPTION_NUMBER || option->type == OPTION_NUMBERS ||
+           option->type == OPTION_FORMULA || option->type == OPTION_TIME_FORMULA || option->type == OPTION_DURATION;
+}
+
+static bool add_item(struct swept_key *key, char *item, GHashTable *parameters, struct error *error)
+{
+    static const char *const ranges[] = {"linspace", "geomspace", NULL};
+    g_autofree char *head = g_strstrip(g_strndup(item, strcspn(item, "(")));
+    int range = strchr(item, '(') ? text_find(ranges, head) : -1;
+    if (range >= 0)
+        return add_range(key, strchr(item, '('), range == 1, parameters, error);
+    g_autofree char *text = text_unquoted(item);
+    if (!*text)
+        return error_set(error, ERROR_INPUT, "the list has an empty item");
+    /* What is wrong with a value is said when its point is checked. */
+    double number = NAN;
+    struct error not_a_number;
+    if (is_numeric(key->entry->option))
+        evaluate(text, parameters, &number, &not_a_number);
+    add_value(key, text, number);
+    return true;
+}
+
+static char **split_values(const struct entry *entry, struct error *error)
+{
+    g_autofree char *text = text_unquoted(entry->value);
+    list_unwrap(text, "[");
+    enum option_type type = entry->option ? entry->option->type : OPTION_NUMBER;
+    if (type == OPTION_DURATION || type == OPTION_SLICE)
+        return list_split(text);
+    return is_numeric(entry->option) || type == OPTION_FORMULAS ? list_numbers(text, true, error) : list_words(text);
+}
+
+static bool expand_key(struct swept_key *key, GHashTable *parameters, struct error *error)
+{
+    if (entry_is_path(key->entry)) {
+        g_autoptr(GPtrArray) paths = entry_expand(key->entry, error);
+        for (guint i = 0; paths && i < paths->len; i++) {
+            if (!text_check(paths->pdata[i], error))
+                return error_context(error, "the name of file %u", i + 1);
+            add_value(key, paths->pdata[i], NAN);
+        }
+        return paths != NULL;
+    }
+    g_auto(GStrv) items = split_values(key->entry, error);
+    if (items && g_strv_length(items) > LIMIT_SWEEP_POINTS)
+        return refuse_count(g_strv_length(items), error);
+    for (char **item = items; item && *item; item++)
+        if (!add_item(key, *item, parameters, error))
+            return false;
+    return items != NULL;
+}
+
+static bool count_points(struct points *points, const struct swept_key *key, struct error *error)
+{
+    const struct swept_key *first = &points->keys[0];
+    double count = (double)key->texts->len * (points->zipped ? 1 : points->count);
+    if (count == 0)
+        return error_set(error, ERROR_INPUT, "the list has no values");
+    if (count > LIMIT_SWEEP_POINTS)
+        return refuse_count(count, error);
+    if (points->zipped && key->texts->len != first->texts->len)
+        return error_set(error, ERROR_INPUT, "has %u values and %s has %u, but mode = zip needs lists of one length",
+                         key->texts->len, first->label, first->texts->len);
+    points->count = (int)count;
+    return true;
+}
+
+/* In these, each swept parameter stands for t, so that nothing that depends on one passes for a constant. */
+static GHashTable *fixed_parameters(const struct points *points, struct error *error)
+{
+    struct case_file *file = case_copy_unswept(points->file);
+    bool ok = true;
+    for (int k = 0; ok && k < points->key_count; k++)
+        ok = points->keys[k].entry->option || case_set_swept(file, points->keys[k].entry, "t", error);
+    GHashTable *parameters = ok ? settings_parameters(file, error) : NULL;
+    case_free(file);
+    return parameters;
+}
+
+static bool read_keys(struct points *points, struct error *error)
+{
+    const struct section *section = case_section(points->file, SECTION_SWEEP, NULL);
+    points->keys = g_new0(struct swept_key, section->entries->len);
+    for (guint i = 0; i < section->entries->len; i++) {
+        const struct entry *entry = section->entries->pdata[i];
+        if (entry_is_swept(entry)) {
+            points->keys[points->key_count++] =
+                (struct swept_key){entry, entry_label(entry), g_ptr_array_new_with_free_func(g_free),
+                                   g_array_new(FALSE, FALSE, sizeof(double)), .period = 1};
+            continue;
+        }
+        struct value mode = {entry->option, section->title, .where = entry->where};
+        if (!value_read(&mode, entry->value, NULL, error))
+            return value_blame(&mode, error);
+        points->zipped = mode.choice == SWEEP_ZIP;
+    }
+    return points->key_count <= LIMIT_SWEEP_KEYS ||
+           error_set(error, ERROR_INPUT, "%s a sweep may vary %d keys at most", section->where, LIMIT_SWEEP_KEYS);
+}
+
+bool points_expand(struct points *points, const struct case_file *file, struct error *error)
+{
+    *points = (struct points){file, .count = 1};
+    g_autoptr(GHashTable) parameters = read_keys(points, error) ? fixed_parameters(points, error) : NULL;
+    if (!parameters)
+        return false;
+    for (int k = 0; k < points->key_count; k++) {
+        struct swept_key *key = &points->keys[k];
+        if (!expand_key(key, parameters, error) || !count_points(points, key, error))
+            return error_context(error, "%s sweep.%s", key->entry->where, key->label);
+        for (int slower = 0; slower < k && !points->zipped; slower++)
+            points->keys[slower].period *= (int)key->texts->len;
+    }
+    return true;
+}
+
+void points_clear(struct points *points)
+{
+    for (int k = 0; k < points->key_count; k++) {
+        g_ptr_array_unref(points->keys[k].texts);
+        g_array_unref(points->keys[k].numbers);
+    }
+    g_free(points->keys);
+    *points = (struct points){0};
+}
+
+bool points_case(const struct points *points, int point, struct case_file **file, struct error *error)
+{
+    *file = case_copy_unswept(points->file);
+    for (const struct swept_key *key = points->keys; key < points->keys + points->key_count; key++)
+        if (!case_set_swept(*file, key->entry, key->texts->pdata[points_value(key, point)], error)) {
+            g_clear_pointer(file, case_free);
+            return false;
+        }
+    return true;
+}
+
+char *points_short_value(const struct swept_key *key, guint value)
+{
+    const char *text = key->texts->pdata[value];
+    double number = g_array_index(key->numbers, double, value);
+    if (!isnan(number))
+        return g_strdup_printf("%.6g", number);
+    return entry_is_path(key->entry) ? g_path_get_basename(text) : g_strdup(text_excerpt(text).text);
+}
+
+char *points_caption(const struct points *points, int point, const struct swept_key *left_out, const char *separator)
+{
+    GString *caption = g_string_new(NULL);
+    for (const struct swept_key *key = points->keys; key < points->keys + points->key_count; key++) {
+        g_autofree char *value = points_short_value(key, points_value(key, point));
+        if (key != left_out)
+            g_string_append_printf(caption, "%s%s = %s", caption->len ? separator : "", key->label, value);
+    }
+    return g_string_free(caption, FALSE);
+}
+
+char *points_folder(const char *sweep_folder, int point)
+{
+    return g_strdup_printf("%s/point-%04d", sweep_folder, point + 1);
+}

@@ -1,0 +1,44 @@
+/* The points of a sweep. Only each key's values are kept: a point's case is made when it is asked for. */
+#pragma once
+
+#include "app/case/document.h"
+
+struct swept_key {
+    const struct entry *entry;
+    const char *label; /* as it was typed: a parameter's bare name, or the full key */
+    GPtrArray *texts;  /* of its values */
+    GArray *numbers;   /* of doubles, one a value: NaN where it is not a single number */
+    int period;        /* points from one value to the next */
+};
+
+struct points {
+    const struct case_file *file;
+    struct swept_key *keys;
+    int key_count, count;
+    bool zipped; /* else a grid, in which the last key varies fastest */
+};
+
+/* Clear the points after a failure too. */
+bool points_expand(struct points *points, const struct case_file *file, struct error *error);
+void points_clear(struct points *points);
+
+/* Which of a key's values a point has. Points count from 0 here, and from 1 where users see them. */
+static inline guint points_value(const struct swept_key *key, int point)
+{
+    return (guint)(point / key->period) % key->texts->len;
+}
+
+static inline double points_number(const struct swept_key *key, int point)
+{
+    return g_array_index(key->numbers, double, points_value(key, point));
+}
+
+bool points_case(const struct points *points, int point, struct case_file **file, struct error *error);
+
+/* The rest give texts to g_free. */
+
+/* One value, short enough for a picture or a message. */
+char *points_short_value(const struct swept_key *key, guint value);
+/* As in "fluid.reynolds = 100", for each key but `left_out`, which may be NULL. */
+char *points_caption(const struct points *points, int point, const struct swept_key *left_out, const char *separator);
+char *points_folder(const char *sweep_folder, int point);

@@ -1,0 +1,279 @@
+#include "app/sweep/sweep.h"
+
+#include "app/case/setup.h"
+#include "app/run/folder.h"
+#include "app/run/progress.h"
+#include "app/run/signals.h"
+#include "app/sweep/pictures.h"
+#include "solver/plan/plan.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_WARNED_POINTS = 5, MOST_FAILURES_SHOWN = 20, MOST_VALUES_SHOWN = 6 };
+/* sweep.csv is rewritten as points end, but not more than once a second, nor for more than this share of the time. */
+static const double TABLE_SECONDS = 1, TABLE_SHARE = 0.02;
+
+/* The shard's points of one form, which run together. */
+struct batch {
+    struct form form;
+    GArray *points;
+};
+
+struct sweep {
+    struct points points;
+    struct shard shard;
+    GPtrArray *batches; /* in the order of their first points */
+    GPtrArray *image_names;
+    GString *warnings;
+    int own_count, warned_count;
+};
+
+static guint batch_hash(const void *batch)
+{
+    return (guint)grid_count(&((const struct batch *)batch)->form.grid);
+}
+
+static gboolean batch_equal(const void *a, const void *b)
+{
+    return form_equal(&((const struct batch *)a)->form, &((const struct batch *)b)->form);
+}
+
+static void batch_free(void *batch)
+{
+    g_array_unref(((struct batch *)batch)->points);
+    g_free(batch);
+}
+
+bool sweep_point_case(const struct sweep *sweep, int point, struct case_file **file, struct error *error)
+{
+    return points_case(&sweep->points, point, file, error);
+}
+
+static bool open_point(const struct sweep *sweep, int point, struct setup **setup, struct error *error)
+{
+    struct case_file *file = NULL;
+    bool ok = points_case(&sweep->points, point, &file, error) && setup_open(setup, file, error);
+    case_free(file);
+    return ok;
+}
+
+/* As in "point 3 (fluid.reynolds = 400)"; g_free it. */
+static char *point_title(const struct sweep *sweep, int point)
+{
+    g_autofree char *caption = points_caption(&sweep->points, point, NULL, ", ");
+    return g_strdup_printf("point %d (%s)", point + 1, caption);
+}
+
+static bool join_batch(struct sweep *sweep, GHashTable *batches, int point, const struct setup *setup,
+                       const struct device_info *device, struct error *error)
+{
+    struct batch wanted = {.form = form_of(&setup->problem)}, *batch = g_hash_table_lookup(batches, &wanted);
+    if (!batch) {
+        struct plan plan;
+        if (!plan_choose(&plan, &wanted.form, 1, device, error))
+            return error_context(error, "%s", case_path(sweep->points.file));
+        batch = g_memdup2(&wanted, sizeof wanted);
+        batch->points = g_array_new(FALSE, FALSE, sizeof(int));
+        g_ptr_array_add(sweep->batches, batch);
+        g_hash_table_add(batches, batch);
+    }
+    g_array_append_val(batch->points, point);
+    sweep->own_count++;
+    return true;
+}
+
+static void keep_warnings(struct sweep *sweep, int point, const struct setup *setup)
+{
+    if (setup->warnings->len == 0 || sweep->warned_count++ >= MOST_WARNED_POINTS)
+        return;
+    g_autofree char *title = point_title(sweep, point);
+    for (guint i = 0; i < setup->warnings->len; i++)
+        g_string_append_printf(sweep->warnings, "warning: %s: %s\n", title, (char *)setup->warnings->pdata[i]);
+}
+
+static bool is_own(const struct sweep *sweep, int point)
+{
+    return sweep->shard.count == 0 || point % sweep->shard.count == sweep->shard.index - 1;
+}
+
+/* Every point's values come before any geometry, so that a slip in the last is found at once. */
+static bool check_points(struct sweep *sweep, const struct device_info *device, struct error *error)
+{
+    g_autoptr(GHashTable) batches = g_hash_table_new(batch_hash, batch_equal);
+    for (int turn = 0; turn < 2 * sweep->points.count; turn++) {
+        int point = turn % sweep->points.count;
+        bool builds = turn >= sweep->points.count;
+        if (builds && !is_own(sweep, point))
+            continue;
+        struct setup *setup = NULL;
+        bool ok = open_point(sweep, point, &setup, error) &&
+                  (builds ? setup_build(setup, error)
+                          : !is_own(sweep, point) || join_batch(sweep, batches, point, setup, device, error));
+        if (ok && builds)
+            keep_warnings(sweep, point, setup);
+        for (int i = 0; ok && turn == 0 && i < setup->requests.image_count; i++)
+            g_ptr_array_add(sweep->image_names, g_strdup(setup->requests.images[i].name));
+        setup_close(setup);
+        if (!ok) {
+            g_autofree char *title = point_title(sweep, point);
+            return error_set(error, error->kind, "%s; in %s of the sweep", error->message, title);
+        }
+    }
+    if (sweep->warned_count > MOST_WARNED_POINTS)
+        g_string_append_printf(sweep->warnings, "warning: %d more points have warnings\n",
+                               sweep->warned_count - MOST_WARNED_POINTS);
+    return true;
+}
+
+bool sweep_open(struct sweep **opened, const struct case_file *file, struct shard shard,
+                const struct device_info *device, struct error *error)
+{
+    struct sweep *sweep = *opened = g_new(struct sweep, 1);
+    *sweep = (struct sweep){.shard = shard,
+                            .batches = g_ptr_array_new_with_free_func(batch_free),
+                            .image_names = g_ptr_array_new_with_free_func(g_free),
+                            .warnings = g_string_new(NULL)};
+    if (points_expand(&sweep->points, file, error) && check_points(sweep, device, error))
+        return true;
+    g_clear_pointer(opened, sweep_close);
+    return false;
+}
+
+void sweep_close(struct sweep *sweep)
+{
+    if (!sweep)
+        return;
+    points_clear(&sweep->points);
+    g_ptr_array_unref(sweep->batches);
+    g_ptr_array_unref(sweep->image_names);
+    g_string_free(sweep->warnings, TRUE);
+    g_free(sweep);
+}
+
+static void describe_key(GString *text, const struct swept_key *key)
+{
+    guint count = key->texts->len;
+    g_string_append_printf(text, "           %s =", key->label);
+    for (guint i = 0; i < count; i++) {
+        if (count > MOST_VALUES_SHOWN && i == MOST_VALUES_SHOWN - 2) {
+            g_string_append(text, " ...,");
+            i = count - 1;
+        }
+        g_autofree char *value = points_short_value(key, i);
+        g_string_append_printf(text, " %s%c", value, i + 1 < count ? ',' : '\n');
+    }
+}
+
+char *sweep_describe(const struct sweep *sweep)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "sweep      %d point%s", sweep->points.count, sweep->points.count == 1 ? "" : "s");
+    if (sweep->shard.count)
+        g_string_append_printf(text, "; shard %d of %d has %d", sweep->shard.index, sweep->shard.count,
+                               sweep->own_count);
+    g_string_append_printf(text, ", in %u batch%s\n", sweep->batches->len, sweep->batches->len == 1 ? "" : "es");
+    for (int k = 0; k < sweep->points.key_count; k++)
+        describe_key(text, &sweep->points.keys[k]);
+    g_string_append(text, sweep->warnings->str);
+    return g_string_free(text, FALSE);
+}
+
+/* A sweep under way. */
+struct feed {
+    const struct sweep *sweep;
+    struct table table;
+    guint batch, member; /* the next point to give */
+    int by_status[STATUS_COUNT];
+    double table_due;
+};
+
+static int count_failures(const struct feed *feed)
+{
+    return feed->by_status[STATUS_DIVERGED] + feed->by_status[STATUS_NOT_STEADY];
+}
+
+static bool next_point(void *context, struct point *point, struct error *error)
+{
+    struct feed *feed = context;
+    if (feed->batch == feed->sweep->batches->len)
+        return true;
+    const GArray *members = ((struct batch *)feed->sweep->batches->pdata[feed->batch])->points;
+    point->number = g_array_index(members, int, feed->member);
+    point->alike = (int)(members->len - feed->member);
+    if (++feed->member == members->len) {
+        feed->batch++;
+        feed->member = 0;
+    }
+    if (!open_point(feed->sweep, point->number, &point->setup, error))
+        return false;
+    point->folder = points_folder(feed->table.folder, point->number);
+    return true;
+}
+
+static bool point_done(void *context, const struct point *point, const struct outcome *outcome, struct error *error)
+{
+    struct feed *feed = context;
+    feed->by_status[outcome->status]++;
+    if (outcome->message && count_failures(feed) <= MOST_FAILURES_SHOWN) {
+        g_autofree char *title = point_title(feed->sweep, point->number);
+        fprintf(stderr, "%s: %s\n", title, outcome->message);
+    }
+    double start = clock_seconds();
+    if (start < feed->table_due)
+        return true;
+    table_refresh(&feed->table);
+    bool ok = table_save(&feed->table, error);
+    double now = clock_seconds();
+    feed->table_due = now + fmax(TABLE_SECONDS, (now - start) / TABLE_SHARE);
+    return ok;
+}
+
+/* Shards need no lock. One that writes its table over a fuller one finds that one's points afterwards, and writes
+ * again; so whichever writes last has them all. */
+static bool gather(struct feed *feed, struct error *error)
+{
+    table_refresh(&feed->table);
+    do {
+        if (!table_save(&feed->table, error))
+            return false;
+    } while (table_refresh(&feed->table));
+    if (signals_caught() || !table_is_whole(&feed->table))
+        return true;
+    for (guint i = 0; i < feed->sweep->image_names->len; i++)
+        if (!pictures_save_sheet(&feed->table, feed->sweep->image_names->pdata[i], error))
+            return false;
+    return pictures_save_plots(&feed->table, error);
+}
+
+static void print_summary(const struct feed *feed)
+{
+    int count = feed->sweep->own_count, started = 0;
+    printf("%d point%s", count, count == 1 ? "" : "s");
+    for (int status = 0; status < STATUS_COUNT; status++) {
+        if (feed->by_status[status])
+            printf("%s %d %s", started ? "," : ":", feed->by_status[status], status_names[status]);
+        started += feed->by_status[status];
+    }
+    if (started < count)
+        printf("%s %d not started", started ? "," : ":", count - started);
+    printf("\n%s/%s%s\n", feed->table.folder, SWEEP_TABLE,
+           table_is_whole(&feed->table) ? " has the results, with plots and contact sheets beside it"
+                                        : " has the points so far; the plots come with the last");
+}
+
+bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options *options, int *failed,
+               struct error *error)
+{
+    /* Otherwise they were in the description. */
+    if (options->quiet)
+        fputs(sweep->warnings->str, stderr);
+    struct feed feed = {sweep, .table = table_new(&sweep->points, folder)};
+    struct source source = {next_point, point_done, &feed, sweep->own_count, true};
+    bool ok = folder_reserve(folder, SWEEP_TABLE, error) && loop_run(&source, options, error) && gather(&feed, error);
+    if (ok && !options->quiet)
+        print_summary(&feed);
+    *failed = count_failures(&feed);
+    table_clear(&feed.table);
+    return ok;
+}

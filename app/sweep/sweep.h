@@ -1,0 +1,28 @@
+/* A case with a [sweep]: its points are checked, run in batches of one form, and gathered in a table and pictures. */
+#pragma once
+
+#include "app/case/case.h"
+#include "app/run/loop.h"
+
+struct sweep;
+
+/* Shard `index`, from 1, of `count` takes every count-th point. Zeros are the whole sweep. */
+struct shard {
+    int index, count;
+};
+
+/* Checks the values of every point, and the geometry of the shard's own. It writes nothing. The file has to outlast
+ * the sweep. */
+bool sweep_open(struct sweep **sweep, const struct case_file *file, struct shard shard,
+                const struct device_info *device, struct error *error);
+void sweep_close(struct sweep *sweep);
+
+/* Lines on its keys and points, and the points' warnings; g_free it. */
+char *sweep_describe(const struct sweep *sweep);
+/* The case of one point, counted from 0. */
+bool sweep_point_case(const struct sweep *sweep, int point, struct case_file **file, struct error *error);
+
+/* Runs the shard's points in a folder that is claimed, and prints the closing summary. `failed` counts those that
+ * diverged or did not settle, which is no failure of the call. */
+bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options *options, int *failed,
+               struct error *error);
