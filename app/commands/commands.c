@@ -44,7 +44,8 @@ static bool takes(const struct command *command, enum flag_id flag)
 
 static char *usage_of(const struct command *command)
 {
-    return g_strchomp(g_strdup_printf("lbmsim %s%s%s", command->name, *command->name ? " " : "", command->operands));
+    const char *gap = command == commands ? "" : " ";
+    return g_strchomp(g_strconcat("lbmsim ", command->name, gap, command->operands, NULL));
 }
 
 static bool parse_flags(struct arguments *arguments, char **argv, struct error *error)

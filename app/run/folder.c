@@ -99,7 +99,7 @@ char *folder_newest(const char *case_name)
 {
     g_autoptr(GDir) listing = g_dir_open(RESULTS_ROOT, 0, NULL);
     char *newest = NULL;
-    int64_t newest_time = INT64_MIN;
+    int64_t newest_time = 0;
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         if (!g_str_has_prefix(name, case_name) || !g_regex_match_simple("^(-\\d+)?$", name + strlen(case_name), 0, 0))
             continue;
@@ -111,7 +111,7 @@ char *folder_newest(const char *case_name)
         if (!g_strv_contains((const char *const *)owners, case_name) || stat(record, &status) != 0)
             continue;
         int64_t time = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
-        if (time > newest_time || (time == newest_time && strverscmp(folder, newest) > 0)) {
+        if (!newest || time > newest_time || (time == newest_time && strverscmp(folder, newest) > 0)) {
             g_free(newest);
             newest = g_steal_pointer(&folder);
             newest_time = time;

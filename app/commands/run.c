@@ -1,0 +1,227 @@
+/* `lbmsim CASE.ini`: all that can be checked is checked before the results folder is touched. */
+#include "app/commands/commands.h"
+#include "app/output/file.h"
+#include "app/run/describe.h"
+#include "app/run/folder.h"
+#include "app/run/loop.h"
+#include "app/run/signals.h"
+#include "app/sweep/sweep.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define KEY_SETTING "set"
+#define KEY_SWEEP "sweep"
+
+enum { MOST_SHARDS = 1000000 };
+
+struct request {
+    const struct arguments *arguments;
+    struct case_file *file;
+    struct device_info device;
+    struct shard shard;
+    char *folder; /* NULL until a new one is made */
+    int lock;
+    bool remembered; /* the folder's record has this command's settings */
+
+    struct setup *setup; /* of a single run, until the loop takes it */
+    struct error failure;
+};
+
+static bool parse_shard(struct request *request, struct error *error)
+{
+    const struct arguments *arguments = request->arguments;
+    if (arguments->resume && arguments->overwrite)
+        return error_set(error, ERROR_INPUT, "--resume keeps the results and --overwrite removes them; choose one");
+    if (!arguments->shard)
+        return true;
+    g_auto(GStrv) parts = g_strsplit(arguments->shard, "/", -1);
+    guint64 shard = 0, shards = 0;
+    if (g_strv_length(parts) != 2 || !g_ascii_string_to_unsigned(parts[1], 10, 1, MOST_SHARDS, &shards, NULL) ||
+        !g_ascii_string_to_unsigned(parts[0], 10, 1, shards, &shard, NULL))
+        return error_set(error, ERROR_INPUT, "--shard is \"%s\", and must be I/N with I from 1 to N, and N at most %d",
+                         arguments->shard, MOST_SHARDS);
+    if (!arguments->output)
+        return error_set(error, ERROR_INPUT, "--shard needs -o, the folder that the shards share");
+    if (arguments->overwrite)
+        return error_set(error, ERROR_INPUT, "--overwrite with --shard would remove the other shards' results");
+    request->shard = (struct shard){(int)shard, (int)shards};
+    return true;
+}
+
+/* Finds the folder too, as a resumed run takes the settings that it holds, and then those of this command. */
+static bool load_case(struct request *request, struct error *error)
+{
+    const struct arguments *arguments = request->arguments;
+    const char *path = arguments->operands[0];
+    g_autofree char *name = case_name_of(path);
+    if (arguments->output)
+        request->folder = g_strdup(arguments->output);
+    else if (arguments->resume)
+        request->folder = folder_newest(name);
+    else if (arguments->overwrite)
+        request->folder = folder_first(name);
+
+    g_auto(GStrv) saved = arguments->resume && request->folder ? folder_recall(request->folder, KEY_SETTING) : NULL;
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    if (saved)
+        g_strv_builder_addv(all, (const char **)saved);
+    if (arguments->settings)
+        g_strv_builder_addv(all, (const char **)arguments->settings);
+    g_auto(GStrv) settings = g_strv_builder_end(all);
+    return case_load(&request->file, path, (const char *const *)settings, error);
+}
+
+static bool remember(void *context, struct error *error)
+{
+    struct request *request = context;
+    const char *folder = request->folder;
+    if (request->remembered)
+        return true;
+    request->remembered = true;
+    if (!folder_remember(folder, KEY_SETTING, (const char *const *)request->arguments->settings, error) ||
+        !folder_remember(folder, FOLDER_KEY_CASE, (const char *[]){case_name(request->file), NULL}, error))
+        return false;
+    if (!case_is_sweep(request->file))
+        return true;
+    g_autofree char *text = case_text(request->file, folder);
+    g_autofree char *path = g_build_filename(folder, CASE_FILE, NULL);
+    return folder_reserve(folder, CASE_FILE, error) && file_save(path, text, strlen(text), FILE_CACHED, error);
+}
+
+/* A folder holds one single run or one sweep, and whoever is first to record that decides which. */
+static bool join_folder(const struct request *request, struct error *error)
+{
+    bool is_sweep = case_is_sweep(request->file);
+    g_autofree char *text = case_text(request->file, request->folder);
+    g_autofree char *ours = is_sweep ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : g_strdup("");
+    g_auto(GStrv) before = folder_recall(request->folder, KEY_SWEEP);
+    if (!before[0] && !folder_remember(request->folder, KEY_SWEEP, (const char *[]){ours, NULL}, error))
+        return false;
+    g_auto(GStrv) recorded = folder_recall(request->folder, KEY_SWEEP);
+    const char *first = recorded[0] ? recorded[0] : ours;
+    if (is_sweep != (*first != '\0'))
+        return error_set(error, ERROR_INPUT, "%s holds %s, and %s is %s", request->folder,
+                         is_sweep ? "a single run" : "a sweep", case_path(request->file),
+                         is_sweep ? "a sweep" : "a single run");
+    /* --resume may change how long the points run; each is then checked against its own record. */
+    if (!request->arguments->resume && !g_str_equal(first, ours))
+        return error_set(error, ERROR_INPUT, "%s holds a different sweep; every shard needs the same case and settings",
+                         request->folder);
+    return true;
+}
+
+static bool claim_folder(struct request *request, struct error *error)
+{
+    const struct arguments *arguments = request->arguments;
+    enum claim claim = arguments->overwrite                        ? CLAIM_OVERWRITE
+                       : arguments->resume || request->shard.index ? CLAIM_KEEP
+                                                                   : CLAIM_EMPTY;
+    if (!request->folder && !folder_create(case_name(request->file), &request->folder, error))
+        return false;
+    if (!folder_claim(request->folder, claim, request->shard.index, &request->lock, error) ||
+        !join_folder(request, error))
+        return false;
+    g_auto(GStrv) earlier = folder_recall(request->folder, FOLDER_KEY_CASE);
+    if (!arguments->quiet)
+        fprintf(stderr, "results    %s%s\n", request->folder,
+                arguments->resume && !earlier[0] ? " (nothing to resume, so starting)" : "");
+    /* Settings that an earlier run's results contradict must not be kept, so those wait for the loop's consent. */
+    return earlier[0] || remember(request, error);
+}
+
+static struct run_options options_of(struct request *request)
+{
+    const struct arguments *arguments = request->arguments;
+    return (struct run_options){&request->device, arguments->resume || request->shard.index, arguments->quiet, remember,
+                                request};
+}
+
+static bool stopped(const struct request *request, struct error *error)
+{
+    g_autofree char *path = g_shell_quote(case_path(request->file));
+    g_autofree char *folder = g_shell_quote(request->folder);
+    g_autofree char *shard =
+        request->shard.index ? g_strconcat(" --shard ", request->arguments->shard, NULL) : g_strdup("");
+    return error_set(error, ERROR_NONE, "stopped with a checkpoint; to go on: lbmsim %s -o %s%s --resume", path, folder,
+                     shard);
+}
+
+static bool next_single(void *context, struct point *point, G_GNUC_UNUSED struct error *error)
+{
+    struct request *request = context;
+    if (request->setup)
+        *point = (struct point){
+            .setup = g_steal_pointer(&request->setup), .folder = g_strdup(request->folder), .alike = 1, .built = true};
+    return true;
+}
+
+static bool single_done(void *context, const struct point *point, const struct outcome *outcome,
+                        G_GNUC_UNUSED struct error *error)
+{
+    struct request *request = context;
+    if (!request->arguments->quiet) {
+        g_autofree char *text = describe_outcome(outcome, point->folder);
+        fputs(text, stdout);
+    }
+    if (outcome->status == STATUS_INTERRUPTED)
+        stopped(request, &request->failure);
+    else if (outcome->message)
+        error_set(&request->failure, ERROR_DIVERGED, "%s: %s", case_path(request->file), outcome->message);
+    return true;
+}
+
+static bool run_single(struct request *request, struct error *error)
+{
+    struct plan plan;
+    if (request->shard.index)
+        return error_set(error, ERROR_INPUT, "--shard splits a sweep, and %s has no [sweep]", case_path(request->file));
+    if (!command_prepare(request->arguments, request->file, &request->setup, &request->device, &plan, error))
+        return false;
+    if (!request->arguments->quiet) {
+        g_autofree char *text = describe_run(request->setup, &plan, &request->device);
+        fputs(text, stderr);
+    }
+    describe_remarks(request->setup, request->arguments->quiet);
+
+    struct source source = {next_single, single_done, request, 1, false};
+    struct run_options options = options_of(request);
+    if (!claim_folder(request, error) || !loop_run(&source, &options, error))
+        return false;
+    *error = request->failure;
+    return *error->message == '\0';
+}
+
+static bool run_sweep(struct request *request, struct error *error)
+{
+    struct sweep *sweep = NULL;
+    struct run_options options = options_of(request);
+    int failed = 0;
+    if (!device_find(request->arguments->device, &request->device, error) ||
+        !sweep_open(&sweep, request->file, request->shard, &request->device, error))
+        return false;
+    if (!options.quiet) {
+        g_autofree char *text = sweep_describe(sweep);
+        fputs(text, stderr);
+    }
+    bool ok = claim_folder(request, error) && sweep_run(sweep, request->folder, &options, &failed, error);
+    sweep_close(sweep);
+    if (ok && signals_caught())
+        return stopped(request, error);
+    return ok && (failed == 0 || error_set(error, ERROR_DIVERGED, "%s: %d of the points diverged or did not settle",
+                                           case_path(request->file), failed));
+}
+
+bool command_run(const struct arguments *arguments, struct error *error)
+{
+    struct request request = {.arguments = arguments, .lock = -1};
+    signals_watch();
+    bool ok = parse_shard(&request, error) && load_case(&request, error) &&
+              (case_is_sweep(request.file) ? run_sweep(&request, error) : run_single(&request, error));
+    if (request.lock >= 0)
+        close(request.lock);
+    g_clear_pointer(&request.setup, setup_close);
+    g_clear_pointer(&request.file, case_free);
+    g_free(request.folder);
+    return ok;
+}

@@ -1,0 +1,81 @@
+#include "app/run/resume.h"
+
+#include "app/run/checkpoint.h"
+#include "app/run/folder.h"
+
+#define KEY_PHYSICS "physics"
+#define KEY_PEAK "peak"
+
+static bool match_physics(const struct run *run, struct error *error)
+{
+    g_auto(GStrv) recorded = folder_recall(run->point.folder, KEY_PHYSICS);
+    if (recorded[0])
+        return setup_matches(run->point.setup, recorded[0], error) ||
+               error_context(error, "cannot resume %s", run->point.folder);
+    g_autofree char *fingerprint = setup_fingerprint(run->point.setup);
+    return folder_remember(run->point.folder, KEY_PHYSICS, (const char *[]){fingerprint, NULL}, error);
+}
+
+static bool repeat_slowdowns(struct run *run, struct error *error)
+{
+    g_auto(GStrv) peaks = folder_recall(run->point.folder, KEY_PEAK);
+    for (; peaks[run->restarts]; run->restarts++)
+        if (!setup_slow_down(run->point.setup, g_ascii_strtod(peaks[run->restarts], NULL), error))
+            return false;
+    return true;
+}
+
+bool resume_slow_down(struct run *run, double peak_speed, struct error *error)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    const char *values[] = {g_ascii_dtostr(text, sizeof text, peak_speed), NULL};
+    run->restarts++;
+    return setup_slow_down(run->point.setup, peak_speed, error) &&
+           folder_remove(run->point.folder, CHECKPOINT_FILE, error) &&
+           folder_remember(run->point.folder, KEY_PEAK, values, error);
+}
+
+static bool find_ending(struct run *run, bool *has_ended, struct error *error)
+{
+    const char *folder = run->point.folder;
+    struct outcome outcome;
+    enum status status;
+    *has_ended = outcome_read(folder, &outcome) && status_is_final(outcome.status);
+    bool wants_more =
+        *has_ended && outcome.status != STATUS_DIVERGED &&
+        !run_is_over(&run->point.setup->requests.run, outcome.steps, outcome_value(&outcome, "residual"), &status);
+    outcome_clear(&outcome);
+    if (!wants_more)
+        return true;
+    if (checkpoint_exists(folder))
+        *has_ended = false;
+    else if (run->workshop->is_sweep)
+        progress_warn(&run->workshop->progress, "%s has ended and kept no checkpoint, so it stays as it is", folder);
+    else
+        return error_set(
+            error, ERROR_INPUT,
+            "%s has ended and kept no checkpoint, so it cannot be extended; run it again with --overwrite, "
+            "and set checkpoint.final = yes to keep one",
+            folder);
+    return true;
+}
+
+static bool reserve_names(const struct run *run, struct error *error)
+{
+    static const char *const own[] = {CASE_FILE, CHECKPOINT_FILE, HISTORY_PLOT, HISTORY_TABLE, SUMMARY_FILE, NULL};
+    g_auto(GStrv) outputs = outputs_names(&run->point.setup->requests);
+    return folder_reserve_all(run->point.folder, own, error) &&
+           folder_reserve_all(run->point.folder, (const char *const *)outputs, error);
+}
+
+bool resume_prepare(struct run *run, bool *has_ended, struct error *error)
+{
+    return match_physics(run, error) && repeat_slowdowns(run, error) && find_ending(run, has_ended, error) &&
+           (*has_ended || reserve_names(run, error));
+}
+
+bool resume_clear_ending(const struct run *run, struct error *error)
+{
+    return folder_remove(run->point.folder, SUMMARY_FILE, error) &&
+           folder_remove(run->point.folder, HISTORY_PLOT, error);
+}

@@ -1,0 +1,94 @@
+#include "app/run/watch.h"
+
+#include <math.h>
+
+static const double SOUND_SPEED = 0.57735026918962576;
+/* Checkerboards measure 5% or more, and healthy flows 2.5% or less. */
+static const double CHECKERBOARD_LIMIT = 0.04;
+/* A force below this share of the velocity is rounded noticeably when a float adds it. */
+static const double WEAK_FORCE = 1e-4;
+
+enum { SHORTEST_GAP = 64, LONGEST_GAP = 4096 };
+
+bool watch_can_see_checkerboard(const struct setup *setup, int64_t step)
+{
+    const int *cells = setup->problem.grid.cells;
+    return (double)step * SOUND_SPEED >= 3 * fmax(cells[0], fmax(cells[1], cells[2]));
+}
+
+/* A flow with a known speed has room to be faster around a body. */
+static double speed_limit(const struct setup *setup)
+{
+    double expected = setup->problem.speed;
+    return setup->reference.velocity_estimated ? fmax(0.15, 1.5 * expected) : fmax(0.25, 2.5 * expected);
+}
+
+/* An instability can pass for a fast flow for a while, and each restart costs several times the one before. */
+static int most_restarts(const struct setup *setup)
+{
+    return setup->reference.velocity_estimated ? 6 : 2;
+}
+
+/* A flow that may outgrow its expected speed has to be caught before it blows up. */
+static int64_t sample_gap(const struct setup *setup)
+{
+    struct form form = form_of(&setup->problem);
+    if (!setup->reference.velocity_estimated && !form.velocity_openings)
+        return LONGEST_GAP;
+    int64_t gap = setup->requests.run.interval / 8 / SHORTEST_GAP * SHORTEST_GAP;
+    return CLAMP(gap, SHORTEST_GAP, LONGEST_GAP);
+}
+
+static char *diagnosis(const struct watch *watch, const struct setup *setup, int64_t step, const int cell[3],
+                       enum trouble trouble)
+{
+    double at[3];
+    units_to_user(&setup->units, (double[]){cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}, at);
+    g_autofree char *place = setup->problem.grid.dimensions == 3
+                                 ? g_strdup_printf("%.3g, %.3g, %.3g", at[0], at[1], at[2])
+                                 : g_strdup_printf("%.3g, %.3g", at[0], at[1]);
+    g_autofree char *remedy = setup_remedy(setup, trouble, watch->peak);
+    return g_strdup_printf("diverged at step %" G_GINT64_FORMAT " near (%s)%s: %s", step, place,
+                           trouble == TROUBLE_CHECKERBOARD ? ", where the flow flickers from step to step" : "",
+                           remedy);
+}
+
+enum verdict watch_judge(struct watch *watch, const struct setup *setup, int restarts, int64_t step,
+                         const struct stint *stint, char **message)
+{
+    const struct sample *sample = &stint->sample;
+    if (!(sample->peak_speed < 1) || !(sample->mass > 0)) {
+        *message = diagnosis(watch, setup, step, sample->peak_at, TROUBLE_BLOWN_UP);
+        return VERDICT_DIVERGED;
+    }
+    bool was_too_fast = watch->too_fast;
+    watch->peak = sample->peak_speed;
+    watch->too_fast = watch->peak > speed_limit(setup);
+    watch->due = step + (watch->too_fast && !was_too_fast ? SHORTEST_GAP : sample_gap(setup));
+
+    double flicker = sample->checkerboard * fmin(1, setup->problem.speed / watch->peak);
+    if (stint->measures & MEASURE_CHECKERBOARD && flicker > CHECKERBOARD_LIMIT) {
+        *message = diagnosis(watch, setup, step, sample->checkerboard_at, TROUBLE_CHECKERBOARD);
+        return VERDICT_DIVERGED;
+    }
+    /* A second sample tells a fast flow from a passing spike, and from the start of a blow-up. */
+    if (!watch->too_fast || !was_too_fast)
+        return VERDICT_SOUND;
+    if (setup->dt_is_free && restarts < most_restarts(setup))
+        return VERDICT_SLOW_DOWN;
+    if (!setup->dt_is_free && watch->peak < SOUND_SPEED)
+        return VERDICT_FAST;
+    *message = diagnosis(watch, setup, step, sample->peak_at, TROUBLE_TOO_FAST);
+    return VERDICT_DIVERGED;
+}
+
+char *watch_doubt(const struct watch *watch, const struct setup *setup)
+{
+    const double *acceleration = setup->problem.acceleration;
+    double force = hypot(acceleration[0], hypot(acceleration[1], acceleration[2]));
+    if (setup->problem.choices.precision != PRECISION_SINGLE || force == 0 || force >= WEAK_FORCE * watch->peak)
+        return NULL;
+    return g_strdup_printf("the force changes the velocity by only %.1g of itself in a step, which single precision "
+                           "rounds noticeably; lattice.precision = double does not",
+                           force / watch->peak);
+}
