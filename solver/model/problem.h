@@ -71,6 +71,7 @@ struct geometry {
     int64_t solid_cells;
     struct cut *cuts; /* by cell, then direction */
     size_t cut_count;
+    double *areas; /* wetted, one a surface; lengths in 2D */
 };
 
 static inline bool geometry_is_solid(const struct geometry *geometry, int64_t cell)

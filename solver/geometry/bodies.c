@@ -1,0 +1,153 @@
+#include "solver/geometry/bodies.h"
+
+#include "solver/geometry/shape.h"
+
+#include <math.h>
+
+enum { BIN_SIDE = 8 };
+
+/* The shape's bounds with room for the cells whose links reach it; false if that misses the grid. */
+static bool find_box(struct body *body, const double min[3], const double max[3])
+{
+    for (int a = 0; a < 3; a++) {
+        double low = fmax(floor(min[a] + body->shift[a]) - 2, 0);
+        double high = fmin(ceil(max[a] + body->shift[a]) + 2, body->grid->cells[a]);
+        if (!(low < high))
+            return false;
+        body->box.low[a] = (int)low;
+        body->box.high[a] = (int)high;
+    }
+    return true;
+}
+
+static struct cell_box whole_grid(const struct grid *grid)
+{
+    return (struct cell_box){.high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
+}
+
+static void fill_outside_box(const struct body *body, uint8_t *solid)
+{
+    struct cell_box grid = whole_grid(body->grid);
+    int at[3] = {0};
+    do {
+        bool meets = cell_box_holds(&body->box, (int[3]){body->box.low[0], at[1], at[2]});
+        body_fill_row(body, solid, at, meets ? body->box.low[0] : grid.high[0]);
+        if (meets)
+            body_fill_row(body, solid, (int[3]){body->box.high[0], at[1], at[2]}, grid.high[0]);
+    } while (cell_box_next_row(&grid, at));
+}
+
+static void add_to_bins(struct bodies *bodies, struct body *body)
+{
+    struct cell_box bins = bodies->bin_box;
+    for (int a = 0; a < 3 && !body->shape->invert; a++) {
+        bins.low[a] = body->box.low[a] / BIN_SIDE;
+        bins.high[a] = (body->box.high[a] - 1) / BIN_SIDE + 1;
+    }
+    int at[3] = {bins.low[0], bins.low[1], bins.low[2]};
+    do {
+        GSList **bin = &bodies->bins[cell_box_index(&bodies->bin_box, at)];
+        *bin = g_slist_append(*bin, body);
+    } while (cell_box_next(&bins, at));
+}
+
+static void add_copy(struct bodies *bodies, const struct body *model)
+{
+    struct body *body = g_memdup2(model, sizeof *model);
+    g_ptr_array_add(bodies->copies, body);
+    body->methods->mark(body, &bodies->marks);
+    if (body->shape->invert)
+        fill_outside_box(body, bodies->marks.solid);
+    add_to_bins(bodies, body);
+}
+
+/* The periods by which copies are moved. A body as long as the box is meant to run through it, but a ball is not. */
+static struct cell_box find_periods(const struct body *body, const double min[3], const double max[3])
+{
+    const struct shape *shape = body->shape;
+    struct cell_box periods = {.high = {1, 1, 1}};
+    for (int a = 0; a < body->grid->dimensions && !shape->invert; a++) {
+        double period = body->grid->cells[a];
+        bool rounded = shape->kind == SHAPE_SPHERE || (shape->kind == SHAPE_CYLINDER && a != shape->axis);
+        bool fits = max[a] - min[a] < (rounded ? 2 * period : period - 1e-6);
+        /* One that lies far outside is a mistake, which the caller finds because it cuts no link. */
+        if (body->grid->periodic[a] && fits && max[a] >= 0 && min[a] <= period) {
+            periods.low[a] = (int)ceil(-max[a] / period);
+            periods.high[a] = (int)floor((period - min[a]) / period) + 1;
+        }
+    }
+    return periods;
+}
+
+static void add_copies(struct bodies *bodies, const struct problem *problem, int surface)
+{
+    const struct shape *shape = problem->surfaces[surface].shape;
+    struct body body = {.methods = shape->kind == SHAPE_MESH ? &mesh_body_methods : &level_body_methods,
+                        .grid = &problem->grid,
+                        .stencil = stencil_get(problem->stencil),
+                        .shape = shape,
+                        .surface = surface};
+    double min[3], max[3];
+    shape_bounds(shape, min, max);
+    struct cell_box periods = find_periods(&body, min, max);
+    int period[3] = {periods.low[0], periods.low[1], periods.low[2]};
+    do {
+        for (int a = 0; a < 3; a++)
+            body.shift[a] = period[a] * problem->grid.cells[a];
+        bool on_grid = find_box(&body, min, max);
+        if (!on_grid)
+            body.box = (struct cell_box){.high = {1, 1, 1}};
+        if (on_grid || shape->invert)
+            add_copy(bodies, &body);
+    } while (cell_box_next(&periods, period));
+}
+
+static void free_copy(void *copy)
+{
+    struct body *body = copy;
+    body->methods->close(body->state);
+    g_free(body);
+}
+
+void bodies_open(struct bodies *bodies, const struct problem *problem)
+{
+    const struct grid *grid = &problem->grid;
+    *bodies = (struct bodies){.grid = grid, .copies = g_ptr_array_new_with_free_func(free_copy)};
+    for (int a = 0; a < 3; a++)
+        bodies->bin_box.high[a] = (grid->cells[a] - 1) / BIN_SIDE + 1;
+    for (int i = FACE_COUNT; i < problem->surface_count; i++) {
+        if (!problem->surfaces[i].shape)
+            continue;
+        if (!bodies->bins) {
+            bodies->bins = g_new0(GSList *, cell_box_count(&bodies->bin_box));
+            bodies->marks = (struct marks){bits_new(grid_count(grid)), bits_new(grid_count(grid))};
+        }
+        add_copies(bodies, problem, i);
+    }
+}
+
+void bodies_close(struct bodies *bodies)
+{
+    for (int64_t bin = 0; bodies->bins && bin < cell_box_count(&bodies->bin_box); bin++)
+        g_slist_free(bodies->bins[bin]);
+    g_free(bodies->bins);
+    g_free(bodies->marks.solid);
+    g_free(bodies->marks.near);
+    g_ptr_array_unref(bodies->copies);
+}
+
+const GSList *bodies_near(const struct bodies *bodies, const int at[3])
+{
+    int bin[3] = {at[0] / BIN_SIDE, at[1] / BIN_SIDE, at[2] / BIN_SIDE};
+    return bodies->bins ? bodies->bins[cell_box_index(&bodies->bin_box, bin)] : NULL;
+}
+
+const struct body *bodies_holding(const struct bodies *bodies, const int at[3])
+{
+    for (const GSList *item = bodies_near(bodies, at); item; item = item->next) {
+        const struct body *body = item->data;
+        if (body->methods->contains(body, at))
+            return body;
+    }
+    g_assert_not_reached();
+}

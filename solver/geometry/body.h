@@ -1,0 +1,51 @@
+/* One copy of a body on the grid: the cells it fills, and where links meet it. */
+#pragma once
+
+#include "solver/geometry/cells.h"
+#include "solver/model/problem.h"
+
+/* A straight stretch of a link: the points centre(from) + t c, for t from `start` to `end`. */
+struct leg {
+    int from[3], c[3];
+    double start, end;
+    bool touch; /* touching the body at an edge counts as meeting it */
+};
+
+/* One bit for each cell of the grid. */
+struct marks {
+    uint8_t *solid;
+    uint8_t *near; /* a link of the cell may meet a body */
+};
+
+struct body;
+
+/* Shapes with a level function answer in one way, meshes in another. */
+struct body_methods {
+    void (*mark)(struct body *body, const struct marks *marks);
+    bool (*contains)(const struct body *body, const int at[3]);
+    /* The least t at which the leg meets the body, or infinity. */
+    double (*crossing)(const struct body *body, const struct leg *leg);
+    /* For a leg along an axis: the size of that component of the unit normal at the crossing. */
+    double (*slant)(const struct body *body, const struct leg *leg, double t);
+    void (*close)(void *state);
+};
+
+struct body {
+    const struct body_methods *methods;
+    void *state; /* set by `mark`, which comes first */
+    const struct grid *grid;
+    const struct stencil *stencil;
+    const struct shape *shape;
+    int surface;
+    int shift[3];        /* of this copy from the shape, by whole periods */
+    struct cell_box box; /* the cells in and beside the shape; beyond them all is fluid, or solid if it is inverted */
+};
+
+extern const struct body_methods level_body_methods, mesh_body_methods;
+
+/* Sets the bits of the cells at[0] <= x < end in the row of `at`. */
+static inline void body_fill_row(const struct body *body, uint8_t *bits, const int at[3], int end)
+{
+    int64_t first = grid_index(body->grid, at);
+    bits_fill(bits, first, first + end - at[0]);
+}

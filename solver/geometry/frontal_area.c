@@ -1,0 +1,121 @@
+#include "solver/geometry/lines.h"
+#include "solver/geometry/shape.h"
+
+#include <math.h>
+
+/* The part of the shape's bounds that counts, seen along x; index 0 is y, and 1 is z. */
+struct window {
+    double min[2], size[2];
+    bool clipped;
+};
+
+static struct window find_window(const struct shape *shape, const struct grid *grid)
+{
+    double min[3], max[3];
+    shape_bounds(shape, min, max);
+    struct window window = {.size = {1, 1}};
+    for (int a = 1; a < grid->dimensions; a++) {
+        bool wraps = grid->periodic[a] && max[a] - min[a] < grid->cells[a];
+        double low = wraps ? min[a] : fmax(min[a], 0), high = wraps ? max[a] : fmin(max[a], grid->cells[a]);
+        window.min[a - 1] = low;
+        window.size[a - 1] = fmax(high - low, 0);
+        window.clipped |= low > min[a] || high < max[a];
+    }
+    return window;
+}
+
+static double disc_area(const struct shape *shape, const struct window *window)
+{
+    enum { STRIPS = 20000 };
+    double radius = shape->radius, area = 0;
+    if (!window->clipped)
+        return G_PI * radius * radius;
+    for (int i = 0; i < STRIPS; i++) {
+        double y = window->min[0] + (i + 0.5) / STRIPS * window->size[0] - shape->center[1];
+        double half = sqrt(fmax(radius * radius - y * y, 0));
+        double low = fmax(shape->center[2] - half, window->min[1]);
+        area += fmax(fmin(shape->center[2] + half, window->min[1] + window->size[1]) - low, 0);
+    }
+    return area * window->size[0] / STRIPS;
+}
+
+/* Stretches the window over a fine lattice of its own, and counts the lines that meet the mesh. */
+static double mesh_share(struct shape *shape, const struct window *window)
+{
+    struct cell_box box = {.high = {1, 1, 1}};
+    for (int a = 1; a < shape->dimensions; a++) {
+        box.high[a] = shape->dimensions == 2 ? 8192 : 512;
+        shape->rotation[a][a] = box.high[a] / window->size[a - 1];
+        shape->shift[a] = -window->min[a - 1] * shape->rotation[a][a];
+    }
+    struct lines lines;
+    lines_trace(&lines, shape, (int[3]){0}, &box, (int[3]){1, 0, 0});
+    double covered = 0;
+    for (size_t line = 0; line < lines_count(&lines); line++)
+        covered += lines.first[line] < lines.first[line + 1];
+    lines_free(&lines);
+    return covered / (double)lines_count(&lines);
+}
+
+/* The lowest level in each row of cells, or any negative one deep enough in the shadow to stop looking. */
+static double *lowest_levels(const struct shape *shape, const struct grid *grid)
+{
+    int64_t rows = grid_count(grid) / grid->cells[0];
+    double *lowest = g_new(double, rows);
+    for (int64_t row = 0; row < rows; row++) {
+        int at[3];
+        grid_position(grid, row * grid->cells[0], at);
+        lowest[row] = INFINITY;
+        for (int x = 0; x < grid->cells[0]; x++) {
+            double level = shape_level(shape, (double[3]){x + 0.5, at[1] + 0.5, at[2] + 0.5});
+            if (lowest[row] < 0 && level >= lowest[row])
+                break;
+            lowest[row] = MIN(lowest[row], level);
+        }
+    }
+    return lowest;
+}
+
+/* The share of a row's cross-section in which the lowest level, taken as linear, is negative. */
+static double row_share(const double *lowest, const struct grid *grid, int y, int z)
+{
+    int width = grid->cells[1], depth = grid->cells[2];
+    const double *here = &lowest[(int64_t)z * width + y];
+    double around[4] = {here[y > 0 ? -1 : 0], here[y < width - 1 ? 1 : 0], here[z > 0 ? -width : 0],
+                        here[z < depth - 1 ? width : 0]};
+    bool on_rim = false;
+    for (int k = 0; k < 4; k++)
+        on_rim |= (around[k] < 0) != (*here < 0);
+    double share = 0.5 - *here / hypot((around[1] - around[0]) / 2, (around[3] - around[2]) / 2);
+    return on_rim && isfinite(share) ? CLAMP(share, 0, 1) : *here < 0;
+}
+
+static double sampled_area(const struct shape *shape, const struct grid *grid)
+{
+    g_autofree double *lowest = lowest_levels(shape, grid);
+    double area = 0;
+    for (int z = 0; z < grid->cells[2]; z++)
+        for (int y = 0; y < grid->cells[1]; y++)
+            area += shape->kind == SHAPE_VOXELS ? lowest[(int64_t)z * grid->cells[1] + y] < 0
+                                                : row_share(lowest, grid, y, z);
+    return area;
+}
+
+double shape_frontal_area(const struct shape *shape, const struct grid *grid)
+{
+    if (shape->kind == SHAPE_NACA)
+        return shape->chord * grid->cells[2];
+    struct shape plain = *shape;
+    plain.angle[0] = plain.angle[1] = plain.angle[2] = 0;
+    plain.invert = false;
+    shape_prepare(&plain, grid->dimensions);
+    if (plain.kind == SHAPE_FORMULA || plain.kind == SHAPE_VOXELS)
+        return sampled_area(&plain, grid);
+
+    struct window window = find_window(&plain, grid);
+    double area = window.size[0] * window.size[1];
+    if (area > 0 && plain.kind == SHAPE_MESH)
+        return area * mesh_share(&plain, &window);
+    bool disc = plain.kind == SHAPE_SPHERE || (plain.kind == SHAPE_CYLINDER && plain.axis == 0);
+    return disc && grid->dimensions == 3 ? disc_area(&plain, &window) : area;
+}

@@ -1,0 +1,191 @@
+#include "solver/geometry/geometry.h"
+
+#include "solver/geometry/links.h"
+#include "solver/geometry/regions.h"
+
+#include <stdlib.h>
+
+static bool in_outer_row(const struct grid *grid, const int at[3])
+{
+    for (int a = 1; a < grid->dimensions; a++)
+        if (at[a] == 0 || at[a] == grid->cells[a] - 1)
+            return true;
+    return false;
+}
+
+/* Sets in `to` every bit that is set in `from` at a distance of `offset`, either way. */
+static void spread_bits(uint8_t *to, const uint8_t *from, int64_t bytes, int64_t offset)
+{
+    int64_t whole = offset / 8;
+    int part = (int)(offset % 8);
+    for (int64_t i = 0; i < bytes; i++) {
+        unsigned below = (i >= whole ? from[i - whole] << 8 : 0) | (i > whole ? from[i - whole - 1] : 0);
+        unsigned above =
+            (i + whole < bytes ? from[i + whole] : 0) | (i + whole + 1 < bytes ? from[i + whole + 1] << 8 : 0);
+        to[i] |= (uint8_t)(from[i] | below >> (8 - part) | above >> part);
+    }
+}
+
+/* Leaves in `near` the fluid cells that are marked there or have a solid neighbour. */
+static void mark_neighbours_of_solids(const struct grid *grid, const struct marks *marks)
+{
+    int64_t cells = grid_count(grid), bytes = (cells + 7) / 8;
+    g_autofree uint8_t *along_x = bits_new(cells);
+    g_autofree uint8_t *along_y = bits_new(cells);
+    spread_bits(along_x, marks->solid, bytes, 1);
+    spread_bits(along_y, along_x, bytes, grid->cells[0]);
+    spread_bits(marks->near, along_y, bytes, (int64_t)grid->cells[0] * grid->cells[1]);
+    for (int64_t i = 0; i < bytes; i++)
+        marks->near[i] &= (uint8_t)~marks->solid[i];
+}
+
+/* Only cells at the box's faces and near bodies can have cuts. */
+static void trace_row(const struct link_tracer *tracer, int at[3], GArray *cuts, double *areas)
+{
+    const struct grid *grid = &tracer->problem->grid;
+    const struct marks *marks = &tracer->bodies.marks;
+    bool outer = in_outer_row(grid, at);
+    at[0] = 0;
+    int64_t first = grid_index(grid, at), last = first + grid->cells[0] - 1;
+    for (int64_t cell = first; cell <= last; cell++) {
+        if (!outer && cell > first)
+            cell = marks->near ? bits_next(marks->near, cell, last) : last;
+        at[0] = (int)(cell - first);
+        if (!marks->solid || !bits_get(marks->solid, cell))
+            links_trace_cell(tracer, at, cuts, areas);
+    }
+}
+
+static int compare_cuts(const void *first, const void *second)
+{
+    const struct cut *a = first, *b = second;
+    return a->cell != b->cell ? (a->cell > b->cell) - (a->cell < b->cell) : a->direction - b->direction;
+}
+
+/* A link between two fluid cells may be found cut from one end only, where it barely touches a body. */
+static void cut_both_ways(struct problem *problem)
+{
+    struct geometry *geometry = &problem->geometry;
+    const struct stencil *stencil = stencil_get(problem->stencil);
+    g_autoptr(GArray) missing = g_array_new(false, false, sizeof(struct cut));
+    for (size_t i = 0; i < geometry->cut_count; i++) {
+        struct cut back = geometry->cuts[i];
+        int at[3], c[3] = {stencil->c[back.direction][0], stencil->c[back.direction][1], stencil->c[back.direction][2]};
+        grid_position(&problem->grid, back.cell, at);
+        if (!grid_follow(&problem->grid, at, c) || geometry_is_solid(geometry, grid_index(&problem->grid, at)))
+            continue;
+        back.cell = grid_index(&problem->grid, at);
+        back.direction = (uint8_t)(stencil_find(stencil, c) ^ 1);
+        back.fraction = 1 - back.fraction;
+        if (!geometry_find_cut(geometry, back.cell, back.direction))
+            g_array_append_val(missing, back);
+    }
+    g_array_sort(missing, compare_cuts);
+
+    size_t old = geometry->cut_count, added = missing->len;
+    geometry->cut_count += added;
+    geometry->cuts = g_renew(struct cut, geometry->cuts, geometry->cut_count);
+    while (added > 0) {
+        const struct cut *next = &g_array_index(missing, struct cut, added - 1);
+        struct cut *place = &geometry->cuts[old + added - 1];
+        if (old > 0 && compare_cuts(&geometry->cuts[old - 1], next) > 0) {
+            *place = geometry->cuts[--old];
+        } else {
+            *place = *next;
+            added--;
+        }
+    }
+}
+
+/* Fluid pushed into a dead-end pore would raise the pressure there without end, so that part of an inlet stands still.
+ */
+static void close_dead_ends(struct problem *problem)
+{
+    struct geometry *geometry = &problem->geometry;
+    struct regions *regions = regions_find(problem);
+    g_autofree bool *flows = g_new0(bool, problem->surface_count);
+    for (int pass = 0; pass < 2; pass++)
+        for (struct cut *cut = geometry->cuts; cut < geometry->cuts + geometry->cut_count; cut++) {
+            if (problem->surfaces[cut->surface].kind != SURFACE_VELOCITY)
+                continue;
+            if (regions_reach(regions, cut))
+                flows[cut->surface] = true;
+            else if (flows[cut->surface])
+                cut->pinned = true;
+        }
+    regions_free(regions);
+}
+
+static void keep_solid_cells(struct geometry *geometry, struct marks *marks, int64_t cells)
+{
+    for (int64_t byte = 0; byte * 8 < cells; byte++)
+        geometry->solid_cells += __builtin_popcount(marks->solid[byte]);
+    if (geometry->solid_cells > 0)
+        geometry->solid = g_steal_pointer(&marks->solid);
+}
+
+static bool has_velocity_opening(const struct problem *problem)
+{
+    for (int i = 0; i < problem->surface_count; i++)
+        if (problem->surfaces[i].kind == SURFACE_VELOCITY)
+            return true;
+    return false;
+}
+
+void geometry_build(struct problem *problem)
+{
+    const struct grid *grid = &problem->grid;
+    struct geometry *geometry = &problem->geometry;
+    *geometry = (struct geometry){.areas = g_new0(double, problem->surface_count)};
+    struct link_tracer tracer;
+    links_open(&tracer, problem);
+    bool has_bodies = tracer.bodies.bins != NULL;
+    if (has_bodies)
+        mark_neighbours_of_solids(grid, &tracer.bodies.marks);
+
+    GArray *cuts = g_array_new(false, false, sizeof(struct cut));
+    struct cell_box box = {.high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
+    int at[3] = {0};
+    do
+        trace_row(&tracer, at, cuts, geometry->areas);
+    while (cell_box_next_row(&box, at));
+    geometry->cut_count = cuts->len;
+    geometry->cuts = (void *)g_array_free(cuts, false);
+
+    if (has_bodies) {
+        keep_solid_cells(geometry, &tracer.bodies.marks, grid_count(grid));
+        cut_both_ways(problem);
+    }
+    links_close(&tracer);
+    if (has_bodies && has_velocity_opening(problem))
+        close_dead_ends(problem);
+}
+
+void geometry_free(struct geometry *geometry)
+{
+    g_free(geometry->solid);
+    g_free(geometry->cuts);
+    g_free(geometry->areas);
+    *geometry = (struct geometry){0};
+}
+
+size_t geometry_first_cut(const struct geometry *geometry, int64_t cell)
+{
+    size_t low = 0, high = geometry->cut_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (geometry->cuts[middle].cell < cell)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const struct cut *geometry_find_cut(const struct geometry *geometry, int64_t cell, int direction)
+{
+    for (size_t i = geometry_first_cut(geometry, cell); i < geometry->cut_count && geometry->cuts[i].cell == cell; i++)
+        if (geometry->cuts[i].direction == direction)
+            return &geometry->cuts[i];
+    return NULL;
+}

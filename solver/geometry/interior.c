@@ -1,0 +1,140 @@
+/* A line that crosses the mesh an even number of times knows which of its cells are inside. A line through a hole
+ * does not, and abstains; the lines in other directions then outvote it. */
+#include "solver/geometry/interior.h"
+
+#include <math.h>
+
+/* A cube that lacks a whole side has 1/3 of its lines odd; a hemispherical cup has 2/3. */
+static const double MOST_ODD_LINES = 0.4;
+/* Of lines with both ends outside, the share that may disagree with the facets' orientation before that is ignored. */
+static const double MOST_UNBALANCED_LINES = 0.002;
+
+enum { ABSTAIN = 1, INSIDE = 2 }; /* what a line adds to a cell; outside is 0 */
+
+struct census {
+    double crossing, odd, unbalanced; /* numbers of lines */
+};
+
+struct ballot {
+    const struct cell_box *box;
+    uint8_t *votes;
+    bool oriented; /* facets face consistently, so parts that overlap can be told from cavities */
+};
+
+/* The next crossing of a line after `hit` (NULL for the first), taking a doubled facet once. */
+static const struct hit *next_crossing(const struct lines *lines, size_t line, const struct hit *hit)
+{
+    const struct hit *end = lines->hits + lines->first[line + 1];
+    for (const struct hit *next = hit ? hit + 1 : lines->hits + lines->first[line]; next < end; next++)
+        if (next->sides & HIT_LEFT && !(hit && next->sign == hit->sign && next->at - hit->at < 1e-9))
+            return next;
+    return NULL;
+}
+
+static int count_crossings(const struct lines *lines, size_t line, int *balance)
+{
+    int count = 0;
+    *balance = 0;
+    for (const struct hit *hit = next_crossing(lines, line, NULL); hit; hit = next_crossing(lines, line, hit)) {
+        count++;
+        *balance += hit->sign;
+    }
+    return count;
+}
+
+static void take_census(const struct lines *lines, struct census *census)
+{
+    for (size_t line = 0; line < lines_count(lines); line++) {
+        int balance = 0, count = count_crossings(lines, line, &balance);
+        census->crossing += count > 0;
+        census->odd += count % 2;
+        census->unbalanced += count % 2 == 0 && balance != 0;
+    }
+}
+
+/* Adds to the line's cells that lie in the box, after `from` and up to `to`. */
+static void add_votes(const struct ballot *ballot, const struct lines *lines, size_t line, double from, double to,
+                      uint8_t amount)
+{
+    const struct cell_box *box = ballot->box;
+    int origin[3], at[3];
+    lines_cell(lines, line, 0, origin);
+    double first = floor(from) + 1, last = floor(to);
+    for (int a = 0; a < 3; a++) {
+        if (lines->c[a] == 0)
+            continue;
+        int one = (box->low[a] - origin[a]) * lines->c[a], other = (box->high[a] - 1 - origin[a]) * lines->c[a];
+        first = fmax(first, MIN(one, other));
+        last = fmin(last, MAX(one, other));
+    }
+    if (first > last)
+        return;
+    lines_cell(lines, line, (int)first, at);
+    int64_t cell = cell_box_index(box, at);
+    int64_t stride =
+        cell_box_index(box, (int[3]){at[0] + lines->c[0], at[1] + lines->c[1], at[2] + lines->c[2]}) - cell;
+    for (int left = (int)(last - first); left >= 0; left--, cell += stride)
+        ballot->votes[cell] += amount;
+}
+
+static void vote(const struct ballot *ballot, const struct lines *lines, size_t line)
+{
+    int balance = 0;
+    if (count_crossings(lines, line, &balance) % 2) {
+        add_votes(ballot, lines, line, -INFINITY, INFINITY, ABSTAIN);
+        return;
+    }
+    bool by_winding = ballot->oriented && balance == 0;
+    int depth = 0;
+    double from = 0;
+    for (const struct hit *hit = next_crossing(lines, line, NULL); hit; hit = next_crossing(lines, line, hit)) {
+        if (depth != 0)
+            add_votes(ballot, lines, line, from, hit->at, INSIDE);
+        depth = by_winding ? depth + hit->sign : !depth;
+        from = hit->at;
+    }
+}
+
+/* Whether one can see through most of the supposed interior in one direction, without meeting the mesh at all. */
+static bool is_tube(const struct lines *lines, const struct cell_box *box, const uint8_t *inside)
+{
+    enum { SAMPLING = 7 };
+    int64_t width = box->high[0] - box->low[0], height = box->high[1] - box->low[1], end = cell_box_count(box);
+    int64_t cells = 0, clear = 0, step = end > 1 << 20 ? SAMPLING * SAMPLING * SAMPLING : 1;
+    for (int64_t cell = 0; cell < end; cell += step) {
+        if (!bits_get(inside, cell))
+            continue;
+        int at[3] = {box->low[0] + (int)(cell % width), box->low[1] + (int)(cell / width % height),
+                     box->low[2] + (int)(cell / width / height)};
+        size_t line = 0;
+        cells++;
+        clear += lines_find(lines, at, &line) && lines->first[line] == lines->first[line + 1];
+    }
+    return 2 * clear > cells;
+}
+
+uint8_t *interior_find(const struct lines *lines, int count, const struct cell_box *box, bool must_enclose)
+{
+    struct census census = {0};
+    for (int i = 0; i < count; i++)
+        take_census(&lines[i], &census);
+    int64_t cells = cell_box_count(box);
+    if (!must_enclose && census.odd > MOST_ODD_LINES * census.crossing)
+        return bits_new(cells);
+
+    g_autofree uint8_t *votes = g_new0(uint8_t, cells);
+    struct ballot ballot = {box, votes, census.unbalanced <= MOST_UNBALANCED_LINES * census.crossing};
+    int voters = census.odd + census.unbalanced > 0 ? count : 1; /* on a sound mesh they would all agree */
+    for (int i = 0; i < voters; i++)
+        for (size_t line = 0; line < lines_count(&lines[i]); line++)
+            vote(&ballot, &lines[i], line);
+    g_autofree uint8_t *inside = bits_new(cells);
+    for (int64_t cell = 0; cell < cells; cell++)
+        if (votes[cell] > voters * ABSTAIN)
+            bits_set(inside, cell);
+
+    for (int i = 0; i < count && !must_enclose && census.odd > 0; i++)
+        if (is_tube(&lines[i], box, inside))
+            return bits_new(cells);
+    return g_steal_pointer(&inside);
+}

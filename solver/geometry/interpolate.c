@@ -1,0 +1,127 @@
+/* A point takes its value from a block of up to two cells a side, with no cut inside it. In the bulk that is the block
+ * round the point. Beside a surface the block moves back into the fluid, and so extrapolates. */
+#include "solver/geometry/interpolate.h"
+
+#include "solver/geometry/cells.h"
+#include "solver/geometry/geometry.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The fluid cell that a point belongs to. */
+struct home {
+    int at[3];
+    double offset[3]; /* of the point from its centre */
+};
+
+/* How much deeper the point lies behind a body's surface than a point on that surface can seem to, and how deep at all;
+ * judged by the cell's link that points most nearly at it. */
+static double depth_behind(const struct problem *problem, const struct home *home, bool *buried)
+{
+    const struct stencil *stencil = stencil_get(problem->stencil);
+    int best = 0;
+    double farthest = -1, best_length = 1;
+    for (int i = 0; i < stencil->links; i++) {
+        const int *c = stencil->c[i];
+        double length = sqrt(c[0] * c[0] + c[1] * c[1] + c[2] * c[2]);
+        double along = (c[0] * home->offset[0] + c[1] * home->offset[1] + c[2] * home->offset[2]) / length;
+        if (along > farthest) {
+            best = i;
+            farthest = along;
+            best_length = length;
+        }
+    }
+    const struct cut *cut = geometry_find_cut(&problem->geometry, grid_index(&problem->grid, home->at), best);
+    if (!cut || !problem->surfaces[cut->surface].shape)
+        return 0;
+    double depth = fmax(farthest - cut->fraction * best_length, 0);
+    *buried = depth > (problem->surfaces[cut->surface].staircase ? 0.45 : 0.25);
+    return depth;
+}
+
+/* Of the cells round the point, the nearest that has no surface in the way. */
+static bool find_home(const struct problem *problem, const double at[3], struct home *home)
+{
+    const struct grid *grid = &problem->grid;
+    double least = INFINITY;
+    for (int corner = 0; corner < 1 << grid->dimensions; corner++) {
+        struct home candidate = {0};
+        double distance = 0;
+        for (int a = 0; a < grid->dimensions; a++) {
+            int count = grid->cells[a];
+            double place = CLAMP(at[a], 0, count) - 0.5;
+            int cell = (int)floor(place) + (corner >> a & 1);
+            cell = grid->periodic[a] ? cell : CLAMP(cell, 0, count - 1);
+            candidate.at[a] = (cell + count) % count;
+            candidate.offset[a] = place - cell;
+            distance += candidate.offset[a] * candidate.offset[a];
+        }
+        if (geometry_is_solid(&problem->geometry, grid_index(grid, candidate.at)))
+            continue;
+        bool buried = false;
+        double cost = distance + 1e3 * depth_behind(problem, &candidate, &buried);
+        if (!buried && cost < least) {
+            least = cost;
+            *home = candidate;
+        }
+    }
+    return isfinite(least);
+}
+
+/* The block that reaches from the home cell one step, of -1, 0 or 1, along each axis; false if something cuts it. */
+static bool try_block(const struct problem *problem, const struct home *home, const int steps[3],
+                      struct interpolation *block)
+{
+    const struct grid *grid = &problem->grid;
+    *block = (struct interpolation){.count = 1, .cells = {grid_index(grid, home->at)}, .weights = {1}};
+    for (int a = 0; a < 3; a++) {
+        if (steps[a] == 0)
+            continue;
+        for (int k = 0; k < block->count; k++) {
+            int at[3], c[3] = {0};
+            c[a] = steps[a];
+            grid_position(grid, block->cells[k], at);
+            if (geometry_find_cut(&problem->geometry, block->cells[k], 2 * a + (steps[a] < 0)) ||
+                !grid_follow(grid, at, c) || c[a] != steps[a])
+                return false;
+            block->cells[block->count + k] = grid_index(grid, at);
+            block->weights[block->count + k] = block->weights[k] * home->offset[a] * steps[a];
+            block->weights[k] -= block->weights[block->count + k];
+        }
+        block->count *= 2;
+    }
+    return true;
+}
+
+/* Along each axis, interpolating is best, then extrapolating, then taking the home cell's value. */
+static double cost_of_block(const struct home *home, const int steps[3])
+{
+    double cost = 0;
+    for (int a = 0; a < 3; a++) {
+        if (steps[a] == 0)
+            cost += 4 * fabs(home->offset[a]);
+        else
+            cost += 1e-9 + fmax(-steps[a] * home->offset[a], 0);
+    }
+    return cost;
+}
+
+void interpolate_at(const struct problem *problem, const double at[3], struct interpolation *interpolation)
+{
+    interpolation->count = 0;
+    struct home home = {0};
+    if (!find_home(problem, at, &home))
+        return;
+    int flat = problem->grid.dimensions == 2;
+    struct cell_box choices = {{-1, -1, flat - 1}, {2, 2, 2 - flat}};
+    int steps[3] = {-1, -1, flat - 1};
+    double least = INFINITY;
+    do {
+        struct interpolation block;
+        double cost = cost_of_block(&home, steps);
+        if (cost < least && try_block(problem, &home, steps, &block)) {
+            least = cost;
+            *interpolation = block;
+        }
+    } while (cell_box_next(&choices, steps));
+}

@@ -1,0 +1,219 @@
+#include "solver/geometry/links.h"
+
+#include "solver/geometry/shape.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Crossings nearer to each other than this, in links, are a tie. */
+static const double TIE = 1e-4;
+
+struct link {
+    const int *from, *c;
+    int to[3], arriving[3]; /* the cell it leads to, and its direction there */
+    bool at_face, leaves;   /* it meets a face of the box; it leads to no cell */
+    bool passable[3];       /* it meets a face on this axis where that is no wall */
+};
+
+struct owner {
+    const struct surface *surface; /* NULL so far */
+    double t;
+    bool meets_wall_at_rest;
+    const struct body *body; /* with the leg that met it, if one did */
+    struct leg leg;
+};
+
+void links_open(struct link_tracer *tracer, const struct problem *problem)
+{
+    *tracer = (struct link_tracer){.problem = problem, .stencil = stencil_get(problem->stencil)};
+    bodies_open(&tracer->bodies, problem);
+    for (int i = FACE_COUNT; i < problem->surface_count; i++) {
+        int face = problem->surfaces[i].face;
+        if (!problem->surfaces[i].shape)
+            tracer->ports[face] = g_slist_prepend(tracer->ports[face], (void *)&problem->surfaces[i]);
+    }
+}
+
+void links_close(struct link_tracer *tracer)
+{
+    bodies_close(&tracer->bodies);
+    for (int face = 0; face < FACE_COUNT; face++)
+        g_slist_free(tracer->ports[face]);
+}
+
+static bool is_wall_at_rest(const struct surface *surface)
+{
+    for (int a = 0; a < 3; a++)
+        if (surface->velocity[a].call || surface->velocity[a].constant != 0)
+            return false;
+    return surface->kind == SURFACE_WALL;
+}
+
+static int rank(const struct surface *surface)
+{
+    static const int ranks[] = {[SURFACE_SLIP] = 0, [SURFACE_PRESSURE] = 1, [SURFACE_VELOCITY] = 2, [SURFACE_WALL] = 3};
+    return surface->shape ? ranks[SURFACE_WALL] + 1 : ranks[surface->kind];
+}
+
+/* Enters a crossing in the contest for a link; true if it leads. */
+static bool contend(struct owner *owner, const struct surface *surface, double t)
+{
+    bool nearer = !owner->surface || t < owner->t - TIE;
+    if (!nearer && t > owner->t + TIE)
+        return false;
+    owner->meets_wall_at_rest = is_wall_at_rest(surface) || (!nearer && owner->meets_wall_at_rest);
+    if (!nearer && rank(surface) <= rank(owner->surface))
+        return false;
+    owner->surface = surface;
+    owner->t = t;
+    owner->body = NULL;
+    return true;
+}
+
+static const struct surface *surface_of_face(const struct link_tracer *tracer, int face, const int at[3])
+{
+    for (const GSList *item = tracer->ports[face]; item; item = item->next) {
+        const struct surface *port = item->data;
+        bool holds = true;
+        for (int a = 0; a < tracer->problem->grid.dimensions; a++)
+            holds &= a == face / 2 || (at[a] + 0.5 >= port->min[a] - 1e-9 && at[a] + 0.5 <= port->max[a] + 1e-9);
+        if (holds)
+            return port;
+    }
+    return &tracer->problem->surfaces[face];
+}
+
+/* A diagonal link meets a face on the border between two or four of its cells, which may belong to different ports. */
+static void meet_face(const struct link_tracer *tracer, struct link *link, int axis, struct owner *owner)
+{
+    const struct grid *grid = &tracer->problem->grid;
+    int face = 2 * axis + (link->c[axis] > 0);
+    link->passable[axis] = grid->periodic[axis];
+    for (int corner = 0; !grid->periodic[axis] && corner < (tracer->ports[face] ? 4 : 1); corner++) {
+        int at[3] = {link->from[0], link->from[1], link->from[2]};
+        for (int k = 0; k < 2; k++) {
+            int a = (axis + 1 + k) % 3, step[3] = {0};
+            step[a] = corner >> k & 1 ? link->c[a] : 0;
+            if (step[a] != 0)
+                grid_follow(grid, at, step);
+        }
+        const struct surface *surface = surface_of_face(tracer, face, at);
+        link->passable[axis] |= surface->kind != SURFACE_WALL;
+        if (surface->kind != SURFACE_SLIP || !grid->mirror[face])
+            contend(owner, surface, 0.5);
+    }
+}
+
+static bool is_solid(const struct link_tracer *tracer, const int at[3])
+{
+    const uint8_t *solid = tracer->bodies.marks.solid;
+    return solid && bits_get(solid, grid_index(&tracer->problem->grid, at));
+}
+
+/* Follows the part of the link that starts in the cell `cell` or ends there. */
+static void meet_bodies(const struct link_tracer *tracer, const struct link *link, const int cell[3],
+                        const struct leg *part, struct owner *owner)
+{
+    for (const GSList *item = bodies_near(&tracer->bodies, cell); item; item = item->next) {
+        const struct body *body = item->data;
+        if (!cell_box_holds(&body->box, cell))
+            continue;
+        /* A hollow body is drawn out from the last layer of cells to the face, which opens its end. */
+        struct leg leg = *part;
+        for (int a = 0; a < 3 && body->shape->invert; a++)
+            if (link->passable[a]) {
+                leg.from[a] = cell[a];
+                leg.c[a] = 0;
+            }
+        double t = leg.c[0] || leg.c[1] || leg.c[2] ? body->methods->crossing(body, &leg) : INFINITY;
+        if (isfinite(t) && contend(owner, &tracer->problem->surfaces[body->surface], t)) {
+            owner->body = body;
+            owner->leg = leg;
+        }
+    }
+}
+
+/* A link that wraps round or is mirrored has two straight halves. */
+static void meet_bodies_on_link(const struct link_tracer *tracer, const struct link *link, struct owner *owner)
+{
+    struct leg leg = {.end = link->at_face ? 0.5 : 1, .touch = link->at_face || is_solid(tracer, link->to)};
+    memcpy(leg.from, link->from, sizeof leg.from);
+    memcpy(leg.c, link->c, sizeof leg.c);
+    meet_bodies(tracer, link, link->from, &leg, owner);
+    if (!link->at_face || link->leaves)
+        return;
+    for (int a = 0; a < 3; a++) {
+        leg.from[a] = link->to[a] - link->arriving[a];
+        leg.c[a] = link->arriving[a];
+    }
+    leg.start = 0.5;
+    leg.end = 1;
+    meet_bodies(tracer, link, link->to, &leg, owner);
+}
+
+/* Solid cells that touch only at an edge leave no gap, though a diagonal link fits between them. */
+static bool is_pinched(const struct link_tracer *tracer, const struct link *link, int beside[3])
+{
+    if (abs(link->c[0]) + abs(link->c[1]) + abs(link->c[2]) < 2)
+        return false;
+    for (int a = 0; a < 3; a++) {
+        if (link->c[a] == 0)
+            continue;
+        memcpy(beside, link->from, 3 * sizeof *beside);
+        beside[a] = link->to[a];
+        if (!is_solid(tracer, beside))
+            return false;
+    }
+    return true;
+}
+
+static struct owner find_owner(const struct link_tracer *tracer, const int from[3], const int c[3])
+{
+    const struct grid *grid = &tracer->problem->grid;
+    struct link link = {from, c, .to = {from[0], from[1], from[2]}, .arriving = {c[0], c[1], c[2]}};
+    struct owner owner = {0};
+    for (int a = 0; a < 3; a++)
+        if (from[a] + c[a] < 0 || from[a] + c[a] >= grid->cells[a]) {
+            link.at_face = true;
+            meet_face(tracer, &link, a, &owner);
+        }
+    if (!tracer->bodies.bins)
+        return owner;
+    link.leaves = owner.surface || !grid_follow(grid, link.to, link.arriving);
+    meet_bodies_on_link(tracer, &link, &owner);
+    if (owner.surface)
+        return owner;
+
+    /* A link into a solid cell meets nothing where it passes through a hole in a mesh. */
+    int beside[3];
+    const int *blocker = is_solid(tracer, link.to) ? link.to : NULL;
+    if (!blocker && is_pinched(tracer, &link, beside))
+        blocker = beside;
+    if (blocker)
+        contend(&owner, &tracer->problem->surfaces[bodies_holding(&tracer->bodies, blocker)->surface], 0.5);
+    return owner;
+}
+
+void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray *cuts, double *areas)
+{
+    const struct problem *problem = tracer->problem;
+    struct cut found[STENCIL_MAX_LINKS];
+    unsigned count = 0;
+    for (int i = 0; i < tracer->stencil->links; i++) {
+        struct owner owner = find_owner(tracer, at, tracer->stencil->c[i]);
+        if (!owner.surface)
+            continue;
+        bool half_way = owner.surface->staircase || fabs(owner.t - 0.5) <= TIE;
+        struct cut *cut = &found[count++];
+        *cut = (struct cut){.cell = grid_index(&problem->grid, at),
+                            .fraction = half_way ? 0.5F : (float)owner.t,
+                            .surface = (uint16_t)(owner.surface - problem->surfaces),
+                            .direction = (uint8_t)i,
+                            .pinned = owner.meets_wall_at_rest && !is_wall_at_rest(owner.surface)};
+        /* A patch of area A and normal n cuts A |n_a| links along axis a, and the squares of n_a add up to 1. */
+        if (i < 2 * problem->grid.dimensions)
+            areas[cut->surface] += owner.body ? owner.body->methods->slant(owner.body, &owner.leg, owner.t) : 1;
+    }
+    g_array_append_vals(cuts, found, count);
+}

@@ -1,0 +1,19 @@
+/* The connected regions of the fluid, and the openings that each of them touches. */
+#pragma once
+
+#include "solver/model/problem.h"
+
+/* What fluid leads to from an opening, besides that opening itself. */
+enum { REACHES_OPENING = 1, REACHES_PRESSURE = 2 };
+
+struct regions;
+
+static inline bool surface_is_opening(const struct surface *surface)
+{
+    return surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
+}
+
+struct regions *regions_find(const struct problem *problem);
+void regions_free(struct regions *regions);
+/* For a cut of an opening. */
+unsigned regions_reach(struct regions *regions, const struct cut *cut);
