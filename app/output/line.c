@@ -85,6 +85,8 @@ static bool write_plot(const struct line *line, struct error *error)
             g_ptr_array_add(names, name);
             plot.curve_count++;
         }
+        if (plot.curve_count == 1)
+            curves[names->len - 1].label = NULL;
         if (plot.curve_count)
             plots[count++] = plot;
     }

@@ -300,6 +300,8 @@ static void outline_arrows(cairo_t *cairo, const struct tracer *tracer, struct s
     for (int k = 0; k < arrows; k++) {
         int i = (2 * k + 1) * line.count / (2 * arrows);
         point at = mark_at(tracer, line.first + i)->at, heading = size * heading_at(tracer, line, i);
+        if (!is_inside(tracer, at + CMPLX(size, size)) || !is_inside(tracer, at - CMPLX(size, size)))
+            continue;
         cairo_new_sub_path(cairo);
         line_to(cairo, at - 0.5 * heading);
         line_to(cairo, at - heading + 0.7 * left_of(heading));
