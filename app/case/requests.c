@@ -1,6 +1,8 @@
 /* Where the outputs lie and what they hold; timing.c says when. */
 #include "app/case/stages.h"
 
+#include "app/picture/figure.h"
+
 #include <math.h>
 
 static bool check_fields(const struct setup *setup, const struct value *value, struct error *error)
@@ -81,6 +83,8 @@ static bool check_image(const struct setup *setup, const struct image_settings *
         return value_fail(&keys->view, error, "3d needs a 3D domain");
     if (keys->range.given && !(keys->range.numbers[0] < keys->range.numbers[1]))
         return value_fail(&keys->range, error, "the first number must be below the second");
+    if (keys->width.given && keys->width.number < FIGURE_NARROWEST)
+        return value_fail(&keys->width, error, "must be at least %d pixels", FIGURE_NARROWEST);
     if (keys->camera.count == 3 && keys->camera.numbers[2] <= 0)
         return value_fail(&keys->camera, error, "the zoom must be above 0");
     if (keys->animate.choice && !keys->every.given)

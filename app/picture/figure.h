@@ -4,6 +4,9 @@
 
 #include "app/picture/scale.h"
 
+/* The least width of a page, in pixels. */
+enum { FIGURE_NARROWEST = 64 };
+
 enum figure_kind {
     FIGURE_FLAT,  /* a framed plot with two axes */
     FIGURE_SOLID, /* the caller adds an axis to each visible edge of a box */

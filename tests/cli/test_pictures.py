@@ -169,8 +169,10 @@ def test_a_sweep_has_a_contact_sheet_on_one_scale(lbmsim):
 
 @pytest.mark.skipif(not shutil.which("pngcheck"), reason="pngcheck is not installed")
 def test_pngcheck_accepts_every_kind_of_picture(lbmsim):
-    images = "[image.a]\nevery = 1 steps\nanimate = yes\nstreamlines = yes\n[image.b]\nbare = yes\n[image.c]\nview = 3d\n"
-    lbmsim.run(f"{RAMP_3D}{images}[image.d]\nwidth = 30\n[line.e]\nfrom = 0, 5, 2\nto = 1, 6, 3\n")
+    images = (
+        "[image.a]\nevery = 1 steps\nanimate = yes\nstreamlines = yes\n[image.b]\nbare = yes\n[image.c]\nview = 3d\n"
+    )
+    lbmsim.run(f"{RAMP_3D}{images}[image.d]\nwidth = 64\n[line.e]\nfrom = 0, 5, 2\nto = 1, 6, 3\n")
     lbmsim("check", "case.ini", "-o", "checked")
     pictures = list(lbmsim.folder.rglob("*.png"))
     assert {"a-animated", "b", "c", "d", "line-e", "history", "geometry", "000002"} <= {path.stem for path in pictures}
