@@ -2,15 +2,9 @@
 
 #include "app/input/bytes.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <png.h>
-
-static bool refuse_png(const char *path, png_image *image, struct error *error)
-{
-    error_set(error, ERROR_INPUT, "%s: cannot be read as a PNG image: %s", path, image->message);
-    png_image_free(image);
-    return false;
-}
 
 /* Grey by the weights of Rec. 709, laid on white. */
 static bool is_dark(const uint8_t rgba[4])
@@ -19,30 +13,66 @@ static bool is_dark(const uint8_t rgba[4])
     return opacity * grey + (1 - opacity) * 255 < 127.5;
 }
 
+static void on_png_error(png_structp png, png_const_charp message)
+{
+    error_set(png_get_error_ptr(png), ERROR_INPUT, "cannot be read as a PNG image: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_png_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message;
+}
+
+/* Leaves RGBA pixels in voxels->solid, bottom row first. They keep their stored values: libpng's simpler interface
+ * would apply the file's gamma, and so move mid-grey from where a paint program shows it. */
+static bool decode_png(png_structp png, png_infop info, struct voxels *voxels, struct error *error)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_read_info(png, info);
+    size_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    if (width * height > MASK_MAX_PIXELS)
+        return error_set(error, ERROR_INPUT, "has %zu x %zu pixels; the limit is %d in all", width, height,
+                         MASK_MAX_PIXELS);
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, UINT8_MAX, PNG_FILLER_AFTER);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    *voxels = (struct voxels){g_malloc0(4 * width * height), {(int)width, (int)height, 1}};
+    for (int pass = 0; pass < passes; pass++)
+        for (size_t row = height; row-- > 0;)
+            png_read_row(png, voxels->solid + 4 * width * row, NULL);
+    return true;
+}
+
 bool mask_read_png(const char *path, struct voxels *voxels, struct error *error)
 {
     *voxels = (struct voxels){0};
     int64_t size = 0;
-    png_image image = {.version = PNG_IMAGE_VERSION};
     if (!bytes_measure(path, &size, error))
         return false;
-    if (!png_image_begin_read_from_file(&image, path))
-        return refuse_png(path, &image, error);
-    size_t pixels = (size_t)image.width * image.height;
-    if (pixels > MASK_MAX_PIXELS) {
-        png_image_free(&image);
-        return error_set(error, ERROR_INPUT, "%s: has %u x %u pixels; the limit is %d in all", path, image.width,
-                         image.height, MASK_MAX_PIXELS);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return error_set(error, ERROR_INPUT, "%s: %s", path, g_strerror(errno));
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_png_error, on_png_warning);
+    png_infop info = png_create_info_struct(png);
+    g_assert(info);
+    png_init_io(png, file);
+    bool ok = decode_png(png, info, voxels, error);
+    png_destroy_read_struct(&png, &info, NULL);
+    fclose(file);
+    if (!ok) {
+        mask_free(voxels);
+        return error_context(error, "%s", path);
     }
-    image.format = PNG_FORMAT_RGBA;
-    image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; /* or libpng takes 16-bit files as linear, and moves their mid-grey */
-    g_autofree uint8_t *bytes = g_malloc(4 * pixels);
-    int upwards = -4 * (int)image.width;
-    if (!png_image_finish_read(&image, NULL, bytes, upwards, NULL))
-        return refuse_png(path, &image, error);
+    size_t pixels = (size_t)voxels->counts[0] * voxels->counts[1];
     for (size_t i = 0; i < pixels; i++)
-        bytes[i] = is_dark(bytes + 4 * i);
-    *voxels = (struct voxels){g_realloc(g_steal_pointer(&bytes), pixels), {(int)image.width, (int)image.height, 1}};
+        voxels->solid[i] = is_dark(voxels->solid + 4 * i);
+    voxels->solid = g_realloc(voxels->solid, pixels);
     return true;
 }
 

@@ -1,0 +1,31 @@
+/* Any bytes are either refused or give a mesh that can be put on a grid. */
+#include "app/input/stl.h"
+#include "solver/geometry/geometry.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void voxelise(const struct mesh *mesh, bool invert)
+{
+    struct shape shape = {SHAPE_MESH, .mesh = mesh, .scale = 1, .offset = {2, 2, 2}, .invert = invert};
+    shape_prepare(&shape, 3);
+    struct surface surfaces[FACE_COUNT + 1] = {[FACE_COUNT] = {.face = -1, .shape = &shape}};
+    struct problem problem = {.grid = {3, {4, 4, 4}, .periodic = {true}},
+                              .stencil = STENCIL_D3Q19,
+                              .surfaces = surfaces,
+                              .surface_count = FACE_COUNT + 1};
+    geometry_build(&problem);
+    for (size_t i = 0; i < problem.geometry.cut_count; i++)
+        g_assert(problem.geometry.cuts[i].fraction >= 0 && problem.geometry.cuts[i].fraction <= 1);
+    geometry_free(&problem.geometry);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct mesh mesh;
+    struct error error;
+    if (stl_parse((const char *)bytes, size, &mesh, &error)) {
+        voxelise(&mesh, size % 2);
+        stl_free(&mesh);
+    }
+    return 0;
+}
