@@ -54,7 +54,9 @@ bool list_unwrap(char *text, const char *openers)
 }
 
 struct commas {
-    bool tight, spaced, before_zero;
+    bool tight;       /* as in "1,5" */
+    bool spaced;      /* some numbers have a space between them, so a tight comma may be within one */
+    bool before_zero; /* as in "1,05" */
 };
 
 static struct commas survey_commas(const char *text)
@@ -66,6 +68,8 @@ static struct commas survey_commas(const char *text)
         commas.spaced |= g_ascii_isspace(at[1]);
         commas.before_zero |= tight && at[1] == '0' && g_ascii_isdigit(at[2]);
     }
+    for (const char *at = text; *(at = find_outside(text, at, " ")); at++)
+        commas.spaced |= at > text && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1]);
     return commas;
 }
 

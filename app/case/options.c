@@ -49,13 +49,13 @@ static const struct option fluid_options[] = {
 };
 
 static const struct option reference_options[] = {
-    {KEY(reference, length, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "see above",
+    {KEY(reference, length, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "derived",
      .help = "for the Reynolds, Strouhal and Nusselt numbers"},
-    {KEY(reference, velocity, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "see above",
+    {KEY(reference, velocity, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "derived",
      .help = "for the Reynolds and Strouhal numbers and the force coefficients"},
-    {KEY(reference, area, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "see above",
+    {KEY(reference, area, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "derived",
      .help = "for the force coefficients"},
-    {KEY(reference, temperature_difference, NUMBER), .flags = FLOW | POSITIVE | HEATED, .otherwise = "see above",
+    {KEY(reference, temperature_difference, NUMBER), .flags = FLOW | POSITIVE | HEATED, .otherwise = "derived",
      .help = "for Nusselt numbers"},
     {0},
 };
@@ -67,7 +67,7 @@ static const struct option lattice_options[] = {
      .help = "collision operator; `trt` suits creeping flow"},
     {KEY(lattice, smagorinsky, NUMBER), .flags = FLOW | NOT_NEGATIVE, .most = 1, .preset = "0",
      .help = "constant of the large-eddy model, usually 0.1 to 0.17; 0 turns it off"},
-    {KEY(lattice, speed, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .most = 1, .otherwise = "see above",
+    {KEY(lattice, speed, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .most = 1, .otherwise = "derived",
      .help = "cells that the fastest fluid moves in a step"},
     {KEY(lattice, tau, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .help = "relaxation time, above 0.5"},
     {KEY(lattice, dt, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .help = "time step"},
@@ -183,7 +183,7 @@ static const struct option run_options[] = {
     {KEY(run, limit, DURATION), .flags = POSITIVE, .variants = BIT(RUN_STEADY), .otherwise = "500 length/velocity",
      .help = "when to give up as `not-steady`"},
     {KEY(run, tolerance, NUMBER), .flags = POSITIVE, .variants = BIT(RUN_STEADY), .most = 1,
-     .otherwise = "1e-5; see above for `fixed16`", .help = "relative change over one flow time that counts as steady"},
+     .otherwise = "1e-5; looser for `fixed16`", .help = "relative change over one flow time that counts as steady"},
     {0},
 };
 
@@ -315,7 +315,8 @@ const struct section_type section_types[SECTION_COUNT] = {
     [SECTION_ARRAY] = {"array", NULL, array_options, sizeof(struct volume_settings), "Fields as NumPy files."},
     [SECTION_CHECKPOINT] = {"checkpoint", NULL, OF(checkpoint), "The states that `--resume` goes on from."},
     [SECTION_SWEEP] = {"sweep", NULL, OF(sweep),
-                       "Any `KEY = values`, to run the case once for each; see [sweeps](sweeps.md)."},
+                       "Any `KEY = values`, to run the case once for each value: a list, `linspace(a, b, n)`, "
+                       "`geomspace(a, b, n)` or a file pattern, with vectors in brackets."},
 };
 
 const struct option *option_find(enum section_id section, const char *key)

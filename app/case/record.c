@@ -78,7 +78,16 @@ static char *describe_file(const char *path)
                            crc32_z(0, size ? (const Bytef *)g_mapped_file_get_contents(file) : NULL, size));
 }
 
-static void append_block(GString *text, const struct block *block)
+static char *describe_value(const struct setup *setup, const struct value *value)
+{
+    /* Beside a size, the cells along x say it all. */
+    const struct domain_settings *domain = setup->state->settings.domain;
+    if (value == &domain->cells && domain->size.given)
+        return g_strdup(text_number(value->number).text);
+    return value->option->type == OPTION_PATH ? describe_file(value->text) : value_canonical(value);
+}
+
+static void append_block(GString *text, const struct setup *setup, const struct block *block)
 {
     const struct option *every = option_find(block->id, "every");
     unsigned wanted = every && block_value(block, every)->given ? FLOW | FRAMES : FLOW;
@@ -87,7 +96,7 @@ static void append_block(GString *text, const struct block *block)
         const struct value *value = block_value(block, option);
         if (!(option->flags & wanted) || !value->given)
             continue;
-        g_autofree char *canonical = option->type == OPTION_PATH ? describe_file(value->text) : value_canonical(value);
+        g_autofree char *canonical = describe_value(setup, value);
         /* A default is the same whether it is typed or not. */
         if (g_strcmp0(canonical, option->preset) != 0)
             g_string_append_printf(text, "%s.%s = %s\n", title, option->key, canonical);
@@ -100,7 +109,7 @@ char *setup_fingerprint(const struct setup *setup)
     GString *text = g_string_new(NULL);
     for (int id = 0; id < SECTION_COUNT; id++)
         for (int i = 0; i < settings_count(settings, (enum section_id)id); i++)
-            append_block(text, settings_get(settings, (enum section_id)id, i));
+            append_block(text, setup, settings_get(settings, (enum section_id)id, i));
     g_string_append(text, "the order of ports, bodies and probes =");
     for (int s = FACE_COUNT; s < setup->problem.surface_count; s++)
         g_string_append_printf(text, " %s", setup->problem.surfaces[s].name);
