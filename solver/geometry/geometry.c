@@ -105,7 +105,8 @@ static void close_dead_ends(struct problem *problem)
     struct regions *regions = regions_find(problem);
     g_autofree bool *flows = g_new0(bool, problem->surface_count);
     for (int pass = 0; pass < 2; pass++)
-        for (struct cut *cut = geometry->cuts; cut < geometry->cuts + geometry->cut_count; cut++) {
+        for (size_t i = 0; i < geometry->cut_count; i++) {
+            struct cut *cut = &geometry->cuts[i];
             if (problem->surfaces[cut->surface].kind != SURFACE_VELOCITY)
                 continue;
             if (regions_reach(regions, cut))
