@@ -31,7 +31,7 @@ static void append_geometry(GString *text, const struct volume_contents *content
     const struct region *region = &contents->region;
     const struct units *units = &contents->units;
     double origin[3] = {0}, spacing[3] = {units->dx, units->dx, units->dx};
-    for (int a = 0; a < units->dimensions; a++) {
+    for (int a = 0; a < MIN(units->dimensions, 3); a++) {
         origin[a] = units->origin[a] + (region->first[a] + (1 - region->stride[a]) / 2.0) * units->dx;
         spacing[a] *= region->stride[a];
     }
