@@ -222,7 +222,8 @@ bool outputs_draw_geometry(const struct setup *setup, const char *path, struct e
     const struct problem *problem = &setup->problem;
     const int *cells = problem->grid.cells;
     bool deep = problem->grid.dimensions == 3, stretched = false;
-    double depth = deep ? cells[2] : 0, scale = fmin(1300 / (cells[0] + depth), 720 / (cells[1] + depth)), side[3] = {0};
+    double depth = deep ? cells[2] : 0, scale = fmin(1300 / (cells[0] + depth), 720 / (cells[1] + depth)),
+           side[3] = {0};
     for (int a = 0; a < problem->grid.dimensions; a++) {
         side[a] = fmax(round(scale * cells[a]), THINNEST);
         stretched |= side[a] > scale * cells[a] + 1;

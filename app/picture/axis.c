@@ -70,6 +70,27 @@ static struct text_style facing(struct edge edge, double size)
                                .align = {0.5 - 0.5 * edge.outward[0] / most, 0.5 - 0.5 * edge.outward[1] / most}};
 }
 
+static struct rect label_rect(const struct axis *axis, struct edge edge, int tick, double zoom)
+{
+    struct text_style style = facing(edge, TEXT_SMALL);
+    double width = canvas_text_width(axis->ticks.labels[tick], TEXT_SMALL * zoom), height = TICK_LABEL_HEIGHT * zoom,
+           at[2];
+    point_on(edge, axis_share(axis, axis->ticks.at[tick]), (TICK_LENGTH + LABEL_GAP) * zoom, at);
+    return (struct rect){at[0] - style.align[0] * width, at[1] - style.align[1] * height, width, height};
+}
+
+void axis_give_way(struct axis *axis, struct edge edge, const struct axis *other, struct edge other_edge, double zoom)
+{
+    double gap = 1.6 * LABEL_GAP * zoom;
+    for (int i = 0; i < axis->ticks.count; i++)
+        for (int k = 0; k < other->ticks.count; k++) {
+            struct rect a = label_rect(axis, edge, i, zoom), b = label_rect(other, other_edge, k, zoom);
+            if (b.width > 0 && a.x < b.x + b.width + gap && b.x < a.x + a.width + gap && a.y < b.y + b.height + gap &&
+                b.y < a.y + a.height + gap)
+                axis->ticks.labels[i][0] = '\0';
+        }
+}
+
 static void draw_name(const struct canvas *canvas, const struct axis *axis, struct edge edge)
 {
     const char *label = axis->label ? axis->label : "";

@@ -26,4 +26,6 @@ void axis_fit(struct axis *axis, struct edge edge, double zoom);
 double axis_share(const struct axis *axis, double value);
 /* The width of the widest tick label. */
 double axis_label_width(const struct axis *axis, double zoom);
+/* Drops the labels that would run into those of another axis, where two edges of a box meet. */
+void axis_give_way(struct axis *axis, struct edge edge, const struct axis *other, struct edge other_edge, double zoom);
 void axis_draw(const struct canvas *canvas, const struct axis *axis, struct edge edge);

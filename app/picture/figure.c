@@ -63,6 +63,8 @@ void figure_add_axis(struct figure *figure, const char *label, struct range rang
     struct axis *axis = &figure->axes[figure->axis_count];
     *axis = (struct axis){.label = label, .low = range.low, .high = range.high};
     axis_fit(axis, edge, figure->zoom);
+    for (int i = 0; figure->kind == FIGURE_SOLID && i < figure->axis_count; i++)
+        axis_give_way(axis, edge, &figure->axes[i], figure->edges[i], figure->zoom);
     figure->edges[figure->axis_count++] = edge;
 }
 

@@ -120,7 +120,10 @@ kernel void sum_bricks(int first, int end, VOLUME_PARAMETERS(bricks), VOLUME_PAR
 
     const volume body = VOLUME(body);
     float3 center = bricks_place.xyz + convert_float3(brick) / bricks_place.w;
-    if (body.count.x > 0 && !hollow && all(center > low_corner(&body)) && all(center < high_corner(&body)))
-        filled = fmax(filled, 0.5f - value_at(&body, center) / BRICK);
+    for (int k = 0; k < 8 && body.count.x > 0 && !hollow; k++) {
+        float3 at = center + ((float3)(k & 1, k >> 1 & 1, k >> 2) - 0.5f) * 0.5f / bricks_place.w;
+        if (all(at > low_corner(&body)) && all(at < high_corner(&body)))
+            filled += clamp(1.0f - 0.5f * value_at(&body, at), 0.0f, 1.0f) / 8.0f;
+    }
     bricks_values[i] = fmin(filled, 1.0f);
 }
