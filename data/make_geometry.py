@@ -1,0 +1,78 @@
+"""Writes the examples' files in geometry/. It needs numpy and Pillow."""
+
+import math
+import struct
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+Point = tuple[float, float, float]
+Triangle = tuple[Point, Point, Point]
+FOLDER = Path(__file__).parent / "geometry"
+
+
+def fan(polygon: Sequence[Point]) -> Iterator[Triangle]:
+    return ((polygon[0], b, c) for b, c in pairwise(polygon[1:]) if len({polygon[0], b, c}) == 3)
+
+
+def around_x(x: float, radius: float, turns: float, sideways: float = 0) -> Point:
+    cos, sin = math.cos(2 * math.pi * (turns % 1)), math.sin(2 * math.pi * (turns % 1))
+    return x, radius * cos - sideways * sin, radius * sin + sideways * cos
+
+
+def rocket() -> Iterator[Triangle]:
+    """300 mm long and 40 mm across. The fins are solids of their own that reach into the hull."""
+    sectors = 24
+    nose = [(9.0 * i, 20 * (1 - (1 - i / 10) ** 2)) for i in range(11)]
+    for (x0, r0), (x1, r1) in pairwise([*nose, (260, 20), (300, 13), (300, 0)]):
+        for i in range(sectors):
+            a, b = i / sectors, (i + 1) / sectors
+            yield from fan([around_x(x0, r0, a), around_x(x0, r0, b), around_x(x1, r1, b), around_x(x1, r1, a)])
+    outline = [(215, 10), (295, 10), (300, 58), (275, 58)]
+    for fin in range(4):
+        top, bottom = ([around_x(x, r, (fin + 0.5) / 4, side) for x, r in outline] for side in (0.5, -0.5))
+        yield from fan(top)
+        yield from fan(bottom[::-1])
+        for i in range(4):
+            yield from fan([top[i], top[i - 1], bottom[i - 1], bottom[i]])
+
+
+def write_stl(path: Path, triangles: list[Triangle]) -> None:
+    with path.open("wb") as file:
+        file.write(struct.pack("<80sI", b"lbmsim example, in millimetres", len(triangles)))
+        for a, b, c in np.array(triangles):
+            normal = np.cross(b - a, c - a)
+            file.write(struct.pack("<12fH", *normal / np.linalg.norm(normal), *a, *b, *c, 0))
+
+
+def tesla_valve() -> Image.Image:
+    """A zigzag channel. At each bend a loop goes straight on, and turns back into the next stretch."""
+    zoom, width, height, channel, radius = 4, 640, 128, 24, 26
+    image = Image.new("L", (width * zoom, height * zoom))
+    draw = ImageDraw.Draw(image)
+
+    def stroke(points: Sequence[complex]) -> None:
+        for start, end in pairwise(points):
+            for point in np.linspace(start, end, int(abs(end - start) * 2)):
+                x, y, reach = point.real * zoom, (height / 2 + point.imag) * zoom, channel * zoom / 2
+                draw.ellipse((x - reach, y - reach, x + reach - 1, y + reach - 1), fill=255)
+
+    bends = [complex(100 + 110 * i, 16 * (-1) ** i) for i in range(5)]
+    stroke([-10, 45, *bends, 595, width + 10])
+    for before, bend, after in zip([45, *bends], bends, bends[1:], strict=False):
+        heading = (bend - before) / abs(bend - before)
+        onward = (after - bend) / abs(after - bend)
+        side = -1j if bend.imag > 0 else 1j
+        far = bend + 80 * heading
+        centre = far + radius * heading * side
+        arc = [centre + (far - centre) * np.exp(side * angle) for angle in np.linspace(0, 2.75, 40)]
+        stroke([bend, *arc, bend + 62 * onward])
+    return image.reduce(zoom).convert("1", dither=Image.Dither.NONE)
+
+
+if __name__ == "__main__":
+    write_stl(FOLDER / "rocket.stl", list(rocket()))
+    tesla_valve().save(FOLDER / "tesla-valve.png", optimize=True)

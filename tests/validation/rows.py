@@ -1,0 +1,154 @@
+"""The table of validation runs. Tolerances are in percent, one for each figure that the row's measure gives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import measures
+from measures import ROOT, Measurement
+
+CASES = ROOT / "tests" / "validation" / "cases"
+CONFIGS = ROOT / "configs"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    label: str
+    settings: dict[str, object]
+    measure: Callable[[Path], Measurement]
+    tolerances: tuple[float, ...]
+    case: Path
+    small: bool = False  # quick enough on a CPU to be a test
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str
+    text: str
+    rows: list[Row]
+
+
+def cavity(reynolds: int, cells: int, tolerance: float) -> Row:
+    settings: dict[str, object] = {"fluid.reynolds": reynolds, "domain.cells": cells}
+    measure = partial(measures.cavity, reynolds=reynolds)
+    name, label = f"cavity-{reynolds}-{cells}", f"Re {reynolds}, {cells} cells"
+    return Row(name, label, settings, measure, (tolerance,), CASES / "cavity.ini", cells <= 128)
+
+
+def channel(collision: str, tau: float, tolerance: float) -> Row:
+    settings: dict[str, object] = {"lattice.collision": collision, "lattice.tau": tau}
+    name, label = f"channel-{collision}-{tau}", f"Channel, `{collision}`, tau {tau}"
+    return Row(name, label, settings, measures.channel, (tolerance,), CASES / "channel.ini", small=True)
+
+
+def cylinder_array(cells: int, tolerance: float) -> Row:
+    measure = partial(measures.cylinder_array, fraction=0.3)
+    name, label = f"cylinders-{cells}", f"Cylinders, solid fraction 0.3, {cells} cells"
+    return Row(name, label, {"domain.cells": cells}, measure, (tolerance,), CASES / "cylinder-array.ini", small=True)
+
+
+def sphere_array(fraction: float, tau: float) -> Row:
+    settings: dict[str, object] = {"parameters.fraction": fraction, "lattice.tau": tau}
+    measure = partial(measures.sphere_array, fraction=fraction)
+    name, label = f"spheres-{fraction}-{tau}", f"Spheres, solid fraction {fraction}, 64 cells, tau {tau}"
+    return Row(name, label, settings, measure, (0.4,), CASES / "sphere-array.ini")
+
+
+def schaefer_turek(case: str, cells: int, *tolerances: float) -> Row:
+    settings: dict[str, object] = {"domain.spacing": 0.1 / cells}
+    path = CASES / f"schaefer-turek-{case[:2].lower()}.ini"
+    if case == "2D-2":
+        settings, path = {"domain.cells": 22 * cells}, CONFIGS / "cylinder.ini"
+    measure = partial(measures.schaefer_turek, case=case)
+    name, label = f"cylinder-{case.lower()}-{cells}", f"{case}, {cells} cells a diameter"
+    return Row(name, label, settings, measure, tolerances, path, cells == 20 and case != "3D-1Z")
+
+
+def heated_cavity(rayleigh: str, cells: int, tolerance: float) -> Row:
+    settings: dict[str, object] = {"parameters.rayleigh": rayleigh, "domain.cells": cells}
+    measure = partial(measures.heated_cavity, rayleigh=float(rayleigh))
+    name, label = f"heated-{rayleigh}-{cells}", f"Ra {rayleigh}, {cells} cells"
+    return Row(name, label, settings, measure, (tolerance,), CONFIGS / "heated-cavity.ini", cells == 64)
+
+
+GROUPS = [
+    Group(
+        "cavity",
+        "Lid-driven cavity",
+        "The largest error of the velocity on both centre lines, as a share of the lid's speed, against Marchi, Suero "
+        "& Araki (2009) at Re 100 and Botella & Peyret (1998) at Re 1000.",
+        [
+            *(cavity(100, cells, tolerance) for cells, tolerance in ((64, 0.22), (128, 0.05), (256, 0.025))),
+            *(cavity(1000, cells, tolerance) for cells, tolerance in ((64, 2.6), (128, 0.65), (256, 0.2))),
+        ],
+    ),
+    Group(
+        "exact",
+        "Exact solutions",
+        "The channel and the square duct are 32 cells wide and driven by a force. The pipe has a radius of 15 cells "
+        "and is driven by the pressure at its ends. In the Couette flow a cylinder with a radius of 25 cells turns "
+        "inside one of 50. The error of a profile is the largest, as a share of the top speed.",
+        [
+            *(channel("regularized", tau, 0.16) for tau in (0.6, 0.8, 1)),
+            *(channel("trt", tau, 0.01) for tau in (0.6, 1, 2)),
+            Row("duct", "Square duct", {}, measures.duct, (0.22,), CASES / "duct.ini", small=True),
+            Row("pipe", "Pipe", {}, measures.pipe, (1.2,), CONFIGS / "pipe.ini", small=True),
+            Row("couette", "Couette flow", {}, measures.couette, (1.5, 0.7), CASES / "couette.ini", small=True),
+        ],
+    ),
+    Group(
+        "porous",
+        "Porous media",
+        "Creeping flow through periodic arrays of cylinders (Sangani & Acrivos 1982) and spheres (Zick & Homsy 1982).",
+        [
+            cylinder_array(64, 0.8),
+            cylinder_array(128, 0.2),
+            *(sphere_array(fraction, tau) for fraction in (0.125, 0.216) for tau in (0.8, 1)),
+        ],
+    ),
+    Group(
+        "cylinder",
+        "Cylinder in a channel",
+        "The benchmarks of Schäfer & Turek (1996), against later converged values. 2D-1 and 3D-1Z are steady at Re 20, "
+        "and 2D-2 sheds vortices at Re 100. dp is the difference between probes on the cylinder's front and back.",
+        [
+            schaefer_turek("2D-1", 20, 0.7, 2.5, 0.7),
+            schaefer_turek("2D-1", 40, 0.15, 2.5, 0.35),
+            schaefer_turek("2D-2", 20, 1.0, 5.5, 1.3),
+            schaefer_turek("2D-2", 40, 0.25, 1.7, 0.8),
+            schaefer_turek("3D-1Z", 20, 0.6, 5, 0.3),
+        ],
+    ),
+    Group(
+        "turbulence",
+        "Transition to turbulence",
+        "The Taylor-Green vortex at Re 1600, without a subgrid model, against a spectral simulation on 512³ points "
+        "(van Rees et al. 2011). The error of the energy is the largest up to t = 12.",
+        [
+            Row(
+                "taylor-green",
+                "256³ cells",
+                {"domain.cells": 256},
+                measures.taylor_green,
+                (1.7, 2.1),
+                CONFIGS / "taylor-green.ini",
+            )
+        ],
+    ),
+    Group(
+        "heat",
+        "Natural convection",
+        "The hot wall of the heated cavity, against de Vahl Davis (1983) and, at Ra 1e6, Le Quéré (1991).",
+        [
+            heated_cavity("1e3", 64, 1),
+            heated_cavity("1e4", 64, 1),
+            heated_cavity("1e5", 64, 0.25),
+            heated_cavity("1e5", 128, 0.1),
+            heated_cavity("1e6", 128, 1),
+        ],
+    ),
+]
+ROWS = [row for group in GROUPS for row in group.rows]
