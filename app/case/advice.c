@@ -18,9 +18,11 @@ static void advise_on_body(struct setup *setup, int body)
         setup_warn(setup, "body %s is under-resolved, at %.3g cells across; forces on it need %d cells or more",
                    surface->name, across, 2 * FEWEST_CELLS_ACROSS);
     for (int s = 0; s < FACE_COUNT && !surface->shape->invert; s++) {
-        double blockage = survey->blockage[s / 2];
-        /* What blocks nearly all is a porous medium or the channel's own walls. */
-        if (setup->state->conditions[s].is_inlet && blockage > 0.1 && blockage < 0.9) {
+        int axis = s / 2;
+        double blockage = survey->blockage[axis];
+        /* What blocks nearly all, or lines most of the way, is a porous medium or the channel's own wall. */
+        bool obstacle = blockage < 0.9 && 2 * survey->extent[axis] < setup->problem.grid.cells[axis];
+        if (setup->state->conditions[s].is_inlet && blockage > 0.1 && obstacle) {
             setup_note(setup, "body %s blocks %.0f%% of the channel, so its forces differ from those in an open stream",
                        surface->name, 100 * blockage);
             break;
@@ -131,9 +133,9 @@ static bool advise_on_precision(struct setup *setup, struct error *error)
 {
     const struct problem *problem = &setup->problem;
     const struct value *precision = &setup->state->settings.lattice->precision;
-    const double *drive = setup->fluid.drive;
+
     double speed = setup_lattice_speed(setup), dt = setup->units.dt;
-    double force = hypot(hypot(drive[0], drive[1]), drive[2]) * dt * dt / setup->units.dx;
+    double force = vector_length(setup->fluid.drive) * dt * dt / setup->units.dx;
     bool weakly_forced = force > 0 && force < 1e-4 * speed;
     if (precision->choice == PRECISION_FIXED16 && (speed < 0.02 || speed > FAST * (1 + 1e-9)))
         return value_fail(precision, error,

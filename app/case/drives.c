@@ -3,11 +3,6 @@
 
 #include <math.h>
 
-static double norm(const double vector[3])
-{
-    return hypot(hypot(vector[0], vector[1]), vector[2]);
-}
-
 static double side_area(const struct setup *setup, int surface)
 {
     return (double)setup->state->survey[surface].sides * pow(setup->units.dx, setup->units.dimensions - 1);
@@ -16,12 +11,12 @@ static double side_area(const struct setup *setup, int surface)
 static void measure_speeds(struct setup *setup)
 {
     struct drives *drives = &setup->state->drives;
-    struct statistics inlets = {0};
+    struct tally inlets = {0};
     drives->wall_speed = 0;
     drives->prescribed_peak = drives->initial_speed;
     for (int s = 0; s < setup->problem.surface_count; s++) {
         const struct condition *condition = &setup->state->conditions[s];
-        double peak = statistics_peak(&condition->speeds);
+        double peak = tally_peak(&condition->speeds);
         drives->prescribed_peak = fmax(drives->prescribed_peak, peak * condition->peak_modulation);
         if (setup->problem.surfaces[s].kind == SURFACE_VELOCITY) {
             inlets.sum += condition->speeds.sum;
@@ -30,7 +25,7 @@ static void measure_speeds(struct setup *setup)
             drives->wall_speed = fmax(drives->wall_speed, peak);
         }
     }
-    drives->inlet_speed = statistics_mean(&inlets);
+    drives->inlet_speed = tally_mean(&inlets);
 }
 
 /* All the inflow has to pass the outlets, and every plane between two opposite faces that hold all the openings. */
@@ -72,7 +67,7 @@ static struct openings survey_openings(const struct setup *setup)
         const struct condition *condition = &setup->state->conditions[s];
         if (surface->kind != SURFACE_PRESSURE)
             continue;
-        double pressure = statistics_mean(&condition->pressures) * condition->peak_modulation;
+        double pressure = tally_mean(&condition->pressures) * condition->peak_modulation;
         if (pressure > openings.high)
             openings.highest_face = surface->face;
         openings.high = fmax(openings.high, pressure);
@@ -93,11 +88,11 @@ static void measure_pressures(struct setup *setup, const struct openings *openin
 {
     const struct settings *settings = &setup->state->settings;
     struct drives *drives = &setup->state->drives;
-    const struct statistics *initial = &drives->initial_pressures;
+    const struct tally *initial = &drives->initial_pressures;
     bool open = openings->low <= openings->high;
     double offset = openings->modulated                     ? 0
                     : open                                  ? openings->low
-                    : initial->low > 0 || initial->high < 0 ? statistics_mean(initial)
+                    : initial->low > 0 || initial->high < 0 ? tally_mean(initial)
                                                             : 0;
     double span = open ? openings->high - openings->low : 0, weight = 0;
     if (initial->count)
@@ -124,7 +119,7 @@ static void measure_force(struct setup *setup, const struct openings *openings)
             drive[a] += (sum[0] / area[0] - sum[1] / area[1]) / (density * domain_side(setup, a));
         across_the_box |= through && a == openings->highest_face / 2;
     }
-    drives->force = norm(drive);
+    drives->force = vector_length(drive);
     if (openings->high > openings->low && (!across_the_box || openings->modulated))
         drives->force = fmax(drives->force, (openings->high - openings->low) /
                                                 (density * domain_side(setup, openings->highest_face / 2)));
@@ -194,8 +189,9 @@ static double forced_speed(const struct setup *setup)
 double drives_estimate_speed(const struct setup *setup)
 {
     const struct drives *drives = &setup->state->drives;
-    const struct statistics *initial = &drives->initial_pressures;
-    double lift = norm(setup->state->settings.heat->buoyancy.numbers) * setup->reference.temperature_difference;
+    const struct tally *initial = &drives->initial_pressures;
+    double lift =
+        vector_length(setup->state->settings.heat->buoyancy.numbers) * setup->reference.temperature_difference;
     double free_fall = sqrt(lift * setup->reference.length);
     /* An initial pressure with a velocity is taken to be in balance with it. */
     double release =

@@ -8,9 +8,6 @@
 #include <ini.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define NO_BREAK_SPACE "\xC2\xA0"
-
 enum { INIH_HEADING_BYTES = 49 };
 
 struct line {
@@ -39,9 +36,11 @@ static bool starts_comment(const char *line, const char *at)
 
 static struct line clean_line(const char *start, size_t length, int number)
 {
+    /* What editors and web pages put in: a byte-order mark, a no-break space and curly quotes. */
+    static const char *const plain[][2] = {{"\uFEFF", ""}, {"\u00A0", " "}, {"“", "\""}, {"”", "\""}};
     GString *text = g_string_new_len(start, (gssize)length);
-    g_string_replace(text, NO_BREAK_SPACE, " ", 0);
-    g_string_replace(text, BYTE_ORDER_MARK, "", 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++)
+        g_string_replace(text, plain[i][0], plain[i][1], 0);
     const char *at = text->str;
     while (*at && !starts_comment(text->str, at)) {
         const char *past = text_skip_quoted(text->str, at);

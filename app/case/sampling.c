@@ -5,15 +5,15 @@
 enum { INITIAL_SAMPLES = 1 << 19, MODULATION_SAMPLES = 20000 };
 
 /* Only `counted` terms enter the mean. */
-static void statistics_add(struct statistics *statistics, double term, bool counted)
+static void tally_add(struct tally *tally, double term, bool counted)
 {
-    statistics->low = fmin(statistics->low, term);
-    statistics->high = fmax(statistics->high, term);
-    statistics->sum += counted ? term : 0;
-    statistics->count += counted;
+    tally->low = fmin(tally->low, term);
+    tally->high = fmax(tally->high, term);
+    tally->sum += counted ? term : 0;
+    tally->count += counted;
 }
 
-static const struct statistics no_terms = {.low = INFINITY, .high = -INFINITY};
+static const struct tally no_terms = {.low = INFINITY, .high = -INFINITY};
 
 static bool is_uniform(const struct value *value)
 {
@@ -41,32 +41,40 @@ static bool evaluate(const struct setup *setup, const struct value *value, const
 /* A scalar keeps its sign. */
 static double size_of(const struct value *value, const double components[3])
 {
-    return value->count == 1 ? components[0] : hypot(hypot(components[0], components[1]), components[2]);
+    return value->count == 1 ? components[0] : vector_length(components);
 }
 
 static bool add_sample(const struct setup *setup, const struct value *value, const double at[3], bool counted,
-                       struct statistics *statistics, struct error *error)
+                       struct tally *tally, struct error *error)
 {
     double components[3] = {0};
     if (!value)
         return true;
     if (!evaluate(setup, value, at, components, error))
         return false;
-    statistics_add(statistics, size_of(value, components), counted);
+    tally_add(tally, size_of(value, components), counted);
     return true;
 }
 
-static bool add_inflow(const struct setup *setup, struct condition *condition, const double at[3], int direction,
-                       struct error *error)
+/* One side of a cell in a velocity inlet. Two Gauss points along each of its axes make the mean of a parabola exact, so
+ * that the reference velocity does not depend on the grid. */
+static void add_inflow(const struct setup *setup, struct condition *condition, const double centre[3], int direction)
 {
-    double velocity[3], initial[3], area = pow(setup->units.dx, setup->units.dimensions - 1);
-    if (!evaluate(setup, condition->velocity, at, velocity, error) ||
-        !evaluate(setup, &setup->state->settings.initial->velocity, at, initial, error))
-        return false;
-    double inwards = direction % 2 ? area : -area;
-    condition->inflow += inwards * velocity[direction / 2];
-    condition->started_inflow += inwards * initial[direction / 2];
-    return true;
+    int dimensions = setup->units.dimensions, normal = direction / 2, points = 1 << (dimensions - 1);
+    double share = (direction % 2 ? 1 : -1) * pow(setup->units.dx, dimensions - 1) / points;
+    for (int point = 0; point < points; point++) {
+        double at[3] = {centre[0], centre[1], centre[2]}, velocity[3] = {0}, initial[3] = {0};
+        for (int i = 0; i < dimensions - 1; i++)
+            at[(normal + 1 + i) % dimensions] += (point >> i & 1 ? 0.5 : -0.5) / sqrt(3);
+        /* A profile may end at a wall that crosses the cell. */
+        struct error not_finite;
+        if (!evaluate(setup, condition->velocity, at, velocity, &not_finite))
+            continue;
+        tally_add(&condition->speeds, size_of(condition->velocity, velocity), true);
+        condition->inflow += share * velocity[normal];
+        if (evaluate(setup, &setup->state->settings.initial->velocity, at, initial, &not_finite))
+            condition->started_inflow += share * initial[normal];
+    }
 }
 
 /* Means are over the links along the axes, which are one for each exposed side of a cell. */
@@ -80,11 +88,12 @@ static bool sample_cut(const struct setup *setup, const struct cut *cut, bool co
     for (int a = 0; a < 3; a++)
         at[a] = cell[a] + 0.5 + (double)cut->fraction * c[a];
     bool lets_in = counted && setup->problem.surfaces[cut->surface].kind == SURFACE_VELOCITY;
-    return add_sample(setup, condition->velocity, at, counted, &condition->speeds, error) &&
+    if (lets_in)
+        add_inflow(setup, condition, at, cut->direction);
+    return add_sample(setup, condition->velocity, at, counted && !lets_in, &condition->speeds, error) &&
            add_sample(setup, condition->pressure, at, counted, &condition->pressures, error) &&
            add_sample(setup, condition->temperature, at, counted, &condition->temperatures, error) &&
-           add_sample(setup, condition->heat_flux, at, counted, &condition->fluxes, error) &&
-           (!lets_in || add_inflow(setup, condition, at, cut->direction, error));
+           add_sample(setup, condition->heat_flux, at, counted, &condition->fluxes, error);
 }
 
 bool sample_surfaces(struct setup *setup, struct error *error)
@@ -146,15 +155,15 @@ static double climb(const struct setup *setup, const struct value *value, double
 }
 
 /* Looks at every fluid cell of a small grid, and at cells scattered through a large one. */
-static bool sample_volume(const struct setup *setup, const struct value *value, struct statistics *statistics,
+static bool sample_volume(const struct setup *setup, const struct value *value, struct tally *tally,
                           struct error *error)
 {
     const struct grid *grid = &setup->problem.grid;
     int64_t cells = grid_count(grid), samples = MIN(cells, INITIAL_SAMPLES);
     double best_at[3] = {0};
-    *statistics = no_terms;
+    *tally = no_terms;
     if (is_uniform(value))
-        return add_sample(setup, value->given ? value : NULL, best_at, true, statistics, error);
+        return add_sample(setup, value->given ? value : NULL, best_at, true, tally, error);
     for (int64_t i = 0; i < samples; i++) {
         int64_t first = cells * i / samples, span = cells * (i + 1) / samples - first;
         int64_t cell = first + (int64_t)(fmod((double)i * 0.6180339887498949, 1) * (double)span);
@@ -162,16 +171,16 @@ static bool sample_volume(const struct setup *setup, const struct value *value, 
             continue;
         int position[3];
         grid_position(grid, cell, position);
-        double at[3] = {position[0] + 0.5, position[1] + 0.5, position[2] + 0.5}, highest = statistics->high;
-        if (!add_sample(setup, value, at, true, statistics, error))
+        double at[3] = {position[0] + 0.5, position[1] + 0.5, position[2] + 0.5}, highest = tally->high;
+        if (!add_sample(setup, value, at, true, tally, error))
             return false;
-        for (int a = 0; a < 3 && statistics->high > highest; a++)
+        for (int a = 0; a < 3 && tally->high > highest; a++)
             best_at[a] = at[a];
     }
     /* Past twice the largest sample it is a singularity between the cells, which the lattice never meets. */
-    double top = value->count > 1 && statistics->count ? climb(setup, value, best_at, statistics->high, 4) : INFINITY;
-    if (top < 2 * statistics->high)
-        statistics->high = top;
+    double top = value->count > 1 && tally->count ? climb(setup, value, best_at, tally->high, 4) : INFINITY;
+    if (top < 2 * tally->high)
+        tally->high = top;
     return true;
 }
 
@@ -179,10 +188,10 @@ bool sample_initial_state(struct setup *setup, struct error *error)
 {
     const struct initial_settings *initial = setup->state->settings.initial;
     struct drives *drives = &setup->state->drives;
-    struct statistics speeds;
+    struct tally speeds;
     if (!sample_volume(setup, &initial->velocity, &speeds, error))
         return false;
-    drives->initial_speed = statistics_peak(&speeds);
+    drives->initial_speed = tally_peak(&speeds);
     return sample_volume(setup, &initial->pressure, &drives->initial_pressures, error) &&
            sample_volume(setup, &initial->temperature, &drives->initial_temperatures, error);
 }

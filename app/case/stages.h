@@ -6,7 +6,9 @@
 #include "solver/geometry/geometry.h"
 #include "solver/geometry/shape.h"
 
-struct statistics {
+#include <math.h>
+
+struct tally {
     double low, high, sum;
     int64_t count; /* of the terms in `sum` */
 };
@@ -16,7 +18,7 @@ struct condition {
     const struct block *block; /* NULL for a face never mentioned */
     const struct value *velocity, *pressure, *modulation, *temperature, *heat_flux; /* NULL where not given */
     bool is_inlet;
-    struct statistics speeds, pressures, temperatures, fluxes;
+    struct tally speeds, pressures, temperatures, fluxes;
     double inflow;          /* volume a time */
     double started_inflow;  /* the part of it that the initial velocity has */
     double peak_modulation; /* 1 where there is none */
@@ -43,7 +45,7 @@ struct drives {
     double throat_speed;              /* the inflow over the narrowest cross-section */
     double pressure_span;             /* over openings, the initial state and the fluid's weight */
     double force;                     /* the acceleration that can drive a flow, pressure gradients included */
-    struct statistics initial_pressures, initial_temperatures;
+    struct tally initial_pressures, initial_temperatures;
 };
 
 struct setup_state {
@@ -101,14 +103,19 @@ bool sample_modulations(struct setup *setup, double duration, struct error *erro
 /* The least area of fluid in a plane across an axis. */
 double sample_narrowest_area(const struct setup *setup, int axis);
 
-static inline double statistics_mean(const struct statistics *statistics)
+static inline double vector_length(const double vector[3])
 {
-    return statistics->count ? statistics->sum / (double)statistics->count : 0;
+    return sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
 }
 
-static inline double statistics_peak(const struct statistics *statistics)
+static inline double tally_mean(const struct tally *tally)
 {
-    return statistics->count ? MAX(statistics->high, -statistics->low) : 0;
+    return tally->count ? tally->sum / (double)tally->count : 0;
+}
+
+static inline double tally_peak(const struct tally *tally)
+{
+    return tally->count ? MAX(tally->high, -tally->low) : 0;
 }
 
 /* drives.c */

@@ -4,17 +4,17 @@
 #include <math.h>
 
 struct prescribed {
-    struct statistics all, inlets; /* of the surfaces' means, but with their extremes */
+    struct tally all, inlets; /* of the surfaces' means, but with their extremes */
     double peak_flux;
 };
 
-static void include(struct statistics *total, const struct statistics *part)
+static void include(struct tally *total, const struct tally *part)
 {
     if (!part->count)
         return;
     total->low = total->count ? fmin(total->low, part->low) : part->low;
     total->high = total->count ? fmax(total->high, part->high) : part->high;
-    total->sum += statistics_mean(part);
+    total->sum += tally_mean(part);
     total->count++;
 }
 
@@ -26,7 +26,7 @@ static struct prescribed survey_temperatures(const struct setup *setup)
         include(&prescribed.all, &condition->temperatures);
         if (condition->is_inlet)
             include(&prescribed.inlets, &condition->temperatures);
-        prescribed.peak_flux = fmax(prescribed.peak_flux, statistics_peak(&condition->fluxes));
+        prescribed.peak_flux = fmax(prescribed.peak_flux, tally_peak(&condition->fluxes));
     }
     /* Beside hot and cold surfaces, an initial field is only a first guess. */
     if (prescribed.all.high == prescribed.all.low)
@@ -52,8 +52,8 @@ void temperatures_choose(struct setup *setup)
     const struct settings *settings = &setup->state->settings;
     const struct value *stated = &settings->heat->reference_temperature;
     struct prescribed prescribed = survey_temperatures(setup);
-    double offset = stated->given ? stated->number
-                                  : statistics_mean(prescribed.inlets.count ? &prescribed.inlets : &prescribed.all);
+    double offset =
+        stated->given ? stated->number : tally_mean(prescribed.inlets.count ? &prescribed.inlets : &prescribed.all);
     setup->units.temperature_offset = offset;
 
     double span = prescribed.all.high - prescribed.all.low;

@@ -147,8 +147,11 @@ static GHashTable *fixed_parameters(const struct points *points, struct error *e
 {
     struct case_file *file = case_copy_unswept(points->file);
     bool ok = true;
-    for (int k = 0; ok && k < points->key_count; k++)
-        ok = points->keys[k].entry->option || case_set_swept(file, points->keys[k].entry, "t", error);
+    const GPtrArray *entries = case_section(points->file, SECTION_SWEEP, NULL)->entries;
+    for (guint i = 0; ok && i < entries->len; i++) {
+        const struct entry *entry = entries->pdata[i];
+        ok = entry->option || case_set_swept(file, entry, "t", error);
+    }
     GHashTable *parameters = ok ? settings_parameters(file, error) : NULL;
     case_free(file);
     return parameters;

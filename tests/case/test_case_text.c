@@ -25,8 +25,9 @@ static void every_spelling_gives_the_clean_result(G_GNUC_UNUSED void **state)
         "velocity = 1, 0 # 30 \xB0 in Latin-1\n",
         "[domain]\nsize: \"1, 1\"\ncells : '32'\n[fluid]\nreynolds: 1e2\n[ boundary . ymax ]\nvelocity: (1, 0)\n",
         "[domain]\nsize = 1 1\ncells = 32x32\n[fluid]\nreynolds = +100.\n[boundary ymax]\nvelocity = 1 0\n",
-        "[domain]\nsize = 1 × 1\ncells\xC2\xA0= 32, 32,\n[fluid]\nreynolds = 10**2\n[boundary.ymax]\nvelocity = [2 − "
-        "1, 0]\n",
+        "[domain]\nsize = 1 × 1\ncells\xC2\xA0= 32, 32,\n[fluid]\nreynolds = 10**2\n[boundary.ymax]\nvelocity = “[3 – "
+        "1 − "
+        "1, 0]”\n",
         "[parameters]\nν = U / 100\nU = cos (0)\n[domain]\nsize = 1,\n  1\ncells = 2^5\n[fluid]\nreynolds =\n  U\n  / "
         "ν\n"
         "[boundary.ymax]\nvelocity = max(U, 0.5), 0\n",

@@ -7,45 +7,54 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool parse(const char *const *texts, struct case_file **file, struct error *error)
+/* Stops at the file where `setup` is NULL. */
+static bool read_case(const char *text, va_list overrides, struct case_file **file, struct setup **setup,
+                      struct error *error)
 {
-    bool ok = case_parse(file, "test.ini", texts[0], strlen(texts[0]), error);
-    while (ok && *++texts)
-        ok = case_set(*file, *texts, error);
+    bool ok = case_parse(file, "test.ini", text, strlen(text), error);
+    for (const char *override; ok && (override = va_arg(overrides, const char *));)
+        ok = case_set(*file, override, error);
+    if (!setup)
+        return ok;
+    ok = ok && setup_open(setup, *file, error) && setup_build(*setup, error);
+    g_clear_pointer(file, case_free);
     return ok;
 }
 
-static bool build(const char *const *texts, struct setup **setup, struct error *error)
-{
-    struct case_file *file = NULL;
-    bool ok = parse(texts, &file, error) && setup_open(setup, file, error) && setup_build(*setup, error);
-    case_free(file);
-    return ok;
-}
-
-struct case_file *cases_parsed(const char *const *texts)
+struct case_file *cases_parsed(const char *text, ...)
 {
     struct case_file *file = NULL;
     struct error error;
-    assert_ok(parse(texts, &file, &error), error);
+    va_list overrides;
+    va_start(overrides, text);
+    assert_ok(read_case(text, overrides, &file, NULL, &error), error);
+    va_end(overrides);
     return file;
 }
 
-struct setup *cases_built(const char *const *texts)
+struct setup *cases_built(const char *text, ...)
 {
+    struct case_file *file = NULL;
     struct setup *setup = NULL;
     struct error error;
-    assert_ok(build(texts, &setup, &error), error);
+    va_list overrides;
+    va_start(overrides, text);
+    assert_ok(read_case(text, overrides, &file, &setup, &error), error);
+    va_end(overrides);
     return setup;
 }
 
-void cases_refused(const char *part, const char *const *texts, const char *file, int line)
+void cases_refused(const char *source, int line, const char *part, const char *text, ...)
 {
+    struct case_file *file = NULL;
     struct setup *setup = NULL;
     struct error error = {0};
-    bool accepted = build(texts, &setup, &error);
+    va_list overrides;
+    va_start(overrides, text);
+    bool accepted = read_case(text, overrides, &file, &setup, &error);
+    va_end(overrides);
     setup_close(setup);
-    check_contains(accepted ? "(accepted)" : error.message, part, file, line);
+    check_contains(accepted ? "(accepted)" : error.message, part, source, line);
     assert_int_equal(error.kind, ERROR_INPUT);
 }
 

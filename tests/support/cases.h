@@ -10,14 +10,14 @@
     "[boundary.xmin]\ntype = inlet\nvelocity = 6*y*(1 - y), 0\n[boundary.xmax]\ntype = outlet\n"
 
 /* The text is called test.ini, and overrides KEY=VALUE may follow it. These fail the test on an error. */
-#define parsed(...) cases_parsed((const char *const[]){__VA_ARGS__, NULL})
-#define built(...) cases_built((const char *const[]){__VA_ARGS__, NULL})
+#define parsed(...) cases_parsed(__VA_ARGS__, NULL)
+#define built(...) cases_built(__VA_ARGS__, NULL)
 /* Passes if reading or building gives an input error whose message has `part` in it. */
-#define assert_refused(part, ...) cases_refused(part, (const char *const[]){__VA_ARGS__, NULL}, __FILE__, __LINE__)
+#define assert_refused(part, ...) cases_refused(__FILE__, __LINE__, part, __VA_ARGS__, NULL)
 
-struct case_file *cases_parsed(const char *const *texts);
-struct setup *cases_built(const char *const *texts);
-void cases_refused(const char *part, const char *const *texts, const char *file, int line);
+struct case_file *cases_parsed(const char *text, ...);
+struct setup *cases_built(const char *text, ...);
+void cases_refused(const char *source, int line, const char *part, const char *text, ...);
 
 /* Whether one of a setup's notes or warnings has `part` in it. */
 bool remarks_have(const GPtrArray *remarks, const char *part);
