@@ -61,7 +61,7 @@ static double mesh_share(struct shape *shape, const struct window *window)
 static double *lowest_levels(const struct shape *shape, const struct grid *grid)
 {
     int64_t rows = grid_count(grid) / grid->cells[0];
-    double *lowest = g_new(double, rows);
+    double *lowest = g_new0(double, rows);
     for (int64_t row = 0; row < rows; row++) {
         int at[3];
         grid_position(grid, row * grid->cells[0], at);
@@ -80,14 +80,15 @@ static double *lowest_levels(const struct shape *shape, const struct grid *grid)
 static double row_share(const double *lowest, const struct grid *grid, int y, int z)
 {
     int width = grid->cells[1], depth = grid->cells[2];
-    const double *here = &lowest[(int64_t)z * width + y];
-    double around[4] = {here[y > 0 ? -1 : 0], here[y < width - 1 ? 1 : 0], here[z > 0 ? -width : 0],
-                        here[z < depth - 1 ? width : 0]};
+    const double *layer = lowest + (int64_t)z * width;
+    double here = layer[y];
+    double around[4] = {layer[MAX(y - 1, 0)], layer[MIN(y + 1, width - 1)], lowest[(int64_t)MAX(z - 1, 0) * width + y],
+                        lowest[(int64_t)MIN(z + 1, depth - 1) * width + y]};
     bool on_rim = false;
     for (int k = 0; k < 4; k++)
-        on_rim |= (around[k] < 0) != (*here < 0);
-    double share = 0.5 - *here / hypot((around[1] - around[0]) / 2, (around[3] - around[2]) / 2);
-    return on_rim && isfinite(share) ? CLAMP(share, 0, 1) : *here < 0;
+        on_rim |= (around[k] < 0) != (here < 0);
+    double share = 0.5 - here / hypot((around[1] - around[0]) / 2, (around[3] - around[2]) / 2);
+    return on_rim && isfinite(share) ? CLAMP(share, 0, 1) : here < 0;
 }
 
 static double sampled_area(const struct shape *shape, const struct grid *grid)

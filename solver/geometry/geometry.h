@@ -1,8 +1,9 @@
 /* From surfaces to solid cells and cut links, and what can be learnt from those.
  *
- * The nearest crossing owns a link; on a tie a wall beats an opening, which beats slip. A port holds the cells of its
- * face whose centres lie within it; of two ports the later wins. A body that sticks out through a periodic face comes
- * back in through the other, unless it is as long as the box. */
+ * The nearest crossing owns a link; on a tie a wall beats an opening, which beats slip, except that a velocity inlet
+ * keeps the links of its own cells. A port holds the cells of its face whose centres lie within it; of two ports the
+ * later wins. A body that sticks out through a periodic face comes back in through the other, unless it is as long as
+ * the box. */
 #pragma once
 
 #include "solver/model/problem.h"

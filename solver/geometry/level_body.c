@@ -208,7 +208,7 @@ static double slant(const struct body *body, const struct leg *leg, double t)
     double at[3], along = 0, square = 0;
     point_on_leg(body, leg, t, at);
     double level = level_at(body, at);
-    for (int a = 0; a < body->grid->dimensions; a++) {
+    for (int a = 0; a < 3 && a < body->grid->dimensions; a++) {
         double beside[3] = {at[0], at[1], at[2]};
         beside[a] += leg->c[a] != 0 ? -step * leg->c[a] : step;
         double change = level_at(body, beside) - level;

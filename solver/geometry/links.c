@@ -9,6 +9,11 @@
 /* Crossings nearer to each other than this, in links, are a tie. */
 static const double TIE = 1e-4;
 
+/* Of crossings that tie, the highest owns the link; slip owns none. A velocity inlet passes exactly its area times its
+ * velocity if it has all the links of its own cells, and drives no others. Were a wall to take those at the inlet's
+ * rim, the flow would fall short by a sixth of a cell all round. */
+enum rank { RANK_OTHER_INLET, RANK_PRESSURE, RANK_WALL, RANK_BODY, RANK_OWN_INLET };
+
 struct link {
     const int *from, *c;
     int to[3], arriving[3]; /* the cell it leads to, and its direction there */
@@ -19,6 +24,7 @@ struct link {
 struct owner {
     const struct surface *surface; /* NULL so far */
     double t;
+    enum rank rank;
     bool meets_wall_at_rest;
     const struct body *body; /* with the leg that met it, if one did */
     struct leg leg;
@@ -50,23 +56,25 @@ static bool is_wall_at_rest(const struct surface *surface)
     return surface->kind == SURFACE_WALL;
 }
 
-static int rank(const struct surface *surface)
+static enum rank rank_in_face(const struct surface *surface, bool of_own_cell)
 {
-    static const int ranks[] = {[SURFACE_SLIP] = 0, [SURFACE_PRESSURE] = 1, [SURFACE_VELOCITY] = 2, [SURFACE_WALL] = 3};
-    return surface->shape ? ranks[SURFACE_WALL] + 1 : ranks[surface->kind];
+    if (surface->kind == SURFACE_VELOCITY)
+        return of_own_cell ? RANK_OWN_INLET : RANK_OTHER_INLET;
+    return surface->kind == SURFACE_PRESSURE ? RANK_PRESSURE : RANK_WALL;
 }
 
 /* Enters a crossing in the contest for a link; true if it leads. */
-static bool contend(struct owner *owner, const struct surface *surface, double t)
+static bool contend(struct owner *owner, const struct surface *surface, enum rank rank, double t)
 {
     bool nearer = !owner->surface || t < owner->t - TIE;
     if (!nearer && t > owner->t + TIE)
         return false;
     owner->meets_wall_at_rest = is_wall_at_rest(surface) || (!nearer && owner->meets_wall_at_rest);
-    if (!nearer && rank(surface) <= rank(owner->surface))
+    if (!nearer && rank <= owner->rank)
         return false;
     owner->surface = surface;
     owner->t = t;
+    owner->rank = rank;
     owner->body = NULL;
     return true;
 }
@@ -76,8 +84,9 @@ static const struct surface *surface_of_face(const struct link_tracer *tracer, i
     for (const GSList *item = tracer->ports[face]; item; item = item->next) {
         const struct surface *port = item->data;
         bool holds = true;
-        for (int a = 0; a < tracer->problem->grid.dimensions; a++)
-            holds &= a == face / 2 || (at[a] + 0.5 >= port->min[a] - 1e-9 && at[a] + 0.5 <= port->max[a] + 1e-9);
+        for (int a = 0; a < 3; a++)
+            holds &= a == face / 2 || a >= tracer->problem->grid.dimensions ||
+                     (at[a] + 0.5 >= port->min[a] - 1e-9 && at[a] + 0.5 <= port->max[a] + 1e-9);
         if (holds)
             return port;
     }
@@ -101,7 +110,7 @@ static void meet_face(const struct link_tracer *tracer, struct link *link, int a
         const struct surface *surface = surface_of_face(tracer, face, at);
         link->passable[axis] |= surface->kind != SURFACE_WALL;
         if (surface->kind != SURFACE_SLIP || !grid->mirror[face])
-            contend(owner, surface, 0.5);
+            contend(owner, surface, rank_in_face(surface, corner == 0), 0.5);
     }
 }
 
@@ -127,7 +136,7 @@ static void meet_bodies(const struct link_tracer *tracer, const struct link *lin
                 leg.c[a] = 0;
             }
         double t = leg.c[0] || leg.c[1] || leg.c[2] ? body->methods->crossing(body, &leg) : INFINITY;
-        if (isfinite(t) && contend(owner, &tracer->problem->surfaces[body->surface], t)) {
+        if (isfinite(t) && contend(owner, &tracer->problem->surfaces[body->surface], RANK_BODY, t)) {
             owner->body = body;
             owner->leg = leg;
         }
@@ -191,8 +200,15 @@ static struct owner find_owner(const struct link_tracer *tracer, const int from[
     if (!blocker && is_pinched(tracer, &link, beside))
         blocker = beside;
     if (blocker)
-        contend(&owner, &tracer->problem->surfaces[bodies_holding(&tracer->bodies, blocker)->surface], 0.5);
+        contend(&owner, &tracer->problem->surfaces[bodies_holding(&tracer->bodies, blocker)->surface], RANK_BODY, 0.5);
     return owner;
+}
+
+static bool is_pinned(const struct owner *owner)
+{
+    if (owner->surface->kind == SURFACE_WALL)
+        return owner->meets_wall_at_rest && !is_wall_at_rest(owner->surface);
+    return owner->rank == RANK_OTHER_INLET;
 }
 
 void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray *cuts, double *areas)
@@ -210,7 +226,7 @@ void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray 
                             .fraction = half_way ? 0.5F : (float)owner.t,
                             .surface = (uint16_t)(owner.surface - problem->surfaces),
                             .direction = (uint8_t)i,
-                            .pinned = owner.meets_wall_at_rest && !is_wall_at_rest(owner.surface)};
+                            .pinned = is_pinned(&owner)};
         /* A patch of area A and normal n cuts A |n_a| links along axis a, and the squares of n_a add up to 1. */
         if (i < 2 * problem->grid.dimensions)
             areas[cut->surface] += owner.body ? owner.body->methods->slant(owner.body, &owner.leg, owner.t) : 1;

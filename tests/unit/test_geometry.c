@@ -53,6 +53,25 @@ static void walls_beat_openings_which_beat_slip(void **state)
     scene_free(scene);
 }
 
+static void an_inlet_drives_exactly_its_area(void **state)
+{
+    (void)state;
+    for (enum stencil_kind kind = STENCIL_D3Q19; kind < STENCIL_COUNT; kind++)
+        for (enum surface_kind around = SURFACE_WALL; around <= SURFACE_PRESSURE; around++) {
+            struct scene *scene = scene_new(kind, 3, 8, 8);
+            scene->surfaces[XMIN].kind = around;
+            scene_add_port(scene, (struct surface){.kind = SURFACE_VELOCITY, .min = {0, 0, 2}, .max = {0, 3, 7}});
+            scene_build(scene);
+            const struct geometry *geometry = &scene->problem.geometry;
+            double area = 0;
+            for (const struct cut *cut = geometry->cuts; cut < geometry->cuts + geometry->cut_count; cut++)
+                if (cut->surface == FIRST && !cut->pinned)
+                    area += 6 * stencil_weight(stencil_get(kind), cut->direction);
+            assert_near(area, 3 * 5, 1e-12);
+            scene_free(scene);
+        }
+}
+
 static void circles_have_exact_fractions_and_their_perimeter(void **state)
 {
     (void)state;
@@ -352,6 +371,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lid_corners_are_at_rest),
         cmocka_unit_test(walls_beat_openings_which_beat_slip),
+        cmocka_unit_test(an_inlet_drives_exactly_its_area),
         cmocka_unit_test(circles_have_exact_fractions_and_their_perimeter),
         cmocka_unit_test(a_formula_of_any_scale_equals_its_shape),
         cmocka_unit_test(parts_thinner_than_a_cell_block_the_flow),
