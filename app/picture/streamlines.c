@@ -35,11 +35,21 @@ struct tracer {
     int columns, rows, *buckets; /* squares of one spacing, each with its last mark */
 };
 
+/* CMPLX is missing where clang meets glibc. */
+static point point_at(double x, double y)
+{
+    return (union {
+               double parts[2];
+               point whole;
+           }){{x, y}}
+        .whole;
+}
+
 static point velocity_of(const struct tracer *tracer, int i, int j)
 {
     const struct flow *flow = tracer->flow;
     size_t index = (size_t)j * flow->u.count[0] + i;
-    return CMPLX(flow->u.values[index], flow->v.values[index] * flow->aspect * tracer->height / tracer->width);
+    return point_at(flow->u.values[index], flow->v.values[index] * flow->aspect * tracer->height / tracer->width);
 }
 
 static double norm(point p)
@@ -54,7 +64,7 @@ static double dot(point a, point b)
 
 static point left_of(point p)
 {
-    return CMPLX(-cimag(p), creal(p));
+    return point_at(-cimag(p), creal(p));
 }
 
 /* A unit vector, or 0 in still fluid. */
@@ -209,8 +219,8 @@ static bool find_eddy(const struct tracer *tracer, int i, int j, point *center)
     point along_y = (corners[2] + corners[3] - corners[0] - corners[1]) / 2;
     double area = cross(along_x, along_y);
     const struct raster *grid = &tracer->flow->u;
-    *center = CMPLX((grid->first[0] + grid->step[0] * (i + 0.5 - cross(mean, along_y) / area)) * tracer->width,
-                    (grid->first[1] + grid->step[1] * (j + 0.5 - cross(along_x, mean) / area)) * tracer->height);
+    *center = point_at((grid->first[0] + grid->step[0] * (i + 0.5 - cross(mean, along_y) / area)) * tracer->width,
+                       (grid->first[1] + grid->step[1] * (j + 0.5 - cross(along_x, mean) / area)) * tracer->height);
     return true;
 }
 
@@ -220,7 +230,7 @@ static void ring_eddy(struct tracer *tracer, point center)
     static const double radii[] = {0.6, 0.4, 0.25, 0.12};
     for (size_t k = 0; k < 2 * G_N_ELEMENTS(radii); k++) {
         double radius = radii[k / 2] * tracer->spacing;
-        point seed = center + (k % 2 ? CMPLX(0, radius) : radius);
+        point seed = center + (k % 2 ? point_at(0, radius) : radius);
         if (has_room(tracer, seed, NEAREST) && trace(tracer, seed, tracer->step / 3, true))
             return;
     }
@@ -253,7 +263,7 @@ static void place_lines(struct tracer *tracer)
     /* Flows without eddies, and pockets that no line reached. */
     for (int column = 0; column < 2 * tracer->columns; column++)
         for (int row = 0; row < 2 * tracer->rows; row++) {
-            point seed = CMPLX(column + 1, row + 1) * tracer->spacing / 2;
+            point seed = point_at(column + 1, row + 1) * tracer->spacing / 2;
             if (has_room(tracer, seed, 0.9) && trace(tracer, seed, tracer->step, false))
                 grown = grow(tracer, grown);
         }
@@ -300,7 +310,7 @@ static void outline_arrows(cairo_t *cairo, const struct tracer *tracer, struct s
     for (int k = 0; k < arrows; k++) {
         int i = (2 * k + 1) * line.count / (2 * arrows);
         point at = mark_at(tracer, line.first + i)->at, heading = size * heading_at(tracer, line, i);
-        if (!is_inside(tracer, at + CMPLX(size, size)) || !is_inside(tracer, at - CMPLX(size, size)))
+        if (!is_inside(tracer, at + point_at(size, size)) || !is_inside(tracer, at - point_at(size, size)))
             continue;
         cairo_new_sub_path(cairo);
         line_to(cairo, at - 0.5 * heading);
