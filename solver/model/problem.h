@@ -7,6 +7,11 @@
 
 #include <stddef.h>
 
+/* The product (tau_even - 1/2)(tau_odd - 1/2) at which TRT's walls stay half way along a link at any viscosity. */
+#define TRT_MAGIC (3.0 / 16)
+/* Smagorinsky's eddy viscosity over its eddy diffusivity. */
+#define TURBULENT_PRANDTL 0.85
+
 enum collision { COLLISION_REGULARIZED, COLLISION_BGK, COLLISION_TRT, COLLISION_COUNT };
 enum precision { PRECISION_SINGLE, PRECISION_DOUBLE, PRECISION_FIXED16, PRECISION_COUNT };
 enum layout { LAYOUT_AUTO, LAYOUT_SOA, LAYOUT_AOS, LAYOUT_PACKED, LAYOUT_COUNT };
@@ -14,8 +19,8 @@ enum order { ORDER_X_FASTEST, ORDER_X_SLOWEST, ORDER_COUNT };
 enum schedule { SCHEDULE_AUTO, SCHEDULE_PLAIN, SCHEDULE_INPLACE, SCHEDULE_MARCH, SCHEDULE_WAVEFRONT, SCHEDULE_COUNT };
 
 /* The spelling of each value above, ending in NULL. */
-extern const char *const collision_names[], *const precision_names[], *const layout_names[], *const order_names[],
-    *const schedule_names[];
+extern const char *const collision_names[], *const precision_names[], *const layout_names[],
+                                                                          *const order_names[], *const schedule_names[];
 
 /* How the user wants the problem computed. All zeros is the default. */
 struct choices {

@@ -1,6 +1,7 @@
 /* How problems of one shape are computed on one device. */
 #pragma once
 
+#include "solver/model/populations.h"
 #include "solver/model/problem.h"
 #include "solver/opencl/device.h"
 
@@ -12,11 +13,38 @@ struct form {
     struct choices choices; /* as asked for */
     bool forced, smagorinsky, heat, means;
     bool bodies, curved, velocity_openings, pressure_openings, modulated;
+    bool timed_pressure; /* a pressure is modulated, so no opening may absorb sound */
 };
 
 /* Needs no geometry. */
 struct form form_of(const struct problem *problem);
 bool form_equal(const struct form *a, const struct form *b);
+
+enum { MAX_PARTS = 8 };
+
+/* Where values lie in memory. Its three axes are columns, rows and planes, from the fastest; 2D has one row. */
+struct placement {
+    int axis[3], extent[3];
+    int copies;
+    bool in_place, moments;                                 /* moments: stored instead of the populations */
+    int values, value_size;                                 /* a cell's, and the bytes of one */
+    int real_size;                                          /* bytes of the numbers computed with */
+    int group;                                              /* values of a cell that lie together */
+    int parts, groups_a_part;                               /* a copy is split over buffers that the device allows */
+    int64_t first_cell, row_pitch, plane_pitch, slot_pitch; /* in cells */
+    int64_t value_pitch;
+};
+
+/* How the work is divided. Each schedule reads its own fields. */
+struct division {
+    int depth;                /* steps in a pass */
+    int items;                /* work-items a group, where each takes a cell or a link */
+    int lanes;                /* cells that a work-item updates at once */
+    int tile[2], tiles[2];    /* march: work-items along columns and rows, halo included, and tiles along each */
+    int walk, buffers;        /* march: planes a work-group completes, and its buffers in local memory */
+    int slabs, block_rows;    /* wavefront */
+    int sum_lanes, sum_items; /* sums: work-items that share a row, and work-items a slot */
+};
 
 struct plan {
     struct form form;
@@ -24,9 +52,18 @@ struct plan {
     enum layout layout;     /* never auto */
     int slots;
     uint64_t device_bytes; /* of all slots, without the tables of cut links */
+    int caution;           /* how many bolder divisions the device has refused */
+    struct population_set set;
+    struct placement storage;
+    struct division division;
 };
 
 /* The fastest plan for up to `slots` problems of a form; plan->slots says how many it takes at once. Refuses choices
  * that cannot be honoured (ERROR_INPUT) and a grid that does not fit the device (ERROR_DEVICE), before allocating. */
 bool plan_choose(struct plan *plan, const struct form *form, int slots, const struct device_info *device,
                  struct error *error);
+/* The next plan to try after the device has refused this one's kernels; false if there is none. */
+bool plan_retreat(struct plan *plan, const struct device_info *device);
+
+/* Why a schedule cannot run a form with a layout, on any device; NULL if it can. */
+const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout);

@@ -26,6 +26,7 @@ enum measure {
     MEASURE_MEANS = 8,        /* adds this instant to the mean and rms fields */
 };
 
+/* Of a body, an opening, or a surface with a temperature or heat flux; other surfaces give zeros. */
 struct surface_sample {
     double force[3], torque[3]; /* on the surface, by gauge pressure; the torque is about its pivot */
     double flow_rate;           /* volume a step, out of the fluid */
@@ -83,6 +84,10 @@ bool simulation_extract(struct simulation *simulation, int slot, const struct ex
 /* A field interpolated at points in lattice coordinates, indexed [point][component]. */
 bool simulation_read_points(struct simulation *simulation, int slot, struct field field, const double (*points)[3],
                             int count, double *values, struct error *error);
+
+/* The populations of every cell just after its collision, minus their weights, indexed [cell][population] in the order
+ * of struct population_set; 0 in solid cells. */
+bool simulation_read_populations(struct simulation *simulation, int slot, double *populations, struct error *error);
 
 /* Writes or reads exactly `size` bytes. */
 struct stream {

@@ -1,0 +1,110 @@
+/* Where things are. A place is a column, a row and a plane, from the fastest axis in memory to the slowest; AXIS names
+ * the axis of space that each one is, and SHIFT holds the velocities in this order. A 2D lattice has one row. */
+
+#define PLACE_OF(at, a) ((at)[AXIS[0] == (a) ? 0 : AXIS[1] == (a) ? 1 : 2])
+
+/* One slot of the simulation, as one launch sees it. */
+struct lattice {
+    global stored *now[PARTS], *next[PARTS]; /* the same in place */
+    global const struct member *member;
+    global char *tables;
+    global const scalar *drives;
+    struct move move;
+    offset origin;
+};
+
+#define LATTICE_PARAMETERS                                                                                             \
+    STATE_PARAMETERS, global char *tables, global const struct member *members, global const struct move *moves,       \
+        global const scalar *drives, unsigned launch
+#define OPEN_LATTICE(name, slot)                                                                                       \
+    global stored *const buffers[] = {STATE_BUFFERS};                                                                  \
+    struct lattice name =                                                                                              \
+        lattice_open(buffers, tables, members, moves, drives, launch, SLOTS > 1 ? (unsigned)(slot) : 0)
+#define TABLE(lattice, type, table)                                                                                    \
+    ((global type *)((lattice)->tables + (size_t)(lattice)->member->table_start[table] * TABLE_UNIT))
+
+INLINE struct lattice lattice_open(global stored *const *buffers, global char *tables,
+                                   global const struct member *members, global const struct move *moves,
+                                   global const scalar *drives, unsigned launch, unsigned slot)
+{
+    struct lattice lattice;
+    lattice.move = moves[launch * SLOTS + slot];
+    lattice.member = members + slot;
+    lattice.tables = tables;
+    lattice.drives = drives + lattice.move.drives;
+    lattice.origin = (offset)slot * SLOT_PITCH;
+    EACH (part, PARTS) {
+        global stored *first = buffers[part], *second = buffers[IN_PLACE ? part : PARTS + part];
+        lattice.now[part] = lattice.move.parity ? second : first;
+        lattice.next[part] = lattice.move.parity ? first : second;
+    }
+    return lattice;
+}
+
+/* A cell's index within its slot. */
+INLINE offset cell_at(const int at[3])
+{
+    return FIRST_CELL + (offset)at[0] + (offset)at[1] * ROW_PITCH + (offset)at[2] * PLANE_PITCH;
+}
+
+INLINE void place_of_cell(offset cell, int at[3])
+{
+    cell -= FIRST_CELL;
+    at[2] = (int)(cell / PLANE_PITCH);
+    at[1] = (int)(cell % PLANE_PITCH / ROW_PITCH);
+    at[0] = (int)(cell % PLANE_PITCH % ROW_PITCH);
+}
+
+/* The host numbers cells with x fastest and no padding. */
+INLINE void place_of_number(unsigned n, int at[3])
+{
+    EACH (a, 3) {
+        PLACE_OF(at, a) = (int)(n % PLACE_OF(EXTENT, a));
+        n /= PLACE_OF(EXTENT, a);
+    }
+}
+
+/* Where the population that arrives at `at` as i set out, and as which population. Along a cut link it is some other
+ * population within the box. */
+INLINE int source_of(const int at[3], int i, int from[3])
+{
+    int sent = i;
+    EACH (m, 3) {
+        int shift = SHIFT[i][m];
+        bool outside = shift > 0 ? at[m] == 0 : shift < 0 && at[m] == EXTENT[m] - 1;
+        from[m] = !outside ? at[m] - shift : PERIODIC[m] ? EXTENT[m] - 1 - at[m] : at[m];
+        if (outside && MIRROR[m][shift < 0])
+            sent = REFLECTED[sent][m];
+    }
+    return sent;
+}
+
+/* A cell's values lie in groups of GROUP: 1 is a structure of arrays, VALUES an array of structures. */
+INLINE int group_width(int group)
+{
+    int left = VALUES - group * GROUP;
+    return left >= GROUP ? GROUP : left == 3 ? 4 : left;
+}
+
+INLINE global stored *value_at(global stored *const parts[PARTS], int k, offset cell)
+{
+    int group = k / GROUP, part = PARTS > 1 ? group / GROUPS_A_PART : 0;
+    size_t start = (size_t)(group - part * GROUPS_A_PART) * GROUP * VALUE_PITCH;
+    return parts[part] + start + (size_t)cell * group_width(group) + k % GROUP;
+}
+
+/* In place (the AA pattern), a step from even parity leaves each population in its opposite's slot of the same cell,
+ * and the next step fetches it from there and leaves it in its own slot of the cell it goes to. */
+INLINE global stored *slot_after(const struct lattice *lattice, offset cell, int i, unsigned parity)
+{
+    cell += lattice->origin;
+    if (!IN_PLACE || i >= LINKS)
+        return value_at(lattice->now, i, cell);
+    return parity ? value_at(lattice->now, OPPOSITE(i), cell) : value_at(lattice->now, i, cell + (offset)NEIGHBOUR[i]);
+}
+
+/* Where the step from `parity` looks for the population that arrives as i. */
+INLINE global stored *slot_before(const struct lattice *lattice, offset cell, int i, unsigned parity)
+{
+    return slot_after(lattice, cell, i < LINKS ? OPPOSITE(i) : i, parity ^ 1);
+}

@@ -1,0 +1,70 @@
+/* Streaming for one cell at a time. */
+
+INLINE struct sender sender_of(struct flow flow)
+{
+    struct sender sender = {0, 0, flow.density, {0}, flow.temperature};
+    EACH (a, DIMENSIONS)
+        sender.j[a] = flow.j[a];
+    return sender;
+}
+
+/* What the cut links of a cell with values v, and so populations f, send back: 0 along the others. */
+INLINE void send_links(const struct lattice *lattice, struct pattern pattern, int step, const real v[VALUES],
+                       const real f[POPULATIONS], real back[POPULATIONS])
+{
+    EACH (i, POPULATIONS)
+        back[i] = i < LINKS && pattern.cut >> OPPOSITE(i) & 1 ? f[OPPOSITE(i)] : NOTHING;
+    if (!pattern.ruled)
+        return;
+    struct sender sender = sender_of(flow_from_values(v));
+    EACH (i, LINKS)
+        if (pattern.ruled >> i & 1) {
+            sender.out = f[i];
+            sender.away = f[OPPOSITE(i)];
+            struct reply reply = link_send(link_of(lattice, link_number(pattern, i), step), i, &sender);
+            back[OPPOSITE(i)] = reply.back;
+            if (MASS_FIX)
+                back[REST] += reply.rest;
+        }
+}
+
+/* Adds to `back` the shares of those populations in `arrived` whose directions are among the bits of `among`. */
+INLINE void arrive_links(const struct lattice *lattice, struct pattern pattern, unsigned among,
+                         const real arrived[POPULATIONS], real back[POPULATIONS])
+{
+    EACH (i, LINKS)
+        if (CURVED && among >> i & 1 && pattern.sharing >> i & 1) {
+            struct reply reply = {back[OPPOSITE(i)], back[REST]};
+            reply = link_arrive(link_of(lattice, link_number(pattern, i), 0), i, reply, arrived[i]);
+            back[OPPOSITE(i)] = reply.back;
+            if (MASS_FIX)
+                back[REST] = reply.rest;
+        }
+}
+
+INLINE real read_arrival(const struct lattice *lattice, const int at[3], int i)
+{
+    int from[3];
+    int sent = source_of(at, i, from);
+    return read_population(lattice, cell_at(from), sent);
+}
+
+/* The populations that a cell holds after the next streaming. */
+INLINE void gather(const struct lattice *lattice, const int at[3], real f[POPULATIONS])
+{
+    offset cell = cell_at(at);
+    unsigned cell_class = class_of(lattice, cell);
+    EACH (i, POPULATIONS)
+        f[i] = read_arrival(lattice, at, i);
+    if (cell_class == CLASS_BULK)
+        return;
+    struct pattern pattern = pattern_of(lattice, tag_of(lattice, cell, cell_class));
+    real v[VALUES], own[POPULATIONS], back[POPULATIONS];
+    read_values(lattice, cell, v);
+    populations_from_values(own, v);
+    send_links(lattice, pattern, 0, v, own, back);
+    arrive_links(lattice, pattern, ~0u, f, back);
+    EACH (i, LINKS)
+        f[i] = pattern.cut >> OPPOSITE(i) & 1 ? back[i] : f[i];
+    f[REST] += back[REST];
+}

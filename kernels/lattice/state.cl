@@ -1,0 +1,139 @@
+/* Reading and writing a cell's state, which on every schedule is the one just after its collision. */
+
+#define PASTE(a, b) a##b
+#define VECTOR_OF(type, width) PASTE(type, width)
+
+/* The stored numbers, not yet decoded: a load can be under way while other work goes on. */
+INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[VALUES + 3])
+{
+#if defined(HAS_VECTOR_TYPES) && GROUP == 4 && !IN_PLACE
+    EACH (group, (VALUES + 3) / 4) {
+        global const stored *from = slot_after(lattice, cell, 4 * group, 0);
+        stored *to = raw + 4 * group;
+        if (group_width(group) == 4) {
+            VECTOR_OF(STORED, 4) four = *(global const VECTOR_OF(STORED, 4) *)from;
+            to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
+        } else if (group_width(group) == 2) {
+            VECTOR_OF(STORED, 2) two = *(global const VECTOR_OF(STORED, 2) *)from;
+            to[0] = two.x, to[1] = two.y;
+        } else {
+            to[0] = *from;
+        }
+    }
+#else
+    EACH (k, VALUES)
+        raw[k] = *slot_after(lattice, cell, k, lattice->move.parity);
+#endif
+}
+
+INLINE void put_values(const struct lattice *lattice, offset cell, const stored raw[VALUES + 3])
+{
+#if defined(HAS_VECTOR_TYPES) && GROUP == 4 && !IN_PLACE
+    EACH (group, (VALUES + 3) / 4) {
+        global stored *to = slot_after(lattice, cell, 4 * group, 0);
+        const stored *from = raw + 4 * group;
+        if (group_width(group) == 4)
+            *(global VECTOR_OF(STORED, 4) *)to = (VECTOR_OF(STORED, 4))(from[0], from[1], from[2], from[3]);
+        else if (group_width(group) == 2)
+            *(global VECTOR_OF(STORED, 2) *)to = (VECTOR_OF(STORED, 2))(from[0], from[1]);
+        else
+            *to = from[0];
+    }
+#else
+    EACH (k, VALUES)
+        *slot_after(lattice, cell, k, lattice->move.parity) = raw[k];
+#endif
+}
+
+#if FIXED16
+/* 16-bit moments: the density within 1/8, the momentum within 1/4, and the stress less j j within 1/32. Plain rounding
+ * would freeze a slowly changing flow, so noise of half a unit is added first. A cell out of range reads as NaN. */
+#define UNITS_OF(k) ((k) == DENSITY ? 0x1p18f : (k) <= DIMENSIONS ? 0x1p17f : 0x1p20f)
+
+INLINE void add_momentum_flux(real v[VALUES], real sign)
+{
+    EACH (a, DIMENSIONS)
+        EACH (b, DIMENSIONS)
+            if (a <= b)
+                v[STRESS[a][b]] += sign * v[MOMENTUM + a] * v[MOMENTUM + b];
+}
+
+INLINE void decode_values(real v[VALUES], const stored raw[VALUES + 3])
+{
+    EACH (k, VALUES)
+        v[k] = raw[k] * (1 / UNITS_OF(k));
+    v[DENSITY] = raw[DENSITY] == SHRT_MIN ? NAN : v[DENSITY];
+    add_momentum_flux(v, 1);
+}
+
+INLINE void encode_values(stored raw[VALUES + 3], real v[VALUES], bool dither, unsigned seed)
+{
+    seed = (seed ^ seed >> 16) * 0x7feb352du;
+    seed = (seed ^ seed >> 15) * 0x846ca68bu;
+    seed ^= seed >> 16;
+    add_momentum_flux(v, -1);
+    bool fits = true;
+    EACH (k, VALUES) {
+        seed = seed * 747796405u + 2891336453u;
+        real units = v[k] * UNITS_OF(k) + (dither ? as_float(seed >> 9 | 0x3f800000) - 1.5f : 0.0f);
+        fits &= fabs(units) < SHRT_MAX;
+        raw[k] = (short)as_int(units + 0x1.8p23f); /* the sum's low bits are the nearest whole number */
+    }
+    raw[DENSITY] = fits ? raw[DENSITY] : SHRT_MIN;
+}
+#else
+INLINE void decode_values(real v[VALUES], const stored raw[VALUES + 3])
+{
+    EACH (k, VALUES)
+        v[k] = raw[k];
+}
+
+INLINE void encode_values(stored raw[VALUES + 3], real v[VALUES], bool dither, unsigned seed)
+{
+    EACH (k, VALUES)
+        raw[k] = v[k];
+}
+#endif
+
+INLINE void read_values(const struct lattice *lattice, offset cell, real v[VALUES])
+{
+    stored raw[VALUES + 3];
+    fetch_values(lattice, cell, raw);
+    decode_values(v, raw);
+}
+
+/* Spoils v. */
+INLINE void write_values(const struct lattice *lattice, offset cell, real v[VALUES], bool dither)
+{
+    stored raw[VALUES + 3] = {0};
+    encode_values(raw, v, dither, (unsigned)cell + lattice->move.step * 0x9e3779b9u);
+    put_values(lattice, cell, raw);
+}
+
+/* The lattice with its other copy as the current one. */
+INLINE struct lattice lattice_next(const struct lattice *lattice)
+{
+    struct lattice next = *lattice;
+    EACH (part, PARTS)
+        next.now[part] = lattice->next[part];
+    return next;
+}
+
+INLINE real read_population(const struct lattice *lattice, offset cell, int i)
+{
+#if STORES_MOMENTS
+    real v[VALUES], f[POPULATIONS];
+    read_values(lattice, cell, v);
+    populations_from_values(f, v);
+    return f[i];
+#else
+    return *slot_after(lattice, cell, i, lattice->move.parity);
+#endif
+}
+
+INLINE struct flow read_flow(const struct lattice *lattice, offset cell)
+{
+    real v[VALUES];
+    read_values(lattice, cell, v);
+    return flow_from_values(v);
+}

@@ -1,0 +1,168 @@
+/* Fields for images and files, and their running means. */
+
+/* The means keep a mean and a sum of squared deviations (Welford) for each of these, cell by cell in the host's order.
+ */
+enum { TRACK_SPEED = DIMENSIONS, TRACK_PRESSURE, TRACK_TEMPERATURE, TRACKS = TRACK_TEMPERATURE + HEAT };
+
+INLINE void read_tracks(const struct lattice *lattice, offset cell, real tracks[TRACK_TEMPERATURE + 1])
+{
+    real seen[FLOW_VALUES];
+    observe(lattice, cell, seen);
+    EACH (a, DIMENSIONS)
+        tracks[a] = seen[a];
+    tracks[TRACK_SPEED] = sqrt(inner(seen, seen));
+    tracks[TRACK_PRESSURE] = seen[FLOW_PRESSURE];
+    tracks[TRACK_TEMPERATURE] = seen[FLOW_TEMPERATURE];
+}
+
+INLINE size_t statistic_at(unsigned slot, int track, int form, const int at[3])
+{
+    size_t n = 0;
+    EACH (a, 3)
+        n = n * PLACE_OF(EXTENT, 2 - a) + PLACE_OF(at, 2 - a);
+    return ((size_t)(slot * TRACKS + track) * 2 + (form == SHOW_RMS)) * EXTENT[0] * EXTENT[1] * EXTENT[2] + n;
+}
+
+#if MEANS
+/* A move's count is the number of this sample. */
+kernel void gather_means(LATTICE_PARAMETERS, global real *means)
+{
+    OPEN_LATTICE(lattice, CELL_SLOT);
+    int at[3];
+    if (!place_of_item(at) || !lattice.move.count)
+        return;
+    real tracks[TRACK_TEMPERATURE + 1], weight = (real)1 / lattice.move.count;
+    read_tracks(&lattice, cell_at(at), tracks);
+    bool solid = is_solid(&lattice, cell_at(at));
+    EACH (track, TRACKS) {
+        global real *mean = means + statistic_at(CELL_SLOT, track, SHOW_MEAN, at);
+        global real *squares = means + statistic_at(CELL_SLOT, track, SHOW_RMS, at);
+        real deviation = solid ? 0 : tracks[track] - *mean;
+        *mean += weight * deviation;
+        *squares += (1 - weight) * deviation * deviation;
+    }
+}
+#endif
+
+/* gradient[a][b] = d u_b / d x_a, by central differences, and one-sided ones beside a cut link. */
+INLINE void velocity_gradient(const struct lattice *lattice, const int at[3], real gradient[3][3])
+{
+    unsigned cut = pattern_at(lattice, cell_at(at)).cut;
+    for (int a = 0; a < 3; a++) {
+        real ends[2][FLOW_VALUES] = {{0}};
+        int span = 0;
+        for (int side = 0; side < 2 && a < DIMENSIONS; side++) {
+            int i = 2 * a + side, neighbour[3];
+            bool open = !(cut >> i & 1), reflected = source_of(at, OPPOSITE(i), neighbour) == i;
+            observe(lattice, open ? cell_at(neighbour) : cell_at(at), ends[side]);
+            if (open && reflected)
+                ends[side][a] = -ends[side][a];
+            span += open;
+        }
+        EACH (b, 3)
+            gradient[a][b] = (ends[0][b] - ends[1][b]) / max(span, 1);
+    }
+}
+
+/* The shear stress sqrt(s:s / 2) in a cell with a link to a wall, where s is the viscous stress without its trace. */
+INLINE real wall_shear(const struct lattice *lattice, const int at[3])
+{
+    struct pattern pattern = pattern_at(lattice, cell_at(at));
+    bool beside_wall = false;
+    for (int i = 0; i < FLOW_LINKS; i++)
+        if (pattern.cut >> i & 1)
+            beside_wall |= LINK_KIND(link_of(lattice, link_number(pattern, i), 0).info) == LINK_WALL;
+    if (!beside_wall)
+        return 0;
+    struct fluid fluid = fluid_of(lattice->member);
+    struct encounter e;
+    real f[POPULATIONS], m[MOMENTS], trace = 0, square = 0;
+    gather(lattice, at, f);
+    moments_from_populations(m, f);
+    encounter_begin(&e, &fluid, m);
+    EACH (a, DIMENSIONS)
+        trace += e.excess[a][a];
+    EACH (a, DIMENSIONS)
+        EACH (b, DIMENSIONS)
+            if (a <= b) {
+                real part = e.excess[a][b] - (a == b ? trace / DIMENSIONS : 0);
+                square += (a == b ? 0.5f : 1.0f) * part * part;
+            }
+    return (1 - 0.5f * e.omega) * sqrt(square);
+}
+
+INLINE void show_gradient(const struct lattice *lattice, const int at[3], int field, real shown[3])
+{
+    real gradient[3][3], q = 0;
+    velocity_gradient(lattice, at, gradient);
+    EACH (a, 3) {
+        int b = (a + 1) % 3, c = (a + 2) % 3;
+        shown[DIMENSIONS == 3 ? a : 2 - a] = gradient[b][c] - gradient[c][b];
+        q -= 0.5f * gradient[a][a] * gradient[a][a] + gradient[b][c] * gradient[c][b];
+    }
+    if (field == SHOW_Q)
+        shown[0] = q;
+}
+
+INLINE int track_of(int field, int component)
+{
+    if (field <= SHOW_UZ)
+        return field == SHOW_VELOCITY ? component : field - SHOW_UX;
+    return TRACK_SPEED + field - SHOW_SPEED;
+}
+
+INLINE void show_tracks(const struct lattice *lattice, unsigned slot, const int at[3], struct window window,
+                        global const real *means, real shown[3])
+{
+    real tracks[TRACK_TEMPERATURE + 1];
+    read_tracks(lattice, cell_at(at), tracks);
+    EACH (component, DIMENSIONS) {
+        int track = track_of(window.field, component);
+        if (track >= TRACKS || (DIMENSIONS == 2 && window.field == SHOW_UZ))
+            continue;
+        EACH (k, TRACKS)
+            shown[component] = k == track && window.form == SHOW_INSTANT ? tracks[k] : shown[component];
+        if (MEANS && window.form != SHOW_INSTANT && lattice->move.count) {
+            real kept = means[statistic_at(slot, track, window.form, at)];
+            shown[component] = window.form == SHOW_MEAN ? kept : sqrt(kept / lattice->move.count);
+        }
+    }
+}
+
+INLINE offset window_cell(struct window window, global const unsigned *list, unsigned n, int at[3])
+{
+    if (window.listed) {
+        place_of_number(list[n], at);
+    } else {
+        EACH (a, 3) {
+            PLACE_OF(at, a) = window.first[a] + (int)(n % window.count[a]) * window.stride[a];
+            n /= window.count[a];
+        }
+    }
+    return cell_at(at);
+}
+
+/* One work-item for each cell of a window, or of a list. A move's count is the number of samples in the means. The
+ * fields are split between kernels so that the common ones build quickly and keep their registers. */
+#define EXTRACT_KERNEL(name, show)                                                                                     \
+    kernel void name(LATTICE_PARAMETERS, unsigned slot, struct window window, global const real *means,                \
+                     global const unsigned *list, global float *values)                                                \
+    {                                                                                                                  \
+        OPEN_LATTICE(lattice, slot);                                                                                   \
+        size_t n = get_global_id(0);                                                                                   \
+        if (n >= window.total)                                                                                         \
+            return;                                                                                                    \
+        int at[3];                                                                                                     \
+        bool solid = is_solid(&lattice, window_cell(window, list, (unsigned)n, at));                                   \
+        real shown[3] = {window.field == SHOW_SOLID && solid, 0, 0};                                                   \
+        if (!solid)                                                                                                    \
+            show;                                                                                                      \
+        real offset_here = solid ? 0 : window.offset.value;                                                            \
+        EACH (k, 3)                                                                                                    \
+            if (k < window.components)                                                                                 \
+                values[n * window.components + k] = (float)(window.scale.value * shown[k] + offset_here);              \
+    }
+
+EXTRACT_KERNEL(extract_flow, show_tracks(&lattice, slot, at, window, means, shown))
+EXTRACT_KERNEL(extract_gradient, show_gradient(&lattice, at, window.field, shown))
+EXTRACT_KERNEL(extract_shear, shown[0] = wall_shear(&lattice, at))

@@ -1,0 +1,107 @@
+/* Sums over the box, and the tests for a steady state and for a checkerboard. No work-item waits for another: each
+ * leaves a row of partial results, so the answers do not depend on the work-group's size or on timing. */
+
+/* SUM_LANES work-items share each row of cells. */
+kernel void totals(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_TOTALS))
+        return;
+    unsigned item = (unsigned)get_global_id(0), teams = lattice.member->table_count[TABLE_TOTALS] / SUM_LANES;
+    ulong rows = (ulong)EXTENT[1] * EXTENT[2], team = item / SUM_LANES;
+    real sums[TOTAL_VALUES] = {0};
+    struct peak peak = {0, FIRST_CELL};
+    for (unsigned row = (unsigned)(rows * team / teams); row < rows * (team + 1) / teams; row++) {
+        int at[3] = {item % SUM_LANES, row % EXTENT[1], row / EXTENT[1]};
+        real in_row[TOTAL_VALUES] = {0};
+        for (; at[0] < EXTENT[0]; at[0] += SUM_LANES) {
+            offset cell = cell_at(at);
+            if (is_solid(&lattice, cell))
+                continue;
+            real seen[FLOW_VALUES];
+            observe(&lattice, cell, seen);
+            real square = inner(seen, seen);
+            in_row[TOTAL_ENERGY] += square;
+            in_row[TOTAL_DENSITY] += seen[FLOW_PRESSURE];
+            EACH (a, DIMENSIONS)
+                in_row[TOTAL_UX + a] += seen[FLOW_UX + a];
+            peak_add(&peak, square + 0 * (seen[FLOW_PRESSURE] + seen[FLOW_TEMPERATURE]), cell);
+        }
+        EACH (k, TOTAL_VALUES)
+            sums[k] += in_row[k];
+    }
+    sums[TOTAL_ENERGY] *= 0.5f;
+    sums[TOTAL_DENSITY] *= 3;
+    global real *result = TABLE(&lattice, real, TABLE_TOTALS) + (size_t)item * TOTAL_VALUES;
+    EACH (k, TOTAL_VALUES)
+        result[k] = sums[k];
+    peak_write(result, peak);
+}
+
+/* Every WATCH_STRIDE-th cell is watched, WATCHED_RUN of them by each work-item. False for a solid cell or none. */
+INLINE bool watch(const struct lattice *lattice, int turn, unsigned *index, offset *cell, real seen[FLOW_VALUES])
+{
+    *index = (unsigned)get_global_id(0) + turn * lattice->member->table_count[TABLE_RESIDUALS];
+    if (*index >= lattice->member->table_count[TABLE_EARLIER])
+        return false;
+    *cell = cell_of_number(*index * WATCH_STRIDE);
+    observe(lattice, *cell, seen);
+    seen[WATCHED_VALUES - 1] = seen[FLOW_TEMPERATURE];
+    return !is_solid(lattice, *cell);
+}
+
+kernel void residual(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_RESIDUALS))
+        return;
+    real sums[RESIDUAL_VALUES] = {0}, seen[FLOW_VALUES];
+    for (int turn = 0; turn < WATCHED_RUN; turn++) {
+        unsigned index;
+        offset cell;
+        if (!watch(&lattice, turn, &index, &cell, seen))
+            continue;
+        global real *earlier = TABLE(&lattice, real, TABLE_EARLIER) + (size_t)index * WATCHED_VALUES;
+        EACH (k, WATCHED_VALUES) {
+            real change = seen[k] - earlier[k];
+            sums[k < 3 ? RESIDUAL_CHANGE : RESIDUAL_HEAT_CHANGE] += change * change;
+            sums[k < 3 ? RESIDUAL_SIZE : RESIDUAL_HEAT_SIZE] += seen[k] * seen[k];
+            earlier[k] = seen[k];
+        }
+        sums[RESIDUAL_CELLS] += 1;
+    }
+    EACH (k, RESIDUAL_VALUES)
+        TABLE(&lattice, real, TABLE_RESIDUALS)[get_global_id(0) * RESIDUAL_VALUES + k] = sums[k];
+}
+
+/* Launched at three steps in a row, with a move's count of 1, 2 and 3; leaves the square of the second difference. */
+kernel void checkerboard(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_CHECKERBOARD))
+        return;
+    struct peak peak = {0, FIRST_CELL};
+    for (int turn = 0; turn < WATCHED_RUN; turn++) {
+        unsigned index, stage = lattice.move.count;
+        offset cell;
+        real seen[FLOW_VALUES];
+        if (!watch(&lattice, turn, &index, &cell, seen))
+            continue;
+        global real *wobble = TABLE(&lattice, real, TABLE_WOBBLE) + (size_t)index * WATCHED_VALUES;
+        EACH (a, DIMENSIONS)
+            wobble[a] = seen[a] = stage == 1 ? seen[a] : wobble[a] + (stage == 2 ? -2 : 1) * seen[a];
+        peak_add(&peak, inner(seen, seen), cell);
+    }
+    peak_write(TABLE(&lattice, real, TABLE_CHECKERBOARD) + get_global_id(0) * PEAK_VALUES, peak);
+}
+
+kernel void probes(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_PROBE_VALUES))
+        return;
+    real seen[FLOW_VALUES];
+    observe(&lattice, TABLE(&lattice, const unsigned, TABLE_PROBES)[get_global_id(0)], seen);
+    EACH (k, FLOW_VALUES)
+        TABLE(&lattice, real, TABLE_PROBE_VALUES)[get_global_id(0) * FLOW_VALUES + k] = seen[k];
+}

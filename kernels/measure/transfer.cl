@@ -1,0 +1,60 @@
+/* Cells first to first + count - 1, in the host's numbering, to and from a buffer in one of the forms of enum transfer.
+ */
+
+INLINE void values_from_moments(real v[VALUES], const real m[MOMENTS])
+{
+#if STORES_MOMENTS
+    EACH (k, MOMENTS)
+        v[k] = m[k];
+#else
+    populations_from_moments(v, m);
+#endif
+}
+
+kernel void import_cells(LATTICE_PARAMETERS, unsigned slot, global const real *from, int form, unsigned first,
+                         unsigned count)
+{
+    OPEN_LATTICE(lattice, slot);
+    size_t n = get_global_id(0);
+    if (n >= count)
+        return;
+    real m[MOMENTS], f[POPULATIONS], v[VALUES];
+    if (form == TRANSFER_POPULATIONS) {
+        EACH (i, POPULATIONS)
+            f[i] = from[n * POPULATIONS + i];
+        moments_from_populations(m, f);
+    } else if (form == TRANSFER_MOMENTS) {
+        EACH (k, MOMENTS)
+            m[k] = from[n * MOMENTS + k];
+    } else {
+        global const real *flow = from + (form == TRANSFER_FLOW ? n * FLOW_VALUES : 0);
+        struct fluid fluid = fluid_of(lattice.member);
+        real u[3] = {flow[FLOW_UX], flow[FLOW_UY], flow[FLOW_UZ]};
+        moments_at_equilibrium(m, &fluid, 3 * flow[FLOW_PRESSURE], u, flow[FLOW_TEMPERATURE]);
+    }
+    values_from_moments(v, m);
+    EACH (k, VALUES)
+        v[k] = !STORES_MOMENTS && form == TRANSFER_POPULATIONS ? f[k] : v[k];
+    write_values(&lattice, cell_of_number(first + (unsigned)n), v, false);
+}
+
+/* The form is the populations, or the stored values. Solid cells give zeros. */
+kernel void export_cells(LATTICE_PARAMETERS, unsigned slot, global real *to, int form, unsigned first, unsigned count)
+{
+    OPEN_LATTICE(lattice, slot);
+    size_t n = get_global_id(0);
+    if (n >= count)
+        return;
+    offset cell = cell_of_number(first + (unsigned)n);
+    bool solid = is_solid(&lattice, cell);
+    real v[VALUES], f[POPULATIONS];
+    read_values(&lattice, cell, v);
+    if (form == TRANSFER_POPULATIONS) {
+        populations_from_values(f, v);
+        EACH (i, POPULATIONS)
+            to[n * POPULATIONS + i] = solid ? 0 : f[i];
+    } else {
+        EACH (k, VALUES)
+            to[n * VALUES + k] = solid ? 0 : v[k];
+    }
+}

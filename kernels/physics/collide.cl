@@ -1,0 +1,148 @@
+/* The collisions, on the incompressible equilibrium. The velocity is u = j + F/2 before a collision, j - F/2 after. */
+
+struct fluid {
+    scalar tau, omega, omega_odd, smagorinsky, heat_tau, heat_omega;
+    scalar acceleration[DIMENSIONS], buoyancy[DIMENSIONS];
+};
+
+INLINE struct fluid fluid_of(global const struct member *member)
+{
+    struct fluid fluid = {member->tau.value,
+                          member->omega.value,
+                          member->omega_odd.value,
+                          member->smagorinsky.value,
+                          member->heat_tau.value,
+                          member->heat_omega.value,
+                          {0},
+                          {0}};
+    EACH (a, DIMENSIONS) {
+        fluid.acceleration[a] = member->acceleration[a].value;
+        fluid.buoyancy[a] = member->buoyancy[a].value;
+    }
+    return fluid;
+}
+
+INLINE real force_along(const struct fluid *fluid, int a, real temperature)
+{
+    if (!FORCED)
+        return NOTHING;
+    return HEAT ? fluid->acceleration[a] + fluid->buoyancy[a] * temperature : (real)fluid->acceleration[a];
+}
+
+/* What every collision needs to know of a cell. */
+struct encounter {
+    real u[DIMENSIONS], force[DIMENSIONS];
+    real impulse[DIMENSIONS][DIMENSIONS]; /* (u F + F u) / 2 */
+    real excess[DIMENSIONS][DIMENSIONS];  /* the stress beyond equilibrium */
+    real tau, omega;
+};
+
+INLINE void encounter_begin(struct encounter *e, const struct fluid *fluid, const real m[MOMENTS])
+{
+    EACH (a, DIMENSIONS) {
+        e->force[a] = force_along(fluid, a, m[HEAT * TEMPERATURE]);
+        e->u[a] = FORCED ? m[MOMENTUM + a] + 0.5f * e->force[a] : m[MOMENTUM + a];
+    }
+    real square = NOTHING;
+    EACH (a, DIMENSIONS)
+        EACH (b, DIMENSIONS)
+            if (a <= b) {
+                real impulse = a == b ? e->u[a] * e->force[a] : 0.5f * (e->u[a] * e->force[b] + e->u[b] * e->force[a]);
+                e->impulse[a][b] = FORCED ? impulse : NOTHING;
+                e->excess[a][b] = m[STRESS[a][b]] - e->u[a] * e->u[b] + e->impulse[a][b];
+                square += (a == b ? e->excess[a][b] : 2 * e->excess[a][b]) * e->excess[a][b];
+            }
+    /* Smagorinsky: tau = (tau0 + sqrt(tau0^2 + 18 sqrt(2) Cs^2 |excess|)) / 2. */
+    e->tau = fluid->tau;
+    e->omega = fluid->omega;
+    if (SMAGORINSKY) {
+        e->tau = 0.5f * (fluid->tau + sqrt(fluid->tau * fluid->tau + fluid->smagorinsky * sqrt(square)));
+        e->omega = 1 / e->tau;
+    }
+}
+
+/* The heat's flux relaxes towards T u; its higher moments are dropped. */
+INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct encounter *e)
+{
+#if HEAT
+    real omega = SMAGORINSKY ? 1 / (fluid->heat_tau + EDDY_HEAT_TAU * (e->tau - fluid->tau)) : fluid->heat_omega;
+    EACH (a, DIMENSIONS)
+        m[HEAT_FLUX + a] += omega * (m[TEMPERATURE] * e->u[a] - m[HEAT_FLUX + a]);
+#endif
+}
+
+/* Regularized: the shear stress relaxes at omega, and its trace at rate 1, which damps sound. */
+INLINE void collide_moments(real m[MOMENTS], const struct fluid *fluid)
+{
+    struct encounter e;
+    encounter_begin(&e, fluid, m);
+    real keep = 1 - e.omega, trace = NOTHING;
+    EACH (a, DIMENSIONS)
+        trace += e.excess[a][a];
+    real bulk = keep * ((scalar)-1 / DIMENSIONS) * trace;
+    EACH (a, DIMENSIONS) {
+        m[MOMENTUM + a] += e.force[a];
+        EACH (b, DIMENSIONS)
+            if (a <= b)
+                m[STRESS[a][b]] =
+                    keep * e.excess[a][b] + (e.u[a] * e.u[b] + (a == b ? bulk : NOTHING) + e.impulse[a][b]);
+    }
+    relax_heat(m, fluid, &e);
+}
+
+/* BGK and TRT, with Guo's force. The rates multiply the velocity, not the weights, so that these return j exactly. */
+INLINE void relax_populations(real f[POPULATIONS], real density, const struct fluid *fluid, const struct encounter *e)
+{
+    real even_rate = e->omega, odd_rate = !TRT ? even_rate : fluid->omega_odd;
+    if (TRT && SMAGORINSKY)
+        odd_rate = (e->tau - 0.5f) / (TRT_MAGIC + 0.5f * (e->tau - 0.5f));
+    real odd_drive[DIMENSIONS], even_drive[DIMENSIONS];
+    EACH (a, DIMENSIONS) {
+        odd_drive[a] = odd_rate * e->u[a] + (FORCED ? (1 - 0.5f * odd_rate) * e->force[a] : NOTHING);
+        even_drive[a] = even_rate * e->u[a] + (FORCED ? (2 - even_rate) * e->force[a] : NOTHING);
+    }
+    real base = even_rate * density - 1.5f * inner(e->u, even_drive);
+    real keep = TRT ? 1 - 0.5f * (even_rate + odd_rate) : 1 - even_rate, swap = 0.5f * (odd_rate - even_rate);
+    f[REST] = (1 - even_rate) * f[REST] + WEIGHT[REST] * base;
+    EACH (pair, FLOW_LINKS / 2) {
+        int i = 2 * pair;
+        real even = WEIGHT[i] * base + 4.5f * WEIGHT[i] * along(i, e->u) * along(i, even_drive);
+        real odd = along(i, odd_drive), out = f[i], back = f[OPPOSITE(i)];
+        real to_out = even + ODD_WEIGHT[i] * odd, to_back = even - ODD_WEIGHT[i] * odd;
+        f[i] = keep * out + (TRT ? swap * back + to_out : to_out);
+        f[OPPOSITE(i)] = keep * back + (TRT ? swap * out + to_back : to_back);
+    }
+}
+
+INLINE void collide_populations(real f[POPULATIONS], const struct fluid *fluid)
+{
+    real m[MOMENTS];
+    moments_from_populations(m, f);
+    if (REGULARIZED) {
+        collide_moments(m, fluid);
+        populations_from_moments(f, m);
+        return;
+    }
+    struct encounter e;
+    encounter_begin(&e, fluid, m);
+    relax_populations(f, m[DENSITY], fluid, &e);
+    relax_heat(m, fluid, &e);
+    heat_from_moments(f, m);
+}
+
+/* The moments just after a collision, of a fluid in equilibrium with velocity u. */
+INLINE void moments_at_equilibrium(real m[MOMENTS], const struct fluid *fluid, real density, const real u[DIMENSIONS],
+                                   real temperature)
+{
+    m[DENSITY] = density;
+    EACH (a, DIMENSIONS)
+        m[MOMENTUM + a] = u[a] + 0.5f * force_along(fluid, a, temperature);
+    EACH (a, DIMENSIONS)
+        EACH (b, DIMENSIONS)
+            m[STRESS[a][b]] = m[MOMENTUM + a] * m[MOMENTUM + b];
+#if HEAT
+    m[TEMPERATURE] = temperature;
+    EACH (a, DIMENSIONS)
+        m[HEAT_FLUX + a] = temperature * u[a];
+#endif
+}

@@ -1,0 +1,128 @@
+/* The boundary rules. A cut link i returns f_opposite = back + share * g, where `back` comes from the cell's own state
+ * after its collision, and g is the population that then streams in along i. No rule reads another cell.
+ *
+ * `shape` places a wall a fraction q along the link: it is 2q - 1 if q < 1/2, else 1 - 1/2q (Bouzidi). */
+
+struct link {
+    unsigned info;
+    scalar value, shape;
+    scalar drive; /* the modulation at this step */
+};
+
+/* The cell's state after its collision. Only links for which link_needs_flow holds read its moments. */
+struct sender {
+    scalar out, away; /* the populations along the link and against it */
+    scalar density, j[DIMENSIONS], temperature;
+};
+
+struct reply {
+    scalar back;
+    scalar rest; /* curved walls leak mass; if MASS_FIX, the rest population gets this, less share * g */
+};
+
+INLINE bool link_flows_out(struct link link)
+{
+    return (LINK_KIND(link.info) == LINK_OUTFLOW) == (link.drive >= 0);
+}
+
+INLINE bool link_needs_flow(struct link link, int i)
+{
+    unsigned kind = LINK_KIND(link.info);
+    if (HEAT && i >= FLOW_LINKS)
+        return kind != LINK_TEMPERATURE;
+    return OPENINGS && kind != LINK_WALL && (kind > LINK_OUTFLOW || link_flows_out(link));
+}
+
+INLINE scalar link_share(struct link link)
+{
+    if (!CURVED)
+        return 0;
+    scalar share = link.shape < 0 ? -link.shape : 0;
+    return LINK_KIND(link.info) == LINK_WALL ? share : HEAT && LINK_KIND(link.info) == LINK_TEMPERATURE ? -share : 0;
+}
+
+INLINE scalar sender_along(const struct sender *cell, int i)
+{
+    scalar sum = 0;
+    EACH (a, DIMENSIONS)
+        sum += VELOCITY[i][a] * cell->j[a];
+    return sum;
+}
+
+/* The cell's momentum out through a face. */
+INLINE scalar sender_outward(const struct sender *cell, int face)
+{
+    scalar normal = face < 2 ? cell->j[0] : face < 4 ? cell->j[1] : cell->j[DIMENSIONS - 1];
+    return face & 1 ? normal : -normal;
+}
+
+/* 4.5 (c.j)^2 - 1.5 j.j */
+INLINE scalar sender_quadratic(const struct sender *cell, int i)
+{
+    scalar square = 0, parallel = sender_along(cell, i);
+    EACH (a, DIMENSIONS)
+        square += cell->j[a] * cell->j[a];
+    return 4.5f * parallel * parallel - 1.5f * square;
+}
+
+/* `value` is 6 w c.u_wall, with density 1: the local density would let the mass drift. */
+INLINE struct reply send_to_wall(struct link link, const struct sender *cell)
+{
+    scalar push = link.value * link.drive, bend = 0;
+    if (CURVED)
+        bend = link.shape * (link.shape > 0 ? cell->away - cell->out + push : cell->out);
+    struct reply reply = {cell->out - push + bend, -bend};
+    return reply;
+}
+
+INLINE scalar send_to_opening(struct link link, int i, const struct sender *cell)
+{
+    unsigned kind = LINK_KIND(link.info);
+    scalar given = link.value * link.drive;
+    /* A plane wave leaves unreflected. `value` holds the slow corrections that keep the pressure and the profile. */
+    if (ABSORBING && kind == LINK_ABSORBING)
+        return link.value + WEIGHT[i] * (sender_quadratic(cell, i) - 3 * sender_along(cell, i) +
+                                         ROOT_THREE * sender_outward(cell, LINK_FACE(link.info)));
+    /* Anti-bounce-back; `value` is 2 w times the density. */
+    if (TIMED_PRESSURE && kind == LINK_PRESSURE)
+        return given + 2 * WEIGHT[i] * sender_quadratic(cell, i) - cell->out;
+    /* Bounce-back diverges where the fluid flows out, so there it is the equilibrium; `shape` is its quadratic part. */
+    if (link_flows_out(link))
+        return WEIGHT[i] * cell->density - 0.5f * given + link.shape * link.drive * link.drive;
+    return cell->out - given;
+}
+
+INLINE scalar send_heat(struct link link, int i, const struct sender *cell)
+{
+    /* Anti-bounce-back; `value` is 2 w times the temperature. */
+    if (LINK_KIND(link.info) == LINK_TEMPERATURE) {
+        scalar flat = link.value - cell->out;
+        return !CURVED ? flat : flat + link.shape * (link.shape > 0 ? cell->away - flat : -cell->out);
+    }
+    /* `value` is conducted in, and the fluid carries heat out at its own speed, or at the surface's, `shape`. */
+    scalar speed = LINK_KIND(link.info) == LINK_CONVECTED ? sender_along(cell, i) : link.shape * link.drive;
+    return cell->out + link.value - speed * cell->temperature;
+}
+
+INLINE struct reply link_send(struct link link, int i, const struct sender *cell)
+{
+    struct reply reply = {0, 0};
+    if (HEAT && i >= FLOW_LINKS)
+        reply.back = send_heat(link, i, cell);
+    else if (OPENINGS && LINK_KIND(link.info) != LINK_WALL)
+        reply.back = send_to_opening(link, i, cell);
+    else
+        reply = send_to_wall(link, cell);
+    return reply;
+}
+
+/* Completes a reply with the population that streamed in along its link. */
+INLINE struct reply link_arrive(struct link link, int i, struct reply reply, scalar arrived)
+{
+    scalar share = link_share(link);
+    if (share != 0) {
+        reply.back += share * arrived;
+        reply.rest -= i < FLOW_LINKS ? share * arrived : 0;
+    }
+    return reply;
+}

@@ -1,0 +1,23 @@
+/* One copy of the populations, one work-item a cell. A step is three launches: send, arrive and advance, with a list
+ * for each cell that has links. */
+
+kernel void arrive(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    unsigned list = (unsigned)get_global_id(0);
+    if (lattice.move.count && list + 1 < lattice.member->table_count[TABLE_LISTS])
+        arrive_list(&lattice, list, lattice.move.parity);
+}
+
+kernel void advance(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, CELL_SLOT);
+    int at[3];
+    if (!place_of_item(at) || !lattice.move.count)
+        return;
+    struct fluid fluid = fluid_of(lattice.member);
+    if (lattice.move.parity)
+        update_cells(&lattice, &fluid, cell_at(at), 1);
+    else
+        update_cells(&lattice, &fluid, cell_at(at), 0);
+}

@@ -1,0 +1,120 @@
+/* Streaming in place. Every cell is updated as if it had no boundary, with constant offsets to its neighbours, in a box
+ * with a margin. Lists of links then mend the result: after a cell's update they keep what it sent towards a boundary,
+ * and before its next they overwrite what it is about to read from there. Solid cells compute nonsense that no one
+ * reads.
+ *
+ * Within a step each slot belongs to one cell, so only the order of steps between neighbours matters. Pending values
+ * come in two sets, by parity, as the cell across a periodic face may be a step ahead. */
+
+#if LANES > 1
+typedef real __attribute__((aligned(sizeof(scalar)))) unaligned;
+#else
+typedef real unaligned;
+#endif
+
+/* Advances LANES neighbouring cells from `parity`. */
+INLINE void update_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity)
+{
+    real f[POPULATIONS];
+    EACH (i, POPULATIONS)
+        f[i] = *(global const unaligned *)slot_before(lattice, cell, i, parity);
+    collide_populations(f, fluid);
+    EACH (i, POPULATIONS)
+        *(global unaligned *)slot_after(lattice, cell, i, parity ^ 1) = f[i];
+}
+
+#define PENDING_COUNT(lattice) ((size_t)(lattice)->member->table_count[TABLE_PENDING])
+
+/* The replies of one parity; with MASS_FIX, what they owe the rest populations follows them. */
+INLINE global scalar *pending_of(const struct lattice *lattice, unsigned parity)
+{
+    return TABLE(lattice, scalar, TABLE_PENDING) + parity * (1 + MASS_FIX) * PENDING_COUNT(lattice);
+}
+
+INLINE void read_sender(const struct lattice *lattice, offset cell, unsigned parity, struct sender *sender)
+{
+    sender->density = sender->temperature = 0;
+    EACH (a, DIMENSIONS)
+        sender->j[a] = 0;
+    EACH (i, POPULATIONS) {
+        scalar f = *slot_after(lattice, cell, i, parity);
+        bool is_flow = i < FLOW_LINKS || i == REST;
+        *(is_flow ? &sender->density : &sender->temperature) += f;
+        EACH (a, DIMENSIONS)
+            sender->j[a] = ADD_SIGNED(sender->j[a], is_flow * VELOCITY[i][a], f);
+    }
+}
+
+/* Copies population i of a run's cells to or from a row of pending values. */
+INLINE void copy_run(const struct lattice *lattice, struct run run, int i, unsigned parity, bool out)
+{
+    global scalar *pending = pending_of(lattice, parity) + (out ? run.own : run.source);
+#define SLOT(k) (out ? slot_after(lattice, run.cell + (k), i, parity) : slot_before(lattice, run.cell + (k), i, parity))
+    if (run.count == 1) {
+        *(out ? pending : SLOT(0)) = *(out ? SLOT(0) : pending);
+        return;
+    }
+    unsigned k = 0;
+    for (; k + LANES <= run.count; k += LANES)
+        *(global unaligned *)(out ? pending + k : SLOT(k)) = *(global unaligned *)(out ? SLOT(k) : pending + k);
+    for (; k < run.count; k++)
+        *(out ? pending + k : SLOT(k)) = *(out ? SLOT(k) : pending + k);
+#undef SLOT
+}
+
+/* Follows the update that left the list's cells at `parity`, `step` steps into the launch. */
+INLINE void send_list(const struct lattice *lattice, unsigned list, unsigned parity, int step)
+{
+    global const unsigned *starts = TABLE(lattice, const unsigned, TABLE_LISTS) + list;
+    global const struct run *runs = TABLE(lattice, const struct run, TABLE_RUNS);
+    global scalar *pending = pending_of(lattice, parity);
+    struct sender sender;
+    offset known = (offset)-1;
+    for (unsigned r = starts[0], end = starts[1]; r < end; r++) {
+        struct run run = runs[r];
+        int i = run.direction;
+        if (!run.ruled) {
+            copy_run(lattice, run, i, parity, true);
+            continue;
+        }
+        struct link link = link_of(lattice, run.link, step);
+        if (link_needs_flow(link, i) && run.cell != known)
+            read_sender(lattice, known = run.cell, parity, &sender);
+        sender.out = *slot_after(lattice, run.cell, i, parity);
+        sender.away = *slot_after(lattice, run.cell, OPPOSITE(i), parity);
+        struct reply reply = link_send(link, i, &sender);
+        pending[run.own] = reply.back;
+        if (MASS_FIX)
+            pending[PENDING_COUNT(lattice) + run.own] = reply.rest;
+    }
+}
+
+/* Precedes the update from `parity`. Transfers come first in a list, as a curved link may share what they bring. */
+INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned parity)
+{
+    global const unsigned *starts = TABLE(lattice, const unsigned, TABLE_LISTS) + list;
+    global const struct run *runs = TABLE(lattice, const struct run, TABLE_RUNS);
+    global const scalar *pending = pending_of(lattice, parity);
+    for (unsigned r = starts[0], end = starts[1]; r < end; r++) {
+        struct run run = runs[r];
+        int i = run.direction;
+        if (!CURVED || !run.ruled) {
+            copy_run(lattice, run, OPPOSITE(i), parity, false);
+            continue;
+        }
+        struct reply reply = {pending[run.own], MASS_FIX ? pending[PENDING_COUNT(lattice) + run.own] : 0};
+        reply = link_arrive(link_of(lattice, run.link, 0), i, reply, *slot_before(lattice, run.cell, i, parity));
+        *slot_before(lattice, run.cell, OPPOSITE(i), parity) = reply.back;
+        if (MASS_FIX)
+            *slot_before(lattice, run.cell, REST, parity) += reply.rest;
+    }
+}
+
+/* One work-item a list. */
+kernel void send(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    unsigned list = (unsigned)get_global_id(0);
+    if (lattice.move.count && list + 1 < lattice.member->table_count[TABLE_LISTS])
+        send_list(&lattice, list, lattice.move.parity, 0);
+}

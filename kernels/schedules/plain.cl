@@ -1,0 +1,15 @@
+/* One step a launch, one work-item a cell, from one copy of the populations to the other. */
+
+kernel void advance(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, CELL_SLOT);
+    int at[3];
+    if (!place_of_item(at) || !lattice.move.count)
+        return;
+    struct fluid fluid = fluid_of(lattice.member);
+    struct lattice next = lattice_next(&lattice);
+    real f[POPULATIONS];
+    gather(&lattice, at, f);
+    collide_populations(f, &fluid);
+    write_values(&next, cell_at(at), f, true);
+}

@@ -1,0 +1,153 @@
+/* What host and device must agree on. Both compile this file. */
+#ifndef KERNELS_SHARED_H
+#define KERNELS_SHARED_H
+
+/* A value in the simulation's precision. */
+#ifdef KERNEL_SOURCE
+typedef union {
+    scalar value;
+    unsigned room[2];
+} number;
+#else
+typedef union {
+    float single;
+    double twice;
+} number;
+#endif
+
+/* The tables of a slot. They lie in one buffer, each on a multiple of TABLE_UNIT bytes. */
+enum table {
+    TABLE_CLASSES,      /* a byte a cell */
+    TABLE_SEGMENTS,     /* for each SEGMENT_CELLS cells, the pattern of class CLASS_RANKED */
+    TABLE_PATTERNS,     /* struct pattern */
+    TABLE_LINK_INFO,    /* a word a link, read with the LINK_ macros */
+    TABLE_LINK_NUMBERS, /* two scalars a link: value and shape */
+    TABLE_LISTS,        /* in place: where each list of runs starts */
+    TABLE_RUNS,         /* in place: struct run */
+    TABLE_PENDING,      /* in place: what links have sent and not yet delivered */
+    TABLE_TALLIES,      /* struct tally: the links of measured surfaces */
+    TABLE_CHUNKS,       /* where each chunk of tallies starts; a chunk has one surface */
+    TABLE_OPENINGS,     /* struct opening */
+    TABLE_ABSORBERS,    /* struct absorber: the links of absorbing openings */
+    TABLE_ADAPTED,      /* ADAPTED_VALUES scalars an absorber */
+    TABLE_MISMATCHES,   /* OPENING_PARTS scalars an opening */
+    TABLE_PROBES,       /* cells */
+    TABLE_EARLIER,      /* the watched cells at the last steady test */
+    TABLE_WOBBLE,       /* their second differences in time */
+    TABLE_TOTALS,       /* this and the rest are results, read back together */
+    TABLE_RESIDUALS,
+    TABLE_CHECKERBOARD,
+    TABLE_SURFACE_SUMS,
+    TABLE_PROBE_VALUES,
+    TABLE_COUNT
+};
+enum { TABLE_UNIT = 128 };
+
+/* All that can differ between the problems of a batch. */
+struct member {
+    number tau, omega, omega_odd, smagorinsky, heat_tau, heat_omega;
+    number acceleration[3], buoyancy[3];
+    unsigned table_start[TABLE_COUNT], table_count[TABLE_COUNT];
+    unsigned drive_count, unused;
+};
+
+/* What one slot does in one launch. */
+struct move {
+    unsigned count;  /* of steps, or for a measuring kernel its own mode; 0 is idle */
+    unsigned parity; /* which copy holds the state, or in place whether an odd number of steps is done */
+    unsigned drives; /* the first of count + 1 rows of modulation factors, one row a step */
+    unsigned step;
+};
+
+/* A class below CLASS_RANKED is itself the number of a pattern. The others count on from their segment's. */
+enum { CLASS_BULK, CLASS_SOLID, CLASS_RANKED = 128, SEGMENT_CELLS = 128 };
+
+/* The cut links of a cell, as bits by direction. Cells with equal links share one. */
+struct pattern {
+    unsigned cut;
+    unsigned ruled;      /* those that do more than bounce back */
+    unsigned sharing;    /* those that return a share of the population arriving along them */
+    unsigned first_link; /* the cut links' records follow in order of direction */
+};
+
+enum link_kind {
+    LINK_WALL,
+    LINK_INFLOW,  /* a given velocity that points into the fluid when its modulation is positive */
+    LINK_OUTFLOW, /* and one that points out */
+    LINK_ABSORBING,
+    LINK_PRESSURE,
+    LINK_TEMPERATURE,
+    LINK_FLUX,
+    LINK_CONVECTED, /* heat leaves with the fluid */
+};
+#define LINK_INFO(kind, direction, face, drive) ((kind) | (direction) << 4 | (face) << 9 | (drive) << 12)
+#define LINK_KIND(info) ((info)&15)
+#define LINK_DIRECTION(info) ((int)((info) >> 4 & 31))
+#define LINK_FACE(info) ((int)((info) >> 9 & 7))
+#define LINK_DRIVE(info) ((info) >> 12) /* 0 if constant, else 1 + the column of its modulation */
+
+/* Links of one direction in `count` neighbouring cells, which send to the pending values from `own` on and get those
+ * from `source` on. The two differ for a transfer: a link round a periodic axis or off a mirror. A ruled link is alone.
+ */
+struct run {
+    unsigned cell, count, link, own, source;
+    unsigned short direction, ruled;
+};
+
+struct tally {
+    unsigned cell, link;
+    float arm[3]; /* from the pivot to where the link is cut */
+};
+
+enum { OPENING_PARTS = 256 };
+struct opening {
+    number mean_rate, local_rate;
+    unsigned first, cells; /* its first absorber; those along the axis, one a cell, come first */
+    unsigned parts, unused;
+};
+
+struct absorber {
+    unsigned cell, link, opening;
+};
+enum { ADAPTED_DENSITY, ADAPTED_SPEED, ADAPTED_SHEAR, ADAPTED_VALUES };
+
+/* The columns of results. A work-item or a chunk leaves one row, and the host adds them up. */
+enum { FLOW_UX, FLOW_UY, FLOW_UZ, FLOW_PRESSURE, FLOW_TEMPERATURE, FLOW_VALUES };
+enum { PEAK_VALUE, PEAK_HIGH, PEAK_LOW, PEAK_VALUES }; /* a largest value, and its cell in two halves */
+enum { TOTAL_ENERGY = PEAK_VALUES, TOTAL_DENSITY, TOTAL_UX, TOTAL_UY, TOTAL_UZ, TOTAL_VALUES };
+enum { RESIDUAL_CHANGE, RESIDUAL_SIZE, RESIDUAL_HEAT_CHANGE, RESIDUAL_HEAT_SIZE, RESIDUAL_CELLS, RESIDUAL_VALUES };
+enum {
+    TALLY_FORCE = 0,
+    TALLY_TORQUE = 3,
+    TALLY_FLOW = 6,
+    TALLY_DENSITY,
+    TALLY_CELLS,
+    TALLY_HEAT,
+    TALLY_CARRIED,
+    TALLY_CARRIER,
+    TALLY_VALUES
+};
+enum { WATCHED_VALUES = 4, WATCHED_RUN = 16 };
+
+/* How cells' values are laid out on their way to or from the host. */
+enum transfer { TRANSFER_UNIFORM_FLOW, TRANSFER_FLOW, TRANSFER_MOMENTS, TRANSFER_POPULATIONS };
+
+/* The fields of the extract kernel: the host's enum field_base and enum field_form, in their order. */
+enum { SHOW_VELOCITY, SHOW_UX, SHOW_UY, SHOW_UZ, SHOW_SPEED, SHOW_PRESSURE, SHOW_TEMPERATURE, SHOW_VORTICITY };
+enum { SHOW_Q = SHOW_VORTICITY + 1, SHOW_WALL_SHEAR, SHOW_SOLID };
+enum { SHOW_INSTANT, SHOW_MEAN, SHOW_RMS };
+
+struct window {
+    number scale, offset;
+    int field, form, components, listed;
+    int first[3], count[3], stride[3];
+    unsigned total;
+};
+
+#define ASSERT_UNPADDED(type, bytes) typedef char type##_is_unpadded[sizeof(struct type) == (bytes) ? 1 : -1]
+ASSERT_UNPADDED(member, 12 * 8 + 4 * (2 * TABLE_COUNT + 2));
+ASSERT_UNPADDED(run, 24);
+ASSERT_UNPADDED(opening, 32);
+ASSERT_UNPADDED(window, 72);
+
+#endif

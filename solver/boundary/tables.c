@@ -1,0 +1,108 @@
+#include "solver/boundary/tables.h"
+
+#include "solver/plan/facts.h"
+#include "solver/plan/storage.h"
+
+struct table_row table_row_of(enum table table, const struct plan *plan)
+{
+    static const struct table_row rows[TABLE_COUNT] = {
+        [TABLE_CLASSES] = {1, 0},
+        [TABLE_SEGMENTS] = {sizeof(unsigned), 0},
+        [TABLE_PATTERNS] = {sizeof(struct pattern), 0},
+        [TABLE_LINK_INFO] = {sizeof(unsigned), 0},
+        [TABLE_LINK_NUMBERS] = {0, 2},
+        [TABLE_LISTS] = {sizeof(unsigned), 0},
+        [TABLE_RUNS] = {sizeof(struct run), 0},
+        [TABLE_PENDING] = {0, 2},
+        [TABLE_TALLIES] = {sizeof(struct tally), 0},
+        [TABLE_CHUNKS] = {sizeof(unsigned), 0},
+        [TABLE_OPENINGS] = {sizeof(struct opening), 0},
+        [TABLE_ABSORBERS] = {sizeof(struct absorber), 0},
+        [TABLE_ADAPTED] = {0, ADAPTED_VALUES},
+        [TABLE_MISMATCHES] = {0, 1},
+        [TABLE_PROBES] = {sizeof(unsigned), 0},
+        [TABLE_EARLIER] = {0, WATCHED_VALUES},
+        [TABLE_WOBBLE] = {0, WATCHED_VALUES},
+        [TABLE_TOTALS] = {0, TOTAL_VALUES},
+        [TABLE_RESIDUALS] = {0, RESIDUAL_VALUES},
+        [TABLE_CHECKERBOARD] = {0, PEAK_VALUES},
+        [TABLE_SURFACE_SUMS] = {0, TALLY_VALUES},
+        [TABLE_PROBE_VALUES] = {0, FLOW_VALUES},
+    };
+    struct table_row row = rows[table];
+    if (table == TABLE_PENDING && plan->form.curved)
+        row.reals *= 2;
+    row.bytes += row.reals * plan->storage.real_size;
+    return row;
+}
+
+GArray *tables_start(struct tables *tables, enum table table)
+{
+    struct table_row row = table_row_of(table, tables->plan);
+    return tables->rows[table] = g_array_new(false, true, row.reals ? row.reals * (int)sizeof(double) : row.bytes);
+}
+
+number number_of(const struct plan *plan, double value)
+{
+    number result = {.twice = 0};
+    if (plan->storage.real_size == 8)
+        result.twice = value;
+    else
+        result.single = (float)value;
+    return result;
+}
+
+static void probes_build(struct tables *tables)
+{
+    const struct problem *problem = tables->problem;
+    GArray *cells = tables_start(tables, TABLE_PROBES);
+    tables->probes = g_new(struct interpolation, problem->probe_count);
+    for (int p = 0; p < problem->probe_count; p++) {
+        interpolate_at(problem, problem->probes[p], &tables->probes[p]);
+        for (int k = 0; k < tables->probes[p].count; k++) {
+            int at[3];
+            grid_position(&problem->grid, tables->probes[p].cells[k], at);
+            unsigned cell = (unsigned)storage_cell(&tables->plan->storage, at);
+            g_array_append_val(cells, cell);
+        }
+    }
+}
+
+void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan)
+{
+    *tables = (struct tables){.problem = problem, .plan = plan};
+    patterns_build(tables);
+    if (plan->storage.in_place)
+        runs_build(tables);
+    tallies_build(tables);
+    if (plan->form.pressure_openings && !plan->form.timed_pressure)
+        openings_build(tables);
+    probes_build(tables);
+
+    size_t *counts = tables->counts;
+    for (int table = 0; table < TABLE_COUNT; table++)
+        if (tables->rows[table])
+            counts[table] = tables->rows[table]->len;
+    counts[TABLE_MISMATCHES] = counts[TABLE_OPENINGS] * OPENING_PARTS;
+    counts[TABLE_EARLIER] = divide_up(grid_count(&problem->grid), facts_watch_stride(&problem->grid));
+    counts[TABLE_WOBBLE] = counts[TABLE_EARLIER];
+    counts[TABLE_TOTALS] = plan->division.sum_items;
+    counts[TABLE_RESIDUALS] = divide_up((int64_t)counts[TABLE_EARLIER], WATCHED_RUN);
+    counts[TABLE_CHECKERBOARD] = counts[TABLE_RESIDUALS];
+    counts[TABLE_SURFACE_SUMS] = tables->chunk_surfaces->len;
+    counts[TABLE_PROBE_VALUES] = counts[TABLE_PROBES];
+}
+
+void tables_forget_rows(struct tables *tables)
+{
+    for (int table = 0; table < TABLE_COUNT; table++)
+        g_clear_pointer(&tables->rows[table], g_array_unref);
+}
+
+void tables_free(struct tables *tables)
+{
+    tables_forget_rows(tables);
+    g_clear_pointer(&tables->driven, g_array_unref);
+    g_clear_pointer(&tables->chunk_surfaces, g_array_unref);
+    g_clear_pointer(&tables->probes, g_free);
+}

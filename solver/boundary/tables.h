@@ -1,0 +1,63 @@
+/* A problem's boundaries, turned into the tables that kernels read (enum table). */
+#pragma once
+
+#include "kernels/shared.h"
+#include "solver/geometry/interpolate.h"
+#include "solver/plan/plan.h"
+
+/* Rows hold bytes, or doubles that become the plan's precision on their way to the device. */
+struct table_row {
+    int bytes, reals;
+};
+
+struct table_row table_row_of(enum table table, const struct plan *plan);
+
+struct tables {
+    const struct problem *problem;
+    const struct plan *plan;
+    GArray *rows[TABLE_COUNT]; /* NULL for a table that starts as zeros */
+    size_t counts[TABLE_COUNT];
+    /* These outlast tables_forget_rows. */
+    GArray *driven;         /* int: the surfaces that have a modulation, by their column */
+    GArray *chunk_surfaces; /* int: the surface of each chunk of tallies */
+    struct interpolation *probes;
+};
+
+void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan);
+void tables_forget_rows(struct tables *tables);
+void tables_free(struct tables *tables);
+
+/* ---- The parts of tables_build ---- */
+
+#define TABLE_ROW(tables, type, table, n) (((type *)(void *)(tables)->rows[table]->data)[n])
+
+GArray *tables_start(struct tables *tables, enum table table);
+/* Puts a double into the plan's precision. */
+number number_of(const struct plan *plan, double value);
+
+/* How one cut link of the flow or the heat acts. */
+struct rule {
+    double value, shape;
+    unsigned info;
+    bool ruled, sharing;
+    bool unique; /* no other link is likely to equal it, or it will change */
+};
+
+/* Link i is the cut's direction or its heat link; `cut_bits` has all the cell's cut links. */
+struct rule rule_of(const struct tables *tables, const struct cut *cut, const int at[3], int i, unsigned cut_bits,
+                    unsigned drive);
+/* Where a link is cut, in lattice coordinates. */
+void cut_point(const struct stencil *stencil, const struct cut *cut, const int at[3], double point[3]);
+
+/* Classes, segments, patterns and links. */
+void patterns_build(struct tables *tables);
+const struct pattern *pattern_at(const struct tables *tables, int64_t cell);
+unsigned pattern_link(const struct pattern *pattern, int i);
+/* Lists and runs, for the schedules that stream in place. */
+void runs_build(struct tables *tables);
+/* Tallies and chunks; openings and absorbers. */
+void tallies_build(struct tables *tables);
+void openings_build(struct tables *tables);
+
+/* How much of its mean and local mismatch an absorbing opening takes up at each adaptation. */
+void opening_rates(const struct problem *problem, int surface, double *mean_rate, double *local_rate);

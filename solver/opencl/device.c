@@ -1,0 +1,166 @@
+#include "solver/opencl/device.h"
+
+#include <string.h>
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
+
+bool device_check(cl_int status, const char *doing, struct error *error)
+{
+    if (status == CL_SUCCESS)
+        return true;
+    bool memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+                  status == CL_OUT_OF_RESOURCES || status == CL_INVALID_BUFFER_SIZE;
+    return error_set(error, ERROR_DEVICE, "OpenCL error %d while %s%s", status, doing,
+                     memory ? ": the device ran out of memory or another resource; lower domain.cells, or stop other "
+                              "programs that use it"
+                            : "");
+}
+
+#define QUERY(id, name, variable) clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL)
+
+static struct device_info describe(cl_platform_id platform, cl_device_id id)
+{
+    enum { NVIDIA_VENDOR = 0x10de };
+    struct device_info info = {.id = id};
+    cl_device_type type = 0;
+    cl_device_fp_config doubles = 0;
+    cl_uint vendor = 0;
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof info.platform, info.platform, NULL);
+    QUERY(id, CL_DEVICE_NAME, info.name);
+    QUERY(id, CL_DRIVER_VERSION, info.driver);
+    QUERY(id, CL_DEVICE_TYPE, type);
+    QUERY(id, CL_DEVICE_VENDOR_ID, vendor);
+    QUERY(id, CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
+    QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, info.compute_units);
+    QUERY(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, info.clock_mhz);
+    QUERY(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, info.vector_floats);
+    QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, info.memory);
+    QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, info.max_buffer);
+    QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, info.local_memory);
+    QUERY(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, info.cache);
+    QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info.max_group);
+    g_strstrip(info.name);
+    info.is_cpu = !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR));
+    info.is_nvidia = vendor == NVIDIA_VENDOR && strstr(info.platform, "NVIDIA");
+    info.has_double = doubles != 0;
+    return info;
+}
+
+bool device_list(struct device_info **list, int *count, struct error *error)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS || platform_count == 0)
+        return error_set(error, ERROR_DEVICE,
+                         "no OpenCL platform is installed; install your GPU's OpenCL driver, or pocl-opencl-icd to "
+                         "run on the CPU");
+    GArray *found = g_array_new(false, false, sizeof(struct device_info));
+    for (cl_uint p = 0; p < MIN(platform_count, MAX_PLATFORMS); p++) {
+        cl_device_id ids[MAX_DEVICES];
+        cl_uint id_count = 0;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &id_count) != CL_SUCCESS)
+            continue;
+        for (cl_uint d = 0; d < MIN(id_count, MAX_DEVICES); d++) {
+            struct device_info info = describe(platforms[p], ids[d]);
+            g_array_append_val(found, info);
+        }
+    }
+    *count = (int)found->len;
+    *list = (struct device_info *)g_array_free(found, *count == 0);
+    return *count > 0 || error_set(error, ERROR_DEVICE,
+                                   "no OpenCL device was found on any platform; check that the GPU's driver is loaded, "
+                                   "or install pocl-opencl-icd to run on the CPU");
+}
+
+/* Any GPU before a CPU, and one with its own memory before one that shares the host's. */
+static double promise(const struct device_info *info)
+{
+    cl_bool shared = CL_FALSE;
+    QUERY(info->id, CL_DEVICE_HOST_UNIFIED_MEMORY, shared);
+    return (info->is_cpu ? 0 : shared ? 1e9 : 2e9) + (double)info->compute_units * MAX(info->clock_mhz, 1);
+}
+
+int device_default(const struct device_info *list, int count)
+{
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        if (promise(&list[i]) > promise(&list[best]))
+            best = i;
+    return best;
+}
+
+static int device_named(const struct device_info *list, int count, const char *choice)
+{
+    guint64 index;
+    if (g_ascii_string_to_unsigned(choice, 10, 0, (guint64)count - 1, &index, NULL))
+        return (int)index;
+    /* A short number is an index out of range, not a part of a model's name. */
+    if (g_ascii_string_to_unsigned(choice, 10, 0, MAX_DEVICES, NULL, NULL))
+        return -1;
+    for (int i = 0; i < count; i++)
+        if (strcasestr(list[i].name, choice) || strcasestr(list[i].platform, choice))
+            return i;
+    return -1;
+}
+
+bool device_find(const char *choice, struct device_info *info, struct error *error)
+{
+    g_autofree struct device_info *list = NULL;
+    int count = 0;
+    if (!device_list(&list, &count, error))
+        return false;
+    int index = choice ? device_named(list, count, choice) : device_default(list, count);
+    if (index < 0)
+        return error_set(
+            error, ERROR_DEVICE,
+            "no device \"%s\"; give an index from 0 to %d or part of a name, as `lbmsim devices` lists them", choice,
+            count - 1);
+    *info = list[index];
+    return true;
+}
+
+bool device_open(struct device *device, const struct device_info *info, struct error *error)
+{
+    cl_int status = CL_SUCCESS;
+    *device = (struct device){.info = *info};
+    device->context = clCreateContext(NULL, 1, &info->id, NULL, NULL, &status);
+    if (status == CL_SUCCESS)
+        device->queue = clCreateCommandQueue(device->context, info->id, 0, &status);
+    if (status != CL_SUCCESS)
+        device_close(device);
+    return device_check(status, "opening the device", error);
+}
+
+void device_close(struct device *device)
+{
+    if (device->queue)
+        clReleaseCommandQueue(device->queue);
+    if (device->context)
+        clReleaseContext(device->context);
+    *device = (struct device){0};
+}
+
+/* GPU drivers spin in clFinish, so a long wait sleeps instead, in naps of a hundredth of its length so far. */
+static cl_int doze(cl_command_queue queue)
+{
+    enum { SPIN_MICROSECONDS = 2000 };
+    cl_event marker;
+    cl_int status = clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker), state = CL_QUEUED;
+    if (status != CL_SUCCESS)
+        return status;
+    status = clFlush(queue);
+    for (gint64 start = g_get_monotonic_time(); status == CL_SUCCESS && state > CL_COMPLETE;) {
+        gint64 waited = g_get_monotonic_time() - start;
+        if (waited > SPIN_MICROSECONDS)
+            g_usleep((gulong)waited / 100);
+        status = clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    }
+    clReleaseEvent(marker);
+    return status != CL_SUCCESS ? status : state;
+}
+
+bool device_wait(const struct device *device, struct error *error)
+{
+    cl_int status = device->info.is_cpu ? CL_SUCCESS : doze(device->queue);
+    return device_check(status == CL_SUCCESS ? clFinish(device->queue) : status, "running kernels", error);
+}

@@ -1,0 +1,238 @@
+#include "solver/plan/facts.h"
+
+#include "solver/plan/division.h"
+#include "solver/plan/storage.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+static void define(GString *text, const char *name, int64_t value)
+{
+    g_string_append_printf(text, "#define %s %" PRId64 "%s\n", name, value, value > INT32_MAX ? "L" : "");
+}
+
+static void append_scalar(GString *text, const struct plan *plan, double value)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    bool single = plan->storage.real_size == 4;
+    g_string_append(text, g_ascii_formatd(digits, sizeof digits, single ? "%.8e" : "%.16e", value));
+    g_string_append(text, single ? "f" : "");
+}
+
+static void define_scalar(GString *text, const struct plan *plan, const char *name, double value)
+{
+    g_string_append_printf(text, "#define %s ", name);
+    append_scalar(text, plan, value);
+    g_string_append_c(text, '\n');
+}
+
+/* A table of `rows` numbers, or of rows of `columns` numbers. Without a plan they are whole. */
+static void table(GString *text, const struct plan *plan, const char *name, int rows, int columns, const double *values)
+{
+    g_string_append_printf(text, "FACT %s %s[%d]", plan ? "scalar" : "int", name, rows);
+    if (columns > 1)
+        g_string_append_printf(text, "[%d]", columns);
+    g_string_append(text, " = {");
+    for (int n = 0; n < rows * columns; n++) {
+        g_string_append(text, !n ? "" : n % (plan ? 4 : 8 * columns) ? ", " : ",\n    ");
+        g_string_append(text, columns > 1 && n % columns == 0 ? "{" : "");
+        if (plan)
+            append_scalar(text, plan, values[n]);
+        else
+            g_string_append_printf(text, "%d", (int)values[n]);
+        g_string_append(text, columns > 1 && n % columns == columns - 1 ? "}" : "");
+    }
+    g_string_append(text, "};\n");
+}
+
+static void emit_types(GString *text, const struct plan *plan, int lanes)
+{
+    const char *scalar = plan->storage.real_size == 8 ? "double" : "float";
+    g_string_append_printf(text,
+                           "#define KERNEL_SOURCE\n#define STORED %s\ntypedef STORED stored;\ntypedef %s scalar;\n",
+                           plan->storage.value_size == 2 ? "short" : scalar, scalar);
+    g_string_append_printf(text, "typedef %s%.0d real;\n", scalar, lanes > 1 ? lanes : 0);
+    /* A CPU folds 64-bit offsets into its addresses; a GPU would spend two registers on each. */
+    g_string_append_printf(text, "typedef %s offset;\n", plan->schedule == SCHEDULE_WAVEFRONT ? "long" : "unsigned");
+    define(text, "LANES", lanes);
+}
+
+static void emit_switches(GString *text, const struct plan *plan)
+{
+    const struct form *form = &plan->form;
+    bool openings = form->velocity_openings || form->pressure_openings;
+    define(text, "REGULARIZED", form->collision == COLLISION_REGULARIZED);
+    define(text, "TRT", form->collision == COLLISION_TRT);
+    define(text, "FORCED", form->forced);
+    define(text, "SMAGORINSKY", form->smagorinsky);
+    define(text, "HEAT", form->heat);
+    define(text, "MEANS", form->means);
+    define(text, "BODIES", form->bodies);
+    define(text, "CURVED", form->curved);
+    define(text, "MASS_FIX", form->curved && !openings);
+    define(text, "OPENINGS", openings);
+    define(text, "ABSORBING", form->pressure_openings && !form->timed_pressure);
+    define(text, "TIMED_PRESSURE", form->timed_pressure);
+    define(text, "MODULATED", form->modulated);
+    define_scalar(text, plan, "ROOT_THREE", sqrt(3));
+    define_scalar(text, plan, "TRT_MAGIC", TRT_MAGIC);
+    define_scalar(text, plan, "EDDY_HEAT_TAU", 1 / (3 * TURBULENT_PRANDTL * plan->set.heat_sound_squared));
+}
+
+static int norm_of(const int c[3])
+{
+    return abs(c[0]) + abs(c[1]) + abs(c[2]);
+}
+
+/* 3 w by norm. Rounded to floats one by one they would return 1 + 3e-8 of the momentum at every step, so the diagonals
+ * are rounded down or up until the weight left for the axes is a float. */
+static void odd_weights(const struct plan *plan, double odd[4])
+{
+    const struct stencil *stencil = plan->set.stencil;
+    int along_x[4] = {0};
+    for (int i = 0; i < stencil->links; i++)
+        along_x[norm_of(stencil->c[i])] += stencil->c[i][0] != 0;
+    for (int norm = 0; norm < 4; norm++)
+        odd[norm] = 3 * stencil->weight_by_norm[norm];
+    for (int attempt = 0; plan->storage.real_size == 4 && attempt < 64; attempt++) {
+        int norm = along_x[3] ? 3 : 2, ulps = attempt & 1 ? -(attempt + 1) / 2 : attempt / 2;
+        odd[2] = (float)odd[2];
+        odd[norm] = (float)(3 * stencil->weight_by_norm[norm]);
+        odd[norm] += ldexp(ulps, ilogb(odd[norm]) - 23);
+        odd[1] = (1 - along_x[2] * odd[2] - along_x[3] * odd[3]) / along_x[1];
+        if ((float)odd[1] == odd[1])
+            break;
+    }
+}
+
+static void emit_stencil(GString *text, const struct plan *plan)
+{
+    const struct population_set *set = &plan->set;
+    int d = set->stencil->dimensions;
+    define(text, "DIMENSIONS", d);
+    define(text, "FLOW_LINKS", set->flow_links);
+    define(text, "LINKS", set->links);
+    define(text, "REST", set->links);
+    define(text, "POPULATIONS", set->count);
+    define(text, "MOMENTS", set->moments);
+    define(text, "DENSITY", 0);
+    define(text, "MOMENTUM", 1);
+    define(text, "TEMPERATURE", (d + 1) * (d + 2) / 2);
+    define(text, "HEAT_FLUX", (d + 1) * (d + 2) / 2 + 1);
+    double stress[9], velocity[MAX_POPULATIONS * 3], odd[MAX_POPULATIONS], third[MAX_POPULATIONS * 2], by_norm[4];
+    for (int n = 0; n < d * d; n++)
+        stress[n] = n / d == n % d ? 1 + d + n % d : 2 * d + n / d + n % d;
+    odd_weights(plan, by_norm);
+    for (int i = 0; i < set->count; i++) {
+        int norm = norm_of(set->c[i]);
+        odd[i] = by_norm[norm];
+        for (int k = 0; k < 3; k++)
+            velocity[3 * i + k] = set->c[i][k];
+        for (int k = 0; k < 2; k++)
+            third[2 * i + k] = set->stencil->third_by_norm[norm][k];
+    }
+    table(text, NULL, "STRESS", d, d, stress);
+    table(text, NULL, "VELOCITY", set->count, 3, velocity);
+    table(text, plan, "WEIGHT", set->count, 1, set->weight);
+    table(text, plan, "ODD_WEIGHT", set->flow_links, 1, odd);
+    table(text, plan, "THIRD_WEIGHT", set->flow_links, 2, third);
+}
+
+/* The stencil and the box along the axes of memory. */
+static void emit_movement(GString *text, const struct plan *plan)
+{
+    const struct population_set *set = &plan->set;
+    const struct placement *storage = &plan->storage;
+    double axis[3], extent[3], periodic[3], mirror[6], shift[MAX_POPULATIONS * 3], reflected[MAX_POPULATIONS * 3];
+    for (int m = 0; m < 3; m++) {
+        int a = storage->axis[m];
+        axis[m] = a;
+        extent[m] = storage->extent[m];
+        periodic[m] = plan->form.grid.periodic[a];
+        for (int side = 0; side < 2; side++)
+            mirror[2 * m + side] = plan->form.grid.mirror[2 * a + side] && !plan->form.grid.periodic[a];
+        for (int i = 0; i < set->count; i++) {
+            int c[3] = {set->c[i][0], set->c[i][1], set->c[i][2]};
+            shift[3 * i + m] = c[a];
+            c[a] = -c[a];
+            reflected[3 * i + m] = population_find(set, i, c);
+        }
+    }
+    double neighbour[MAX_POPULATIONS], exchange_slot[MAX_POPULATIONS];
+    for (int i = 0, slot = 0; i < set->count; i++) {
+        neighbour[i] = (double)(storage_cell(storage, set->c[i]) - storage->first_cell);
+        exchange_slot[i] = shift[3 * i] != 0 || shift[3 * i + 1] != 0 ? slot++ : -1;
+    }
+    table(text, NULL, "AXIS", 3, 1, axis);
+    table(text, NULL, "EXTENT", 3, 1, extent);
+    table(text, NULL, "PERIODIC", 3, 1, periodic);
+    table(text, NULL, "MIRROR", 3, 2, mirror);
+    table(text, NULL, "SHIFT", set->count, 3, shift);
+    table(text, NULL, "REFLECTED", set->count, 3, reflected);
+    table(text, NULL, "NEIGHBOUR", set->count, 1, neighbour);
+    if (plan->schedule == SCHEDULE_MARCH)
+        table(text, NULL, "EXCHANGE_SLOT", set->count, 1, exchange_slot);
+}
+
+static void emit_storage(GString *text, const struct plan *plan)
+{
+    const struct placement *storage = &plan->storage;
+    define(text, "SLOTS", plan->slots);
+    define(text, "IN_PLACE", storage->in_place);
+    define(text, "STORES_MOMENTS", storage->moments);
+    define(text, "FIXED16", storage->value_size == 2);
+    define(text, "VALUES", storage->values);
+    define(text, "GROUP", storage->group);
+    define(text, "PARTS", storage->parts);
+    define(text, "GROUPS_A_PART", storage->groups_a_part);
+    define(text, "FIRST_CELL", storage->first_cell);
+    define(text, "ROW_PITCH", storage->row_pitch);
+    define(text, "PLANE_PITCH", storage->plane_pitch);
+    define(text, "SLOT_PITCH", storage->slot_pitch);
+    define(text, "VALUE_PITCH", storage->value_pitch);
+    for (int typed = 0; typed < 2; typed++) {
+        g_string_append(text, typed ? "#define STATE_PARAMETERS" : "#define STATE_BUFFERS");
+        for (int n = 0; n < storage->copies * storage->parts; n++)
+            g_string_append_printf(text, "%s %sstate%d", n ? "," : "", typed ? "global stored *" : "", n);
+        g_string_append_c(text, '\n');
+    }
+}
+
+int facts_watch_stride(const struct grid *grid)
+{
+    /* Odd, and no divisor of a row, so that the watched cells do not line up with walls or with a checkerboard. */
+    int stride = (int)divide_up(grid_count(grid), 1 << 18) | 1;
+    while (stride > 1 && (grid->cells[0] % stride == 0 || stride % 3 == 0 || stride % 5 == 0))
+        stride += 2;
+    return stride;
+}
+
+static void emit_division(GString *text, const struct plan *plan)
+{
+    const struct division *division = &plan->division;
+    define(text, "SUM_LANES", division->sum_lanes);
+    define(text, "WATCH_STRIDE", facts_watch_stride(&plan->form.grid));
+    if (plan->schedule == SCHEDULE_MARCH) {
+        define(text, "DEPTH", division->depth);
+        define(text, "TILE_COLUMNS", division->tile[0]);
+        define(text, "TILE_ROWS", division->tile[1]);
+        define(text, "TILES_ACROSS", division->tiles[0]);
+        define(text, "WALK_PLANES", division->walk);
+        define(text, "BUFFERS", division->buffers);
+        define(text, "EXCHANGED", division_exchanged(plan));
+    } else if (plan->schedule == SCHEDULE_WAVEFRONT) {
+        define(text, "SLABS", division->slabs);
+        define(text, "BLOCK_ROWS", division->block_rows);
+    }
+}
+
+void facts_emit(GString *text, const struct plan *plan, int lanes)
+{
+    emit_types(text, plan, lanes);
+    emit_switches(text, plan);
+    emit_stencil(text, plan);
+    emit_movement(text, plan);
+    emit_storage(text, plan);
+    emit_division(text, plan);
+}

@@ -1,0 +1,11 @@
+/* The generated head of every program: types, switches, sizes, tables, and the sums that depend on the stencil. */
+#pragma once
+
+#include "solver/plan/plan.h"
+
+/* `lanes` is the number of cells in the type `real`. */
+void facts_emit(GString *text, const struct plan *plan, int lanes);
+/* The functions that add populations to moments. */
+void sums_emit(GString *text, const struct plan *plan);
+/* Every `watch_stride`-th cell takes part in the steady and checkerboard tests. */
+int facts_watch_stride(const struct grid *grid);

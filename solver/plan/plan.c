@@ -1,0 +1,131 @@
+#include "solver/plan/plan.h"
+
+#include "solver/plan/division.h"
+#include "solver/plan/storage.h"
+
+#include <math.h>
+
+enum { MOST_CAUTION = 3, MOST_SLOTS = 1024 };
+
+const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout)
+{
+    if (layout == LAYOUT_PACKED && (schedule == SCHEDULE_INPLACE || schedule == SCHEDULE_WAVEFRONT))
+        return "layout = packed needs schedule = plain or march: in place, a cell's values do not move together";
+    if (form->choices.precision != PRECISION_FIXED16)
+        return NULL;
+    if (form->collision != COLLISION_REGULARIZED)
+        return "precision = fixed16 needs collision = regularized: only its state is a few moments of known range";
+    if (schedule != SCHEDULE_MARCH)
+        return "precision = fixed16 needs schedule = march: the other schedules store populations, not moments";
+    if (form->heat)
+        return "precision = fixed16 cannot carry heat: a temperature has no fixed range";
+    if (form->forced)
+        return "precision = fixed16 cannot take an acceleration: what it adds in a step is lost in the rounding noise";
+    return NULL;
+}
+
+static enum layout layout_for(const struct form *form, enum schedule schedule)
+{
+    if (form->choices.layout != LAYOUT_AUTO)
+        return form->choices.layout;
+    return schedule == SCHEDULE_MARCH ? LAYOUT_PACKED : LAYOUT_SOA;
+}
+
+/* The schedules to try, from the fastest, ending in SCHEDULE_AUTO. */
+static const enum schedule *candidates(const struct form *form, const struct device_info *device)
+{
+    static const enum schedule on_cpu[] = {SCHEDULE_WAVEFRONT, SCHEDULE_PLAIN, SCHEDULE_MARCH, SCHEDULE_AUTO};
+    static const enum schedule on_gpu[] = {SCHEDULE_MARCH, SCHEDULE_PLAIN, SCHEDULE_INPLACE, SCHEDULE_AUTO};
+    static const enum schedule alone[SCHEDULE_COUNT][2] = {
+        {SCHEDULE_AUTO}, {SCHEDULE_PLAIN}, {SCHEDULE_INPLACE}, {SCHEDULE_MARCH}, {SCHEDULE_WAVEFRONT}};
+    if (form->choices.schedule != SCHEDULE_AUTO)
+        return alone[form->choices.schedule];
+    return device->is_cpu ? on_cpu : on_gpu;
+}
+
+enum verdict { OBJECTED, GROUPS_TOO_SMALL, TOO_LARGE, ARRANGED };
+
+/* Takes the first of `schedules` that works; otherwise says how close any came. */
+static enum verdict arrange(struct plan *plan, const enum schedule *schedules, const struct device_info *device)
+{
+    enum verdict closest = OBJECTED;
+    for (; *schedules != SCHEDULE_AUTO; schedules++) {
+        plan->schedule = *schedules;
+        plan->layout = layout_for(&plan->form, plan->schedule);
+        if (plan_objection(&plan->form, plan->schedule, plan->layout))
+            continue;
+        if (!storage_arrange(plan, device))
+            closest = TOO_LARGE;
+        else if (!division_arrange(plan, device))
+            closest = MAX(closest, GROUPS_TOO_SMALL);
+        else
+            return ARRANGED;
+    }
+    return closest;
+}
+
+static bool refuse_size(const struct plan *plan, const struct device_info *device, struct error *error)
+{
+    const int *cells = plan->form.grid.cells;
+    struct plan smaller = *plan;
+    int fits = 0, fails = cells[0];
+    while (fails - fits > 1) {
+        int middle = fits + (fails - fits) / 2;
+        for (int a = 0; a < plan->form.grid.dimensions; a++)
+            smaller.form.grid.cells[a] = (int)divide_up((int64_t)cells[a] * middle, cells[0]);
+        *(arrange(&smaller, candidates(&plan->form, device), device) == ARRANGED ? &fits : &fails) = middle;
+    }
+    g_autofree char *has = g_format_size(device->memory);
+    return error_set(error, ERROR_DEVICE,
+                     "%.4g million cells do not fit on %s, which has %s; the largest that fits has %d cells along x "
+                     "(domain.cells)",
+                     (double)grid_count(&plan->form.grid) / 1e6, device->name, has, fits);
+}
+
+/* Enough problems to fill the device; more would only lengthen the wait for the first results. */
+static int useful_slots(const struct form *form, const struct device_info *device)
+{
+    int64_t cells = grid_count(&form->grid), units = device->compute_units;
+    if (device->is_cpu)
+        return cells <= 1 << 21 ? (int)units : 1;
+    return (int)CLAMP((units << 17) / cells, 1, MOST_SLOTS);
+}
+
+bool plan_choose(struct plan *plan, const struct form *form, int slots, const struct device_info *device,
+                 struct error *error)
+{
+    *plan = (struct plan){.form = *form,
+                          .set = population_set_of(form->stencil, form->heat),
+                          .slots = CLAMP(slots, 1, useful_slots(form, device))};
+    if (form->choices.precision == PRECISION_DOUBLE && !device->has_double)
+        return error_set(error, ERROR_DEVICE,
+                         "%s has no double precision; set lattice.precision = single, or choose another device with "
+                         "--device",
+                         device->name);
+    const enum schedule *schedules = candidates(form, device);
+    enum verdict verdict;
+    while ((verdict = arrange(plan, schedules, device)) == TOO_LARGE && plan->slots > 1)
+        plan->slots /= 2;
+    if (verdict == OBJECTED) {
+        enum schedule named = form->choices.schedule == SCHEDULE_AUTO ? SCHEDULE_MARCH : form->choices.schedule;
+        return error_set(error, ERROR_INPUT, "%s", plan_objection(form, named, layout_for(form, named)));
+    }
+    if (verdict == GROUPS_TOO_SMALL)
+        return error_set(error, ERROR_DEVICE,
+                         "schedule = march needs larger work-groups than the %zu work-items that %s allows; choose "
+                         "another schedule or device",
+                         device->max_group, device->name);
+    return verdict == ARRANGED || refuse_size(plan, device, error);
+}
+
+bool plan_retreat(struct plan *plan, const struct device_info *device)
+{
+    const enum schedule *schedules = candidates(&plan->form, device);
+    while (*schedules != plan->schedule)
+        schedules++;
+    if (plan->schedule == SCHEDULE_MARCH && plan->caution < MOST_CAUTION)
+        plan->caution++;
+    else
+        schedules++;
+    return arrange(plan, schedules, device) == ARRANGED;
+}

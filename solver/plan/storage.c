@@ -1,0 +1,87 @@
+#include "solver/plan/storage.h"
+
+#include "kernels/shared.h"
+
+#include <string.h>
+
+enum { CACHE_LINE_CELLS = 16 };
+
+static void order_axes(struct placement *storage, const struct form *form)
+{
+    static const int orders[2][ORDER_COUNT][3] = {{{0, 2, 1}, {1, 2, 0}}, {{0, 1, 2}, {2, 1, 0}}};
+    memcpy(storage->axis, orders[form->grid.dimensions - 2][form->choices.order], sizeof storage->axis);
+    for (int m = 0; m < 3; m++)
+        storage->extent[m] = form->grid.cells[storage->axis[m]];
+}
+
+/* In place, the box has a margin of one cell, and its rows are whole vectors. */
+static void set_pitches(struct placement *storage, int dimensions, int slots, int vector)
+{
+    int margin = storage->in_place, row_margin = dimensions == 3 ? margin : 0;
+    storage->row_pitch = margin ? round_up(storage->extent[0], vector) + vector : round_up(storage->extent[0], 4);
+    storage->plane_pitch = storage->row_pitch * (storage->extent[1] + 2 * row_margin);
+    storage->first_cell = margin * (storage->plane_pitch + CACHE_LINE_CELLS) + row_margin * storage->row_pitch;
+    int64_t cells = storage->plane_pitch * (storage->extent[2] + 2 * margin) + 2 * margin * CACHE_LINE_CELLS;
+    storage->slot_pitch = round_up(cells, SEGMENT_CELLS);
+    /* Values a power of two apart would fight for one set of a CPU's cache, or one channel of a GPU's memory. */
+    storage->value_pitch = round_up(storage->slot_pitch * slots, 1024) + (margin ? 13 * CACHE_LINE_CELLS : 1088);
+}
+
+uint64_t storage_part_bytes(const struct placement *storage, int part)
+{
+    int whole = storage->groups_a_part * storage->group, values = MIN(whole, storage->values - part * whole);
+    bool padded = storage->group == 4 && values % 4 == 3;
+    return (uint64_t)(values + padded) * storage->value_pitch * storage->value_size;
+}
+
+uint64_t storage_mean_values(const struct plan *plan)
+{
+    const struct form *form = &plan->form;
+    return form->means ? 2 * (form->grid.dimensions + 2 + form->heat) * grid_count(&form->grid) : 0;
+}
+
+static bool split_into_parts(struct placement *storage, uint64_t max_buffer)
+{
+    int groups = (int)divide_up(storage->values, storage->group);
+    for (int parts = 1; parts <= MIN(groups, MAX_PARTS); parts++) {
+        storage->groups_a_part = (int)divide_up(groups, parts);
+        storage->parts = (int)divide_up(groups, storage->groups_a_part);
+        if (storage_part_bytes(storage, 0) <= max_buffer)
+            return true;
+    }
+    return false;
+}
+
+bool storage_arrange(struct plan *plan, const struct device_info *device)
+{
+    const struct form *form = &plan->form;
+    struct placement *storage = &plan->storage;
+    enum precision precision = form->choices.precision;
+    *storage =
+        (struct placement){.in_place = plan->schedule == SCHEDULE_INPLACE || plan->schedule == SCHEDULE_WAVEFRONT,
+                           .moments = plan->schedule == SCHEDULE_MARCH && form->collision == COLLISION_REGULARIZED,
+                           .real_size = precision == PRECISION_DOUBLE ? 8 : 4};
+    storage->copies = storage->in_place ? 1 : 2;
+    storage->values = storage->moments ? plan->set.moments : plan->set.count;
+    storage->value_size = precision == PRECISION_FIXED16 ? 2 : storage->real_size;
+    storage->group = plan->layout == LAYOUT_SOA ? 1 : plan->layout == LAYOUT_PACKED ? 4 : storage->values;
+    order_axes(storage, form);
+    set_pitches(storage, form->grid.dimensions, plan->slots, device->is_cpu ? CLAMP(device->vector_floats, 8, 16) : 8);
+
+    bool fits = split_into_parts(storage, device->max_buffer);
+    uint64_t means = storage_mean_values(plan) * plan->slots * storage->real_size;
+    plan->device_bytes = storage->slot_pitch * plan->slots + means;
+    for (int part = 0; part < storage->parts; part++)
+        plan->device_bytes += storage->copies * storage_part_bytes(storage, part);
+    /* The rest is for link tables, pictures and the driver. */
+    return fits && means <= device->max_buffer && storage->value_pitch <= UINT32_MAX &&
+           plan->device_bytes <= device->memory / 100 * 94;
+}
+
+void storage_position(const struct placement *storage, int64_t cell, int at[3])
+{
+    cell -= storage->first_cell;
+    at[storage->axis[2]] = (int)(cell / storage->plane_pitch);
+    at[storage->axis[1]] = (int)(cell % storage->plane_pitch / storage->row_pitch);
+    at[storage->axis[0]] = (int)(cell % storage->plane_pitch % storage->row_pitch);
+}

@@ -1,0 +1,29 @@
+/* Laying out a plan's values in device memory. */
+#pragma once
+
+#include "solver/plan/plan.h"
+
+static inline int64_t divide_up(int64_t value, int64_t unit)
+{
+    return (value + unit - 1) / unit;
+}
+
+static inline int64_t round_up(int64_t value, int64_t unit)
+{
+    return divide_up(value, unit) * unit;
+}
+
+/* Fills plan->storage and plan->device_bytes; false if the device cannot hold them. */
+bool storage_arrange(struct plan *plan, const struct device_info *device);
+uint64_t storage_part_bytes(const struct placement *storage, int part);
+/* Of the running means of one slot. */
+uint64_t storage_mean_values(const struct plan *plan);
+
+/* The index within its slot of the cell at x, y, z. */
+static inline int64_t storage_cell(const struct placement *storage, const int at[3])
+{
+    return storage->first_cell + at[storage->axis[0]] + at[storage->axis[1]] * storage->row_pitch +
+           at[storage->axis[2]] * storage->plane_pitch;
+}
+
+void storage_position(const struct placement *storage, int64_t cell, int at[3]);

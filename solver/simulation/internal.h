@@ -1,0 +1,106 @@
+/* What the files of the simulation share. */
+#pragma once
+
+#include "solver/boundary/tables.h"
+#include "solver/opencl/buffer.h"
+#include "solver/opencl/program.h"
+#include "solver/simulation/simulation.h"
+
+enum kernel {
+    KERNEL_ADVANCE,
+    KERNEL_ADVANCE_ONE,
+    KERNEL_WEDGES,
+    KERNEL_SEND,
+    KERNEL_ARRIVE,
+    KERNEL_SURVEY,
+    KERNEL_ADAPT,
+    KERNEL_TOTALS,
+    KERNEL_RESIDUAL,
+    KERNEL_CHECKERBOARD,
+    KERNEL_SURFACES,
+    KERNEL_PROBES,
+    KERNEL_MEANS,
+    KERNEL_IMPORT,
+    KERNEL_EXPORT,
+    KERNEL_EXTRACT_FLOW,
+    KERNEL_EXTRACT_GRADIENT,
+    KERNEL_EXTRACT_SHEAR,
+    KERNEL_COUNT
+};
+
+struct launch {
+    enum kernel kernel;
+    size_t items; /* a slot, unless the kernel spans the grid */
+};
+
+struct slot {
+    struct tables tables; /* its `problem` is NULL while the slot is empty */
+    int64_t step;
+    unsigned parity, mean_samples;
+    bool sent; /* wavefront: the pending values are those of the present state and links */
+    size_t table_bytes;
+    struct surface_sample *surfaces;
+    struct probe_sample *probes;
+};
+
+/* A buffer that grows. */
+struct scratch {
+    cl_mem buffer;
+    size_t size;
+};
+
+struct simulation {
+    struct plan plan;
+    const struct device *device;
+    cl_program stepping, measuring;
+    cl_kernel kernels[KERNEL_COUNT]; /* NULL where the plan has no use for one */
+    cl_mem state[2 * MAX_PARTS], means, member_buffer;
+    cl_mem tables;
+    size_t table_room; /* bytes a slot */
+    struct scratch moves, drives, transfer, list;
+    struct slot *slots;
+    struct member *members;
+    /* Launches that wait for queue_flush: struct launch, a row of moves for each, and their modulation factors. */
+    GArray *queued, *queued_moves, *queued_drives;
+    bool bound; /* the kernels' common arguments are current */
+};
+
+/* ---- queue.c ---- */
+
+/* Creates the plan's kernels, and has the device compile and accept those that a run's loop launches. */
+bool kernels_open(struct simulation *simulation, struct error *error);
+void kernels_close(struct simulation *simulation);
+bool scratch_reserve(struct simulation *simulation, struct scratch *scratch, size_t size, struct error *error);
+/* Queues a launch with one count a slot (struct move), unless all are 0. */
+void queue_add(struct simulation *simulation, enum kernel kernel, const unsigned *counts);
+/* Queues a launch for one slot and sends it off. `items` is for kernels that have neither a table nor the grid. */
+bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsigned count, size_t items,
+               const struct argument *arguments, int argument_count, struct error *error);
+/* Sends off all that is queued, without waiting for it. */
+bool queue_flush(struct simulation *simulation, struct error *error);
+
+/* ---- reals.c: doubles on the host, the plan's precision on the device ---- */
+
+bool reals_write(const struct simulation *simulation, cl_mem buffer, size_t start_byte, const double *values,
+                 size_t count, struct error *error);
+void reals_widen(int real_size, const void *bytes, double *values, size_t count);
+void reals_narrow(int real_size, const double *values, void *bytes, size_t count);
+
+/* ---- load.c, samples.c and transfer.c ---- */
+
+static inline size_t table_byte(const struct simulation *simulation, int slot, enum table table)
+{
+    return (size_t)simulation->members[slot].table_start[table] * TABLE_UNIT;
+}
+
+void slot_empty(struct slot *slot);
+bool tables_reserve(struct simulation *simulation, size_t bytes_a_slot, struct error *error);
+/* Brings the links of absorbing openings up to date with TABLE_ADAPTED. */
+bool openings_refresh(struct simulation *simulation, int slot, struct error *error);
+/* Waits for the device, and turns the results of the stints' measures into their samples. */
+bool samples_collect(struct simulation *simulation, struct stint *stints, struct error *error);
+/* Moves cells between the state and simulation->transfer. */
+bool transfer_cells(struct simulation *simulation, enum kernel kernel, int slot, enum transfer form, int64_t first,
+                    int64_t count, struct error *error);
+
+enum { TRANSFER_CELLS = 1 << 17 };

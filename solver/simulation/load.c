@@ -1,0 +1,143 @@
+/* Putting a problem into a slot. */
+#include "solver/plan/storage.h"
+#include "solver/simulation/internal.h"
+
+#include <math.h>
+
+void slot_empty(struct slot *slot)
+{
+    tables_free(&slot->tables);
+    g_free(slot->surfaces);
+    g_free(slot->probes);
+    *slot = (struct slot){0};
+}
+
+/* Gives every slot at least this much room for its tables, keeping those that are there. */
+bool tables_reserve(struct simulation *simulation, size_t bytes_a_slot, struct error *error)
+{
+    size_t old_room = simulation->table_room;
+    int slots = simulation->plan.slots;
+    if (bytes_a_slot <= old_room)
+        return true;
+    size_t room = round_up((int64_t)(slots > 1 ? bytes_a_slot + bytes_a_slot / 4 : bytes_a_slot), TABLE_UNIT);
+    cl_mem old = simulation->tables;
+    if (slots == 1)
+        buffer_release(&old);
+    bool ok = buffer_create(simulation->device, room * slots, &simulation->tables, error);
+    for (int s = 0; ok && s < slots; s++) {
+        size_t used = simulation->slots[s].table_bytes;
+        if (used)
+            ok = device_check(clEnqueueCopyBuffer(simulation->device->queue, old, simulation->tables, s * old_room,
+                                                  s * room, used, 0, NULL, NULL),
+                              "moving tables", error);
+        for (int table = 0; table < TABLE_COUNT; table++)
+            simulation->members[s].table_start[table] += (unsigned)(s * (room - old_room) / TABLE_UNIT);
+    }
+    buffer_release(&old);
+    simulation->table_room = room;
+    simulation->bound = false;
+    return ok;
+}
+
+static bool upload_tables(struct simulation *simulation, int s, struct error *error)
+{
+    struct slot *slot = &simulation->slots[s];
+    const struct tables *tables = &slot->tables;
+    size_t starts[TABLE_COUNT + 1] = {0};
+    for (enum table table = TABLE_CLASSES; table < TABLE_COUNT; table++) {
+        size_t bytes = tables->counts[table] * table_row_of(table, &simulation->plan).bytes;
+        starts[table + 1] = starts[table] + round_up((int64_t)bytes, TABLE_UNIT);
+    }
+    if (!tables_reserve(simulation, starts[TABLE_COUNT], error))
+        return false;
+    size_t base = s * simulation->table_room;
+    slot->table_bytes = starts[TABLE_COUNT];
+    bool ok = buffer_clear(simulation->device, simulation->tables, base, slot->table_bytes, error);
+    for (enum table table = TABLE_CLASSES; ok && table < TABLE_COUNT; table++) {
+        const GArray *rows = tables->rows[table];
+        struct table_row row = table_row_of(table, &simulation->plan);
+        size_t start = base + starts[table], count = tables->counts[table];
+        simulation->members[s].table_start[table] = (unsigned)(start / TABLE_UNIT);
+        simulation->members[s].table_count[table] = (unsigned)count;
+        if (rows && row.reals)
+            ok = reals_write(simulation, simulation->tables, start, (double *)(void *)rows->data, count * row.reals,
+                             error);
+        else if (rows)
+            ok = buffer_write(simulation->device, simulation->tables, start, count * row.bytes, rows->data, error);
+    }
+    return ok;
+}
+
+static bool upload_member(struct simulation *simulation, int s, struct error *error)
+{
+    const struct plan *plan = &simulation->plan;
+    const struct problem *problem = simulation->slots[s].tables.problem;
+    struct member *member = &simulation->members[s];
+    double heat_tau = problem->heat.diffusivity / plan->set.heat_sound_squared + 0.5;
+    member->tau = number_of(plan, problem->tau);
+    member->omega = number_of(plan, 1 / problem->tau);
+    member->omega_odd = number_of(plan, 1 / (TRT_MAGIC / (problem->tau - 0.5) + 0.5));
+    member->smagorinsky = number_of(plan, 18 * sqrt(2) * problem->smagorinsky * problem->smagorinsky);
+    member->heat_tau = number_of(plan, heat_tau);
+    member->heat_omega = number_of(plan, 1 / heat_tau);
+    for (int a = 0; a < 3; a++) {
+        member->acceleration[a] = number_of(plan, problem->acceleration[a]);
+        member->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
+    }
+    member->drive_count = simulation->slots[s].tables.driven->len;
+    return buffer_write(simulation->device, simulation->member_buffer, 0, plan->slots * sizeof *member,
+                        simulation->members, error);
+}
+
+static bool start_flow(struct simulation *simulation, int s, struct error *error)
+{
+    const struct problem *problem = simulation->slots[s].tables.problem;
+    const struct function *functions[FLOW_VALUES] = {&problem->initial_velocity[0], &problem->initial_velocity[1],
+                                                     &problem->initial_velocity[2], &problem->initial_pressure,
+                                                     &problem->initial_temperature};
+    bool uniform = true;
+    for (int k = 0; k < FLOW_VALUES; k++)
+        uniform &= !functions[k]->call;
+    int64_t cells = grid_count(&problem->grid), piece = uniform ? cells : MIN(cells, TRANSFER_CELLS);
+    size_t most = (uniform ? 1 : piece) * FLOW_VALUES;
+    g_autofree double *values = g_new(double, most);
+    bool ok = scratch_reserve(simulation, &simulation->transfer, most * sizeof(double), error);
+    for (int64_t first = 0; ok && first < cells; first += piece) {
+        int64_t count = MIN(piece, cells - first), given = uniform ? 1 : count;
+        for (int64_t n = 0; n < given; n++) {
+            int at[3];
+            grid_position(&problem->grid, first + n, at);
+            /* Formulas need not make sense inside bodies. */
+            bool solid = !uniform && geometry_is_solid(&problem->geometry, first + n);
+            for (int k = 0; k < FLOW_VALUES; k++)
+                values[n * FLOW_VALUES + k] =
+                    solid ? 0 : function_at(functions[k], (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
+        }
+        ok = reals_write(simulation, simulation->transfer.buffer, 0, values, given * FLOW_VALUES, error) &&
+             transfer_cells(simulation, KERNEL_IMPORT, s, uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW, first, count,
+                            error);
+    }
+    return ok;
+}
+
+bool openings_refresh(struct simulation *simulation, int slot, struct error *error)
+{
+    simulation->slots[slot].sent = false;
+    return queue_one(simulation, KERNEL_ADAPT, slot, 2, 0, NULL, 0, error);
+}
+
+bool simulation_load(struct simulation *simulation, int slot, const struct problem *problem, struct error *error)
+{
+    struct slot *own = &simulation->slots[slot];
+    slot_empty(own);
+    tables_build(&own->tables, problem, &simulation->plan);
+    own->surfaces = g_new0(struct surface_sample, problem->surface_count);
+    own->probes = g_new0(struct probe_sample, problem->probe_count);
+    bool ok = upload_tables(simulation, slot, error);
+    tables_forget_rows(&own->tables);
+    size_t mean_bytes = storage_mean_values(&simulation->plan) * simulation->plan.storage.real_size;
+    return ok && upload_member(simulation, slot, error) &&
+           buffer_clear(simulation->device, simulation->means, slot * mean_bytes, mean_bytes, error) &&
+           start_flow(simulation, slot, error) && openings_refresh(simulation, slot, error) &&
+           queue_one(simulation, KERNEL_RESIDUAL, slot, 1, 0, NULL, 0, error) && device_wait(simulation->device, error);
+}

@@ -1,0 +1,225 @@
+/* Kernels and their launches. Launches are gathered first, so that what each slot does in each of them crosses to the
+ * device in one piece, and no launch has to wait for the one before. */
+#include "solver/plan/generate.h"
+#include "solver/plan/storage.h"
+#include "solver/simulation/internal.h"
+
+enum span { SPAN_SCHEDULE, SPAN_CELLS, SPAN_TABLE, SPAN_GIVEN };
+
+static const struct kernel_info {
+    const char *name;
+    enum span span;
+    enum table table; /* SPAN_TABLE: a work-item for each row */
+    bool driven;      /* it reads modulation factors */
+} kernel_infos[KERNEL_COUNT] = {
+    [KERNEL_ADVANCE] = {"advance", SPAN_SCHEDULE, .driven = true},
+    [KERNEL_ADVANCE_ONE] = {"advance_one", SPAN_SCHEDULE, .driven = true},
+    [KERNEL_WEDGES] = {"advance", SPAN_SCHEDULE, .driven = true},
+    [KERNEL_SEND] = {"send", SPAN_TABLE, TABLE_LISTS, true},
+    [KERNEL_ARRIVE] = {"arrive", SPAN_TABLE, TABLE_LISTS, true},
+    [KERNEL_SURVEY] = {"survey_openings", SPAN_TABLE, TABLE_MISMATCHES, true},
+    [KERNEL_ADAPT] = {"adapt_openings", SPAN_TABLE, TABLE_ABSORBERS, true},
+    [KERNEL_TOTALS] = {"totals", SPAN_TABLE, TABLE_TOTALS},
+    [KERNEL_RESIDUAL] = {"residual", SPAN_TABLE, TABLE_RESIDUALS},
+    [KERNEL_CHECKERBOARD] = {"checkerboard", SPAN_TABLE, TABLE_CHECKERBOARD},
+    [KERNEL_SURFACES] = {"surfaces", SPAN_TABLE, TABLE_SURFACE_SUMS, true},
+    [KERNEL_PROBES] = {"probes", SPAN_TABLE, TABLE_PROBE_VALUES},
+    [KERNEL_MEANS] = {"gather_means", SPAN_CELLS},
+    [KERNEL_IMPORT] = {"import_cells", SPAN_GIVEN},
+    [KERNEL_EXPORT] = {"export_cells", SPAN_GIVEN},
+    [KERNEL_EXTRACT_FLOW] = {"extract_flow", SPAN_GIVEN},
+    [KERNEL_EXTRACT_GRADIENT] = {"extract_gradient", SPAN_GIVEN},
+    [KERNEL_EXTRACT_SHEAR] = {"extract_shear", SPAN_GIVEN, .driven = true},
+};
+
+static bool plan_uses(const struct plan *plan, enum kernel kernel)
+{
+    switch (kernel) {
+    case KERNEL_ADVANCE_ONE:
+        return plan->schedule == SCHEDULE_MARCH;
+    case KERNEL_WEDGES:
+        return plan->schedule == SCHEDULE_WAVEFRONT;
+    case KERNEL_SEND:
+        return plan->storage.in_place;
+    case KERNEL_ARRIVE:
+        return plan->schedule == SCHEDULE_INPLACE;
+    case KERNEL_SURVEY:
+    case KERNEL_ADAPT:
+        return plan->form.pressure_openings && !plan->form.timed_pressure;
+    case KERNEL_SURFACES:
+        return plan->form.bodies || plan->form.velocity_openings || plan->form.pressure_openings || plan->form.heat;
+    case KERNEL_MEANS:
+        return plan->form.means;
+    default:
+        return true;
+    }
+}
+
+/* The index of the argument `launch`, the last of LATTICE_PARAMETERS. */
+static int launch_argument(const struct simulation *simulation)
+{
+    return simulation->plan.storage.copies * simulation->plan.storage.parts + 4;
+}
+
+static bool bind_common(struct simulation *simulation, struct error *error)
+{
+    struct argument arguments[2 * MAX_PARTS + 4];
+    int count = 0;
+    for (; count < launch_argument(simulation) - 4; count++)
+        arguments[count] = ARGUMENT(simulation->state[count]);
+    arguments[count++] = ARGUMENT(simulation->tables);
+    arguments[count++] = ARGUMENT(simulation->member_buffer);
+    arguments[count++] = ARGUMENT(simulation->moves.buffer);
+    arguments[count++] = ARGUMENT(simulation->drives.buffer);
+    for (int k = 0; k < KERNEL_COUNT; k++) {
+        cl_kernel kernel = simulation->kernels[k];
+        int wedges = k == KERNEL_WEDGES;
+        bool takes_phase = simulation->plan.schedule == SCHEDULE_WAVEFRONT && kernel_infos[k].span == SPAN_SCHEDULE;
+        struct argument own = takes_phase ? ARGUMENT(wedges) : ARGUMENT(simulation->means);
+        if (kernel && !(program_bind(kernel, 0, arguments, count, error) &&
+                        program_bind(kernel, count + 1, &own, takes_phase || k == KERNEL_MEANS, error)))
+            return false;
+    }
+    return simulation->bound = true;
+}
+
+static void size_launch(const struct plan *plan, struct launch launch, size_t groups[3], size_t items[3])
+{
+    enum { MOST_GROUPS = 65535 };
+    const struct division *division = &plan->division;
+    const int *extent = plan->storage.extent;
+    enum span span = kernel_infos[launch.kernel].span;
+    items[0] = division->items;
+    items[1] = items[2] = groups[2] = 1;
+    groups[1] = span == SPAN_GIVEN ? 1 : plan->slots;
+    if (span == SPAN_TABLE || span == SPAN_GIVEN) {
+        groups[0] = divide_up((int64_t)launch.items, division->items);
+    } else if (span == SPAN_SCHEDULE && plan->schedule == SCHEDULE_WAVEFRONT) {
+        items[0] = 1;
+        groups[0] = division->slabs;
+    } else if (span == SPAN_SCHEDULE && plan->schedule == SCHEDULE_MARCH) {
+        items[0] = (size_t)division->tile[0] * division->tile[1];
+        groups[0] = (size_t)division->tiles[0] * division->tiles[1];
+        groups[1] = divide_up(extent[2], division->walk);
+        groups[2] = plan->slots;
+    } else {
+        int64_t layers = divide_up(extent[2], MOST_GROUPS);
+        groups[0] = divide_up((int64_t)extent[0] * extent[1], division->items);
+        groups[1] = divide_up(extent[2], layers);
+        groups[2] = plan->slots * layers;
+    }
+}
+
+bool scratch_reserve(struct simulation *simulation, struct scratch *scratch, size_t size, struct error *error)
+{
+    if (scratch->buffer && size <= scratch->size)
+        return true;
+    buffer_release(&scratch->buffer);
+    scratch->size = round_up((int64_t)size + 1, 1 << 16);
+    simulation->bound = false;
+    return buffer_create(simulation->device, scratch->size, &scratch->buffer, error);
+}
+
+/* A boundary acts half way through a step. */
+static void add_drives(struct simulation *simulation, const struct slot *slot, unsigned steps)
+{
+    const GArray *driven = slot->tables.driven;
+    for (unsigned step = 0; step <= steps; step++)
+        for (unsigned k = 0; k < driven->len; k++) {
+            const struct surface *surface = &slot->tables.problem->surfaces[g_array_index(driven, int, k)];
+            double factor = function_at(&surface->modulation, (double[]){(double)(slot->step + step) + 0.5, 0, 0});
+            g_array_append_val(simulation->queued_drives, factor);
+        }
+}
+
+static void add_launch(struct simulation *simulation, struct launch launch, const unsigned *counts, int only)
+{
+    const struct kernel_info *info = &kernel_infos[launch.kernel];
+    for (int s = 0; s < simulation->plan.slots; s++) {
+        const struct slot *slot = &simulation->slots[s];
+        struct move move = {counts[s], slot->parity, simulation->queued_drives->len, (unsigned)slot->step};
+        if (info->driven && (move.count || s == only))
+            add_drives(simulation, slot, info->span == SPAN_SCHEDULE ? move.count : 0);
+        g_array_append_val(simulation->queued_moves, move);
+    }
+    g_array_append_val(simulation->queued, launch);
+}
+
+void queue_add(struct simulation *simulation, enum kernel kernel, const unsigned *counts)
+{
+    const struct kernel_info *info = &kernel_infos[kernel];
+    struct launch launch = {kernel, 0};
+    for (int s = 0; s < simulation->plan.slots; s++)
+        if (counts[s])
+            launch.items =
+                MAX(launch.items, info->span == SPAN_TABLE ? simulation->members[s].table_count[info->table] : 1);
+    if (launch.items && simulation->kernels[kernel])
+        add_launch(simulation, launch, counts, -1);
+}
+
+bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsigned count, size_t items,
+               const struct argument *arguments, int argument_count, struct error *error)
+{
+    g_autofree unsigned *counts = g_new0(unsigned, simulation->plan.slots);
+    counts[slot] = count;
+    if (kernel_infos[kernel].span != SPAN_GIVEN)
+        queue_add(simulation, kernel, counts);
+    else if (items)
+        add_launch(simulation, (struct launch){kernel, items}, counts, slot);
+    return program_bind(simulation->kernels[kernel], launch_argument(simulation) + 1, arguments, argument_count,
+                        error) &&
+           queue_flush(simulation, error);
+}
+
+bool queue_flush(struct simulation *simulation, struct error *error)
+{
+    const GArray *moves = simulation->queued_moves, *drives = simulation->queued_drives;
+    size_t move_bytes = moves->len * sizeof(struct move);
+    bool ok =
+        scratch_reserve(simulation, &simulation->moves, move_bytes, error) &&
+        scratch_reserve(simulation, &simulation->drives, drives->len * sizeof(double), error) &&
+        buffer_write(simulation->device, simulation->moves.buffer, 0, move_bytes, moves->data, error) &&
+        reals_write(simulation, simulation->drives.buffer, 0, (double *)(void *)drives->data, drives->len, error) &&
+        (simulation->bound || bind_common(simulation, error));
+    for (unsigned n = 0; ok && n < simulation->queued->len; n++) {
+        struct launch launch = g_array_index(simulation->queued, struct launch, n);
+        size_t groups[3], items[3];
+        size_launch(&simulation->plan, launch, groups, items);
+        cl_kernel kernel = simulation->kernels[launch.kernel];
+        ok = program_bind(kernel, launch_argument(simulation), &ARGUMENT(n), 1, error) &&
+             program_launch(simulation->device, kernel, groups, items, error);
+    }
+    g_array_set_size(simulation->queued, 0);
+    g_array_set_size(simulation->queued_moves, 0);
+    g_array_set_size(simulation->queued_drives, 0);
+    return ok;
+}
+
+bool kernels_open(struct simulation *simulation, struct error *error)
+{
+    const struct plan *plan = &simulation->plan;
+    g_autofree char *stepping = generate_source(plan, TARGET_OPENCL), *measuring = generate_measuring_source(plan);
+    if (!program_build(simulation->device, stepping, &simulation->stepping, error) ||
+        !program_build(simulation->device, measuring, &simulation->measuring, error))
+        return false;
+    cl_int status = CL_SUCCESS;
+    for (int k = 0; k < KERNEL_COUNT && status == CL_SUCCESS; k++)
+        if (plan_uses(plan, (enum kernel)k))
+            simulation->kernels[k] = clCreateKernel(k <= KERNEL_ARRIVE ? simulation->stepping : simulation->measuring,
+                                                    kernel_infos[k].name, &status);
+    if (!device_check(status, "creating kernels", error))
+        return false;
+    g_autofree unsigned *idle = g_new0(unsigned, plan->slots);
+    for (enum kernel k = KERNEL_ADVANCE; k < KERNEL_IMPORT; k++)
+        if (simulation->kernels[k])
+            add_launch(simulation, (struct launch){k, 1}, idle, -1);
+    return queue_flush(simulation, error) && device_wait(simulation->device, error);
+}
+
+void kernels_close(struct simulation *simulation)
+{
+    for (int k = 0; k < KERNEL_COUNT; k++)
+        g_clear_pointer(&simulation->kernels[k], clReleaseKernel);
+    g_clear_pointer(&simulation->stepping, clReleaseProgram);
+    g_clear_pointer(&simulation->measuring, clReleaseProgram);
+}

@@ -1,0 +1,145 @@
+/* Adding up the rows of results that the measuring kernels leave. */
+#include "solver/plan/storage.h"
+#include "solver/simulation/internal.h"
+
+#include <math.h>
+
+/* One slot's results, as they lie on the device from TABLE_TOTALS on. */
+struct results {
+    const struct simulation *simulation;
+    int slot;
+    const char *bytes;
+};
+
+static size_t results_rows(const struct results *results, enum table table)
+{
+    return results->simulation->members[results->slot].table_count[table];
+}
+
+static void results_row(const struct results *results, enum table table, size_t row, double *values)
+{
+    const struct simulation *simulation = results->simulation;
+    struct table_row size = table_row_of(table, &simulation->plan);
+    size_t start = table_byte(simulation, results->slot, table) - table_byte(simulation, results->slot, TABLE_TOTALS);
+    reals_widen(simulation->plan.storage.real_size, results->bytes + start + row * size.bytes, values, size.reals);
+}
+
+/* Sums the columns of a table. Where its rows start with a peak, returns the square root of the highest and its cell.
+ */
+static double sum_rows(const struct results *results, enum table table, double *sums, int at[3])
+{
+    const struct plan *plan = &results->simulation->plan;
+    int columns = table_row_of(table, plan).reals;
+    double row[TOTAL_VALUES], peak = 0;
+    int64_t cell = plan->storage.first_cell;
+    for (size_t n = 0; n < results_rows(results, table); n++) {
+        results_row(results, table, n, row);
+        for (int k = 0; k < columns; k++)
+            sums[k] += row[k];
+        if (at && row[PEAK_VALUE] > peak) {
+            peak = row[PEAK_VALUE];
+            cell = (int64_t)row[PEAK_HIGH] << 16 | (int64_t)row[PEAK_LOW];
+        }
+    }
+    if (at)
+        storage_position(&plan->storage, cell, at);
+    return sqrt(peak);
+}
+
+static void sample_box(const struct results *results, const struct problem *problem, struct sample *sample)
+{
+    double sums[TOTAL_VALUES] = {0}, cells = (double)grid_count(&problem->grid);
+    double fluid = fmax(cells - (double)problem->geometry.solid_cells, 1);
+    sample->peak_speed = sum_rows(results, TABLE_TOTALS, sums, sample->peak_at);
+    sample->kinetic_energy = sums[TOTAL_ENERGY] / fluid;
+    sample->mass = 1 + sums[TOTAL_DENSITY] / fluid;
+    for (int a = 0; a < 3; a++)
+        sample->bulk[a] = sums[TOTAL_UX + a] / cells;
+}
+
+static void sample_surfaces(const struct results *results, const struct slot *slot)
+{
+    int count = slot->tables.problem->surface_count;
+    g_autofree double *all = g_new0(double, (size_t)count *TALLY_VALUES);
+    for (size_t chunk = 0; chunk < results_rows(results, TABLE_SURFACE_SUMS); chunk++) {
+        double row[TALLY_VALUES];
+        results_row(results, TABLE_SURFACE_SUMS, chunk, row);
+        for (int k = 0; k < TALLY_VALUES; k++)
+            all[g_array_index(slot->tables.chunk_surfaces, int, chunk) * TALLY_VALUES + k] += row[k];
+    }
+    for (int s = 0; s < count; s++) {
+        const double *sums = all + s * TALLY_VALUES;
+        struct surface_sample *sample = &slot->surfaces[s];
+        for (int a = 0; a < 3; a++) {
+            sample->force[a] = sums[TALLY_FORCE + a];
+            sample->torque[a] = sums[TALLY_TORQUE + a];
+        }
+        sample->flow_rate = sums[TALLY_FLOW];
+        sample->pressure = sums[TALLY_DENSITY] / (3 * fmax(sums[TALLY_CELLS], 1));
+        sample->temperature = sums[TALLY_CARRIER] != 0 ? sums[TALLY_CARRIED] / sums[TALLY_CARRIER] : 0;
+        sample->heat_rate = sums[TALLY_HEAT];
+    }
+}
+
+static void sample_probes(const struct results *results, const struct slot *slot)
+{
+    size_t next = 0;
+    for (int p = 0; p < slot->tables.problem->probe_count; p++) {
+        const struct interpolation *weights = &slot->tables.probes[p];
+        double row[FLOW_VALUES], sums[FLOW_VALUES] = {0};
+        for (int cell = 0; cell < weights->count; cell++) {
+            results_row(results, TABLE_PROBE_VALUES, next++, row);
+            for (int k = 0; k < FLOW_VALUES; k++)
+                sums[k] += weights->weights[cell] * row[k];
+        }
+        slot->probes[p] = (struct probe_sample){
+            {sums[FLOW_UX], sums[FLOW_UY], sums[FLOW_UZ]}, sums[FLOW_PRESSURE], sums[FLOW_TEMPERATURE]};
+    }
+}
+
+/* A fluid at rest has nothing to be relative to, so its size counts as at least a hundredth of the expected one. */
+static double residual_of(const struct results *results, const struct problem *problem)
+{
+    double sums[TOTAL_VALUES] = {0};
+    sum_rows(results, TABLE_RESIDUALS, sums, NULL);
+    double floor = 1e-4 * fmax(sums[RESIDUAL_CELLS], 1);
+    double flow =
+        sums[RESIDUAL_CHANGE] / fmax(sums[RESIDUAL_SIZE], fmax(floor * problem->speed * problem->speed, 1e-60));
+    double heat = sums[RESIDUAL_HEAT_CHANGE] / fmax(sums[RESIDUAL_HEAT_SIZE], floor);
+    return sqrt(heat > flow || isnan(heat) ? heat : flow);
+}
+
+static void sample_slot(const struct results *results, struct stint *stint)
+{
+    const struct slot *slot = &results->simulation->slots[results->slot];
+    const struct problem *problem = slot->tables.problem;
+    struct sample *sample = &stint->sample;
+    *sample = (struct sample){.surfaces = slot->surfaces, .probes = slot->probes};
+    if (stint->measures & MEASURE_TOTALS) {
+        sample_box(results, problem, sample);
+        sample_surfaces(results, slot);
+        sample_probes(results, slot);
+    }
+    if (stint->measures & MEASURE_RESIDUAL)
+        sample->residual = residual_of(results, problem);
+    if (stint->measures & MEASURE_CHECKERBOARD) {
+        double sums[TOTAL_VALUES] = {0}, wobble = sum_rows(results, TABLE_CHECKERBOARD, sums, sample->checkerboard_at);
+        sample->checkerboard = problem->speed > 0 ? wobble / (4 * problem->speed) : 0;
+    }
+}
+
+bool samples_collect(struct simulation *simulation, struct stint *stints, struct error *error)
+{
+    bool ok = device_wait(simulation->device, error);
+    for (int s = 0; ok && s < simulation->plan.slots; s++) {
+        if (!(stints[s].measures & ~(unsigned)MEASURE_MEANS))
+            continue;
+        size_t start = table_byte(simulation, s, TABLE_TOTALS);
+        size_t size = table_byte(simulation, s, TABLE_CLASSES) + simulation->slots[s].table_bytes - start;
+        g_autofree char *bytes = g_malloc(size);
+        ok = buffer_read(simulation->device, simulation->tables, start, size, bytes, error);
+        if (ok)
+            sample_slot(&(struct results){simulation, s, bytes}, &stints[s]);
+    }
+    return ok;
+}

@@ -1,0 +1,79 @@
+/* Opening and closing. */
+#include "solver/plan/storage.h"
+#include "solver/simulation/internal.h"
+
+static bool allocate(struct simulation *simulation, struct error *error)
+{
+    const struct plan *plan = &simulation->plan;
+    const struct placement *storage = &plan->storage;
+    for (int n = 0; n < storage->copies * storage->parts; n++)
+        if (!buffer_create(simulation->device, storage_part_bytes(storage, n % storage->parts), &simulation->state[n],
+                           error))
+            return false;
+    size_t mean_bytes = storage_mean_values(plan) * plan->slots * storage->real_size;
+    return buffer_create(simulation->device, MAX(mean_bytes, 8), &simulation->means, error) &&
+           buffer_create(simulation->device, plan->slots * sizeof(struct member), &simulation->member_buffer, error) &&
+           tables_reserve(simulation, storage->slot_pitch, error) && device_wait(simulation->device, error);
+}
+
+static struct simulation *simulation_new(const struct plan *plan, const struct device *device)
+{
+    struct simulation *simulation = g_new(struct simulation, 1);
+    *simulation = (struct simulation){.plan = *plan,
+                                      .device = device,
+                                      .slots = g_new0(struct slot, plan->slots),
+                                      .members = g_new0(struct member, plan->slots),
+                                      .queued = g_array_new(false, false, sizeof(struct launch)),
+                                      .queued_moves = g_array_new(false, false, sizeof(struct move)),
+                                      .queued_drives = g_array_new(false, false, sizeof(double))};
+    return simulation;
+}
+
+bool simulation_open(struct simulation **simulation, const struct plan *plan, const struct device *device,
+                     struct error *error)
+{
+    struct plan attempt = *plan;
+    bool allocated;
+    do {
+        *simulation = simulation_new(&attempt, device);
+        allocated = allocate(*simulation, error);
+        if (allocated && kernels_open(*simulation, error))
+            return true;
+        g_debug("%s was refused: %s", schedule_names[attempt.schedule], error->message);
+        g_clear_pointer(simulation, simulation_close);
+    } while (allocated && plan_retreat(&attempt, &device->info));
+    return false;
+}
+
+void simulation_close(struct simulation *simulation)
+{
+    if (!simulation)
+        return;
+    clFinish(simulation->device->queue);
+    kernels_close(simulation);
+    for (size_t n = 0; n < G_N_ELEMENTS(simulation->state); n++)
+        buffer_release(&simulation->state[n]);
+    cl_mem *others[] = {&simulation->means,        &simulation->member_buffer, &simulation->tables,
+                        &simulation->moves.buffer, &simulation->drives.buffer, &simulation->transfer.buffer,
+                        &simulation->list.buffer};
+    for (size_t n = 0; n < G_N_ELEMENTS(others); n++)
+        buffer_release(others[n]);
+    for (int s = 0; s < simulation->plan.slots; s++)
+        slot_empty(&simulation->slots[s]);
+    g_free(simulation->slots);
+    g_free(simulation->members);
+    g_array_unref(simulation->queued);
+    g_array_unref(simulation->queued_moves);
+    g_array_unref(simulation->queued_drives);
+    g_free(simulation);
+}
+
+const struct plan *simulation_plan(const struct simulation *simulation)
+{
+    return &simulation->plan;
+}
+
+int simulation_stride(const struct simulation *simulation)
+{
+    return simulation->plan.division.depth;
+}

@@ -1,0 +1,117 @@
+/* Turning stints into launches. */
+#include "solver/plan/division.h"
+#include "solver/simulation/internal.h"
+
+/* Launches in flight at once. */
+enum { MOST_QUEUED = 2048 };
+
+struct stepper {
+    struct simulation *simulation;
+    int slots;
+    int64_t *left;   /* steps that each slot has to go */
+    unsigned *depth; /* its steps in this pass */
+    unsigned *marks; /* the counts of any other launch */
+};
+
+static int64_t steps_to_adaptation(const struct simulation *simulation, const struct slot *slot)
+{
+    int period = division_adaptation_steps(&simulation->plan.form.grid);
+    return simulation->kernels[KERNEL_ADAPT] ? period - slot->step % period : INT64_MAX;
+}
+
+/* Sets each slot's depth, and returns the largest. A march fuses all its steps or does one; whole passes go first, so
+ * that the slots of a batch share their single steps. */
+static unsigned choose_depths(struct stepper *stepper)
+{
+    const struct simulation *simulation = stepper->simulation;
+    unsigned most = simulation->plan.division.depth, deepest = 0;
+    for (int s = 0; s < stepper->slots; s++) {
+        int64_t free = MIN(stepper->left[s], steps_to_adaptation(simulation, &simulation->slots[s]));
+        stepper->depth[s] = (unsigned)MIN(free, most);
+        deepest = MAX(deepest, stepper->depth[s]);
+    }
+    if (simulation->plan.schedule != SCHEDULE_MARCH)
+        return deepest;
+    for (int s = 0; s < stepper->slots; s++)
+        stepper->depth[s] = deepest == most ? stepper->depth[s] / most * most : MIN(stepper->depth[s], 1);
+    return deepest == most ? most : MIN(deepest, 1);
+}
+
+static void queue_pass(struct stepper *stepper, unsigned deepest)
+{
+    struct simulation *simulation = stepper->simulation;
+    enum schedule schedule = simulation->plan.schedule;
+    if (simulation->plan.storage.in_place) {
+        for (int s = 0; s < stepper->slots; s++)
+            stepper->marks[s] = stepper->depth[s] && !simulation->slots[s].sent;
+        queue_add(simulation, KERNEL_SEND, stepper->marks);
+        queue_add(simulation, KERNEL_ARRIVE, stepper->depth);
+    }
+    bool single = schedule == SCHEDULE_MARCH && deepest < (unsigned)simulation->plan.division.depth;
+    queue_add(simulation, single ? KERNEL_ADVANCE_ONE : KERNEL_ADVANCE, stepper->depth);
+    if (deepest > 1)
+        queue_add(simulation, KERNEL_WEDGES, stepper->depth);
+
+    for (int s = 0; s < stepper->slots; s++) {
+        struct slot *slot = &simulation->slots[s];
+        unsigned depth = stepper->depth[s];
+        stepper->marks[s] = depth == steps_to_adaptation(simulation, slot);
+        if (!depth)
+            continue;
+        stepper->left[s] -= depth;
+        slot->step += depth;
+        slot->parity ^= simulation->plan.storage.in_place ? depth & 1 : 1;
+        slot->sent = schedule == SCHEDULE_WAVEFRONT && !stepper->marks[s];
+    }
+    queue_add(simulation, KERNEL_SURVEY, stepper->marks);
+    queue_add(simulation, KERNEL_ADAPT, stepper->marks);
+}
+
+static bool queue_steps(struct stepper *stepper, struct error *error)
+{
+    struct simulation *simulation = stepper->simulation;
+    for (unsigned deepest; (deepest = choose_depths(stepper));) {
+        queue_pass(stepper, deepest);
+        if (simulation->queued->len >= MOST_QUEUED &&
+            !(queue_flush(simulation, error) && device_wait(simulation->device, error)))
+            return false;
+    }
+    return true;
+}
+
+static void queue_measure(struct stepper *stepper, const struct stint *stints, enum measure measure, enum kernel kernel,
+                          unsigned count)
+{
+    for (int s = 0; s < stepper->slots; s++) {
+        bool wanted = stints[s].measures & measure;
+        if (wanted && measure == MEASURE_MEANS)
+            count = ++stepper->simulation->slots[s].mean_samples;
+        stepper->marks[s] = wanted ? count : 0;
+    }
+    queue_add(stepper->simulation, kernel, stepper->marks);
+}
+
+bool simulation_run(struct simulation *simulation, struct stint *stints, struct error *error)
+{
+    int slots = simulation->plan.slots;
+    g_autofree int64_t *left = g_new(int64_t, slots);
+    g_autofree unsigned *depth = g_new(unsigned, slots), *marks = g_new(unsigned, slots);
+    struct stepper stepper = {simulation, slots, left, depth, marks};
+    /* The checkerboard test looks at the last three states of a stint. */
+    for (unsigned stage = 1; stage <= 3; stage++) {
+        for (int s = 0; s < slots; s++) {
+            bool watched = stints[s].measures & MEASURE_CHECKERBOARD;
+            g_assert(!watched || stints[s].steps >= 2);
+            left[s] = stage == 1 ? stints[s].steps - 2 * watched : watched;
+        }
+        if (!queue_steps(&stepper, error))
+            return false;
+        queue_measure(&stepper, stints, MEASURE_CHECKERBOARD, KERNEL_CHECKERBOARD, stage);
+    }
+    queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_TOTALS, 1);
+    queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_SURFACES, 1);
+    queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_PROBES, 1);
+    queue_measure(&stepper, stints, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);
+    queue_measure(&stepper, stints, MEASURE_MEANS, KERNEL_MEANS, 1);
+    return queue_flush(simulation, error) && samples_collect(simulation, stints, error);
+}
