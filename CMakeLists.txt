@@ -54,7 +54,7 @@ add_library(app STATIC ${app_sources})
 embed_files(app example_files "${PROJECT_SOURCE_DIR}" configs/*.ini data/geometry/*)
 target_link_libraries(app PUBLIC solver PkgConfig::APP_LIBRARIES)
 
-add_executable(lbmsim EXCLUDE_FROM_ALL app/main.c)
+add_executable(lbmsim app/main.c)
 target_link_libraries(lbmsim PRIVATE app)
 include(cmake/package.cmake)
 

@@ -64,10 +64,8 @@ static void noise_and_short_records_have_no_frequency(G_GNUC_UNUSED void **state
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_small_swing_survives_a_large_mean),
-        cmocka_unit_test(missing_values_are_passed_over),
-        cmocka_unit_test(frequency_needs_no_whole_number_of_cycles),
-        cmocka_unit_test(ripples_add_no_cycles),
+        cmocka_unit_test(a_small_swing_survives_a_large_mean),       cmocka_unit_test(missing_values_are_passed_over),
+        cmocka_unit_test(frequency_needs_no_whole_number_of_cycles), cmocka_unit_test(ripples_add_no_cycles),
         cmocka_unit_test(noise_and_short_records_have_no_frequency),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
