@@ -56,6 +56,7 @@ target_link_libraries(app PUBLIC solver PkgConfig::APP_LIBRARIES)
 
 add_executable(lbmsim app/main.c)
 target_link_libraries(lbmsim PRIVATE app)
+include(cmake/manual.cmake)
 include(cmake/package.cmake)
 
 if(LBMSIM_TESTS OR LBMSIM_FUZZ)

@@ -86,11 +86,23 @@ static bool check_probes(const struct setup *setup, struct error *error)
     return true;
 }
 
+static void warn_of_idle_overrides(struct setup *setup)
+{
+    const struct section *section = case_section(setup->state->file, SECTION_PARAMETERS, NULL);
+    for (guint i = 0; section && i < section->entries->len; i++) {
+        const struct entry *entry = section->entries->pdata[i];
+        const struct parameter *parameter = g_hash_table_lookup(setup->state->settings.parameters, entry->key);
+        if (entry->overrides && !parameter->used)
+            setup_warn(setup, "no value uses the parameter %s, so setting it changes nothing", entry->key);
+    }
+}
+
 static bool lay_out(struct setup *setup, struct error *error)
 {
     struct setup_state *state = setup->state;
     if (!settings_read(&state->settings, state->file, error) || !names_check(&state->settings, error))
         return false;
+    warn_of_idle_overrides(setup);
     allocate_surfaces(setup);
     if (!domain_lay_out(setup, error) || !choose_scheme(setup, error) || !boundaries_lay_out(setup, error) ||
         !bodies_lay_out(setup, error) || !place_probes(setup, error) || !scales_check(setup, error) ||

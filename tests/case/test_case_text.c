@@ -207,6 +207,10 @@ static void overrides_replace_alternatives(G_GNUC_UNUSED void **state)
     assert_int_equal(setup->requests.run.steps, 10);
     setup_close(setup);
 
+    setup = built(CAVITY "[parameters]\nRe = 1\n", "Re=400");
+    assert_true(remarks_have(setup->warnings, "no value uses the parameter Re"));
+    setup_close(setup);
+
     assert_refused("--set fluid.reynolds: expected KEY=VALUE", CAVITY, "fluid.reynolds");
     assert_refused("--set fluid.reynold: unknown key", CAVITY, "fluid.reynold=3");
     assert_refused("no such parameter; did you mean \"fluid.reynolds\"?", CAVITY, "reynolds=400");
