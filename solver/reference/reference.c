@@ -1,0 +1,188 @@
+/* Streaming and collisions. */
+#include "solver/reference/reference.h"
+
+#include "solver/plan/division.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct cell_moments reference_moments(const struct population_set *set, const double *f)
+{
+    struct cell_moments m = {0};
+    for (int i = 0; i < set->count; i++) {
+        *(population_is_heat(set, i) ? &m.temperature : &m.density) += f[i];
+        for (int a = 0; a < 3 && !population_is_heat(set, i); a++)
+            m.j[a] += set->c[i][a] * f[i];
+    }
+    return m;
+}
+
+static double third_order(const struct population_set *set, int i, const double j[3], double stress[3][3])
+{
+    const int *c = set->c[i];
+    int norm = abs(c[0]) + abs(c[1]) + abs(c[2]), d = set->stencil->dimensions;
+    double sum = 0;
+    for (int a = 0; a < d; a++)
+        for (int b = 0; b < d; b++) {
+            double moment = a == b ? 0 : 2 * j[a] * stress[a][b] + j[b] * (stress[a][a] - 2 * j[a] * j[a]);
+            if (set->flow_links == 18)
+                sum += moment * c[b] * (norm == 1 ? -0.5 : 0.25 * c[a] * c[a]);
+            else
+                sum += moment * 13.5 * set->weight[i] * (c[a] * c[a] - 1.0 / 3) * c[b];
+        }
+    double xyz = j[0] * stress[1][2] + j[1] * stress[0][2] + j[2] * stress[0][1] - 2 * j[0] * j[1] * j[2];
+    return sum + 27 * set->weight[i] * c[0] * c[1] * c[2] * xyz;
+}
+
+static void rebuild_flow(const struct host_flow *flow, double *f, double density, const double j[3],
+                         double stress[3][3])
+{
+    const struct population_set *set = &flow->set;
+    for (int i = 0; i < set->count; i++) {
+        if (population_is_heat(set, i))
+            continue;
+        double second = 0;
+        for (int a = 0; a < set->stencil->dimensions; a++)
+            for (int b = 0; b < set->stencil->dimensions; b++)
+                second += (set->c[i][a] * set->c[i][b] - (a == b) / 3.0) * stress[a][b];
+        f[i] = set->weight[i] * (density + 3 * reference_dot(set->c[i], j) + 4.5 * second);
+        if (flow->problem->collision == COLLISION_REGULARIZED)
+            f[i] += third_order(set, i, j, stress);
+    }
+}
+
+static void relax_heat(const struct population_set *set, double *f, double temperature, const double u[3], double tau)
+{
+    double flux[3] = {0};
+    for (int i = set->flow_links; i < set->links; i++)
+        for (int a = 0; a < 3; a++)
+            flux[a] += set->c[i][a] * f[i];
+    for (int a = 0; a < 3; a++)
+        flux[a] -= (flux[a] - temperature * u[a]) / tau;
+    for (int i = 0; i < set->count; i++)
+        if (population_is_heat(set, i))
+            f[i] = set->weight[i] * (temperature + reference_dot(set->c[i], flux) / set->heat_sound_squared);
+}
+
+static void relax_two_rates(const struct population_set *set, double *f, double density, const double u[3],
+                            const double force[3], double tau, double odd_tau)
+{
+    double off[MAX_POPULATIONS] = {0}, source[MAX_POPULATIONS] = {0};
+    double power = u[0] * force[0] + u[1] * force[1] + u[2] * force[2];
+    for (int i = 0; i < set->count; i++) {
+        double cu = reference_dot(set->c[i], u), cf = reference_dot(set->c[i], force);
+        off[i] = f[i] - set->weight[i] * (density + 3 * cu + reference_quadratic(set->c[i], u));
+        source[i] = set->weight[i] * (3 * (cf - power) + 9 * cu * cf);
+    }
+    for (int i = 0; i < set->count; i++) {
+        int o = i < set->links ? i ^ 1 : i;
+        if (!population_is_heat(set, i))
+            f[i] += source[i] - (off[i] + off[o] + (source[i] + source[o]) / 2) / (2 * tau) -
+                    (off[i] - off[o] + (source[i] - source[o]) / 2) / (2 * odd_tau);
+    }
+}
+
+static void collide(const struct host_flow *flow, double *f)
+{
+    const struct problem *problem = flow->problem;
+    const struct population_set *set = &flow->set;
+    int d = set->stencil->dimensions;
+    struct cell_moments m = reference_moments(set, f);
+    double force[3], u[3], after[3], excess[3][3] = {{0}}, stress[3][3] = {{0}}, trace = 0, square = 0;
+    for (int a = 0; a < 3; a++) {
+        force[a] = problem->acceleration[a] + problem->heat.buoyancy[a] * m.temperature;
+        u[a] = m.j[a] + force[a] / 2;
+        after[a] = m.j[a] + force[a];
+    }
+    for (int a = 0; a < d; a++)
+        for (int b = 0; b < d; b++) {
+            for (int i = 0; i < set->flow_links; i++)
+                excess[a][b] += f[i] * set->c[i][a] * set->c[i][b];
+            excess[a][b] += (u[a] * force[b] + force[a] * u[b]) / 2 - u[a] * u[b] - (a == b) * m.density / 3;
+            trace += (a == b) * excess[a][b];
+            square += excess[a][b] * excess[a][b];
+        }
+    double tau = problem->tau, eddy = problem->smagorinsky;
+    tau = (tau + sqrt(tau * tau + 18 * sqrt(2) * eddy * eddy * sqrt(square))) / 2;
+    for (int a = 0; a < d; a++)
+        for (int b = 0; b < d; b++)
+            stress[a][b] = u[a] * u[b] + (u[a] * force[b] + force[a] * u[b]) / 2 +
+                           (1 - 1 / tau) * (excess[a][b] - (a == b) * trace / d);
+    if (problem->collision == COLLISION_REGULARIZED)
+        rebuild_flow(flow, f, m.density, after, stress);
+    else
+        relax_two_rates(set, f, m.density, u, force, tau,
+                        problem->collision == COLLISION_TRT ? TRT_MAGIC / (tau - 0.5) + 0.5 : tau);
+    double diffusivity = problem->heat.diffusivity + (tau - problem->tau) / 3 / TURBULENT_PRANDTL;
+    relax_heat(set, f, m.temperature, u, diffusivity / set->heat_sound_squared + 0.5);
+}
+
+static void start_cell(const struct host_flow *flow, int64_t cell)
+{
+    const struct problem *problem = flow->problem;
+    int at[3];
+    grid_position(&problem->grid, cell, at);
+    double centre[3] = {at[0] + 0.5, at[1] + 0.5, at[2] + 0.5}, u[3], j[3], stress[3][3];
+    double temperature = problem->heat.on ? function_at(&problem->initial_temperature, centre) : 0;
+    for (int a = 0; a < 3; a++) {
+        u[a] = a < problem->grid.dimensions ? function_at(&problem->initial_velocity[a], centre) : 0;
+        j[a] = u[a] + (problem->acceleration[a] + problem->heat.buoyancy[a] * temperature) / 2;
+    }
+    for (int n = 0; n < 9; n++)
+        stress[n / 3][n % 3] = j[n / 3] * j[n % 3];
+    double *f = flow->f + cell * flow->set.count;
+    rebuild_flow(flow, f, 3 * function_at(&problem->initial_pressure, centre), j, stress);
+    relax_heat(&flow->set, f, temperature, u, 1);
+}
+
+void reference_open(struct host_flow *flow, const struct problem *problem)
+{
+    const struct geometry *geometry = &problem->geometry;
+    *flow = (struct host_flow){.problem = problem, .set = population_set_of(problem->stencil, problem->heat.on)};
+    flow->f = g_new0(double, grid_count(&problem->grid) * flow->set.count);
+    flow->speed = g_new0(double, geometry->cut_count);
+    flow->shear = g_new0(double, geometry->cut_count);
+    flow->forces = g_malloc0_n(problem->surface_count, sizeof *flow->forces);
+    for (int64_t cell = 0; cell < grid_count(&problem->grid); cell++)
+        if (!geometry_is_solid(geometry, cell))
+            start_cell(flow, cell);
+    for (size_t k = 0; k < geometry->cut_count; k++) {
+        int face = MAX(problem->surfaces[geometry->cuts[k].surface].face, 0), at[3];
+        grid_position(&problem->grid, geometry->cuts[k].cell, at);
+        flow->speed[k] = (face & 1 ? 1 : -1) * function_at(&problem->initial_velocity[face / 2],
+                                                           (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
+    }
+}
+
+void reference_close(struct host_flow *flow)
+{
+    g_free(flow->f);
+    g_free(flow->speed);
+    g_free(flow->shear);
+    g_free(flow->forces);
+}
+
+void reference_step(struct host_flow *flow)
+{
+    const struct problem *problem = flow->problem;
+    const struct population_set *set = &flow->set;
+    int64_t cells = grid_count(&problem->grid);
+    double *arrived = g_new0(double, cells * set->count);
+    for (int64_t cell = 0; cell < cells; cell++)
+        for (int i = 0; i < set->count; i++) {
+            int at[3], c[3] = {set->c[i][0], set->c[i][1], set->c[i][2]};
+            grid_position(&problem->grid, cell, at);
+            if (grid_follow(&problem->grid, at, c) &&
+                !geometry_is_solid(&problem->geometry, grid_index(&problem->grid, at)))
+                arrived[grid_index(&problem->grid, at) * set->count + population_find(set, i, c)] =
+                    flow->f[cell * set->count + i];
+        }
+    reference_bounce(flow, arrived);
+    g_free(flow->f);
+    flow->f = arrived;
+    for (int64_t cell = 0; cell < cells; cell++)
+        if (!geometry_is_solid(&problem->geometry, cell))
+            collide(flow, flow->f + cell * set->count);
+    if (++flow->step % division_adaptation_steps(&problem->grid) == 0)
+        reference_adapt(flow);
+}
