@@ -25,8 +25,8 @@ struct body_methods {
     bool (*contains)(const struct body *body, const int at[3]);
     /* The least t at which the leg meets the body, or infinity. */
     double (*crossing)(const struct body *body, const struct leg *leg);
-    /* For a leg along an axis: the size of that component of the unit normal at the crossing. */
-    double (*slant)(const struct body *body, const struct leg *leg, double t);
+    /* For a leg along an axis: the wetted area that its crossing stands for. */
+    double (*area)(const struct body *body, const struct leg *leg, double t);
     void (*close)(void *state);
 };
 

@@ -1,4 +1,5 @@
 /* Bodies whose shape has a level function: all but meshes. */
+#include "solver/geometry/area.h"
 #include "solver/geometry/body.h"
 #include "solver/geometry/shape.h"
 
@@ -200,22 +201,20 @@ static double crossing(const struct body *body, const struct leg *leg)
     return find_root(body, leg, start, end);
 }
 
-static double slant(const struct body *body, const struct leg *leg, double t)
+static double area(const struct body *body, const struct leg *leg, double t)
 {
     if (body->shape->kind == SHAPE_VOXELS)
         return 1;
     const double step = 1e-4;
-    double at[3], along = 0, square = 0;
+    double at[3], normal[3] = {0};
     point_on_leg(body, leg, t, at);
     double level = level_at(body, at);
     for (int a = 0; a < 3 && a < body->grid->dimensions; a++) {
         double beside[3] = {at[0], at[1], at[2]};
         beside[a] += leg->c[a] != 0 ? -step * leg->c[a] : step;
-        double change = level_at(body, beside) - level;
-        along += change * leg->c[a];
-        square += change * change;
+        normal[a] = level_at(body, beside) - level;
     }
-    return square > 0 && isfinite(square) ? fabs(along) / sqrt(square) : 1;
+    return area_of_link(normal, leg->c[0] != 0 ? 0 : leg->c[1] != 0 ? 1 : 2);
 }
 
-const struct body_methods level_body_methods = {mark, contains, crossing, slant, g_free};
+const struct body_methods level_body_methods = {mark, contains, crossing, area, g_free};

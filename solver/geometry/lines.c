@@ -1,5 +1,7 @@
 #include "solver/geometry/lines.h"
 
+#include "solver/geometry/area.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,7 +13,7 @@ static const double STEPS = 2048;
 struct shadow {
     double u[3], v[3], at[3];
     double area; /* twice, signed */
-    float slant;
+    double corners[3][3];
 };
 
 struct found_hit {
@@ -40,28 +42,26 @@ static void lay_out(struct lines *lines, const struct cell_box *box, const int c
     }
 }
 
-static float slant_of(double corners[3][3], int lead, int dimensions)
+static float link_area_of(const double corners[3][3], int lead, int dimensions)
 {
-    double normal[3] = {0}, square = 0;
+    double normal[3] = {0};
     for (int a = 0; a < dimensions; a++) {
         int u = (a + 1) % 3, v = (a + 2) % 3;
         normal[a] = (corners[1][u] - corners[0][u]) * (corners[2][v] - corners[0][v]) -
                     (corners[1][v] - corners[0][v]) * (corners[2][u] - corners[0][u]);
-        square += normal[a] * normal[a];
     }
-    return square > 0 ? (float)(fabs(normal[lead]) / sqrt(square)) : 0;
+    return (float)area_of_link(normal, lead);
 }
 
 static struct shadow cast_shadow(const struct lines *lines, const struct shape *shape, const int shift[3], size_t index)
 {
-    double corners[3][3];
-    shape_triangle(shape, index, corners);
-    struct shadow s = {.slant = slant_of(corners, lines->lead, shape->dimensions)};
+    struct shadow s;
+    shape_triangle(shape, index, s.corners);
     int u = across(lines, 0), v = across(lines, 1);
     for (int k = 0; k < 3; k++) {
         double p[3];
         for (int a = 0; a < 3; a++)
-            p[a] = rint(corners[k][a] * STEPS) / STEPS + shift[a] - 0.5;
+            p[a] = rint(s.corners[k][a] * STEPS) / STEPS + shift[a] - 0.5;
         s.at[k] = p[lines->lead];
         s.u[k] = p[u] - lines->c[u] * s.at[k] - lines->low[0];
         s.v[k] = p[v] - lines->c[v] * s.at[k] - lines->low[1];
@@ -73,7 +73,7 @@ static struct shadow cast_shadow(const struct lines *lines, const struct shape *
 /* Leaves hit->sides 0 if the line at (u, v) misses the triangle. */
 static struct hit test_line(const struct shadow *s, double u, double v)
 {
-    struct hit hit = {.slant = s->slant, .sign = s->area > 0 ? 1 : -1, .sides = HIT_BOTH};
+    struct hit hit = {.sign = s->area > 0 ? 1 : -1, .sides = HIT_BOTH};
     double total = 0;
     for (int k = 0; k < 3; k++) {
         int a = (k + 1) % 3, b = (k + 2) % 3;
@@ -116,7 +116,7 @@ static bool span_of_row(const struct shadow *s, double v, int size, int range[2]
     return clip(low - 1e-3, high + 1e-3, size, range);
 }
 
-static void scan(const struct lines *lines, const struct shadow *s, GArray *found)
+static void scan(const struct lines *lines, const struct shadow *s, int dimensions, GArray *found)
 {
     int rows[2], columns[2];
     double low = fmin(fmin(s->v[0], s->v[1]), s->v[2]), high = fmax(fmax(s->v[0], s->v[1]), s->v[2]);
@@ -127,8 +127,10 @@ static void scan(const struct lines *lines, const struct shadow *s, GArray *foun
             continue;
         for (int u = columns[0]; u <= columns[1]; u++) {
             struct found_hit entry = {(size_t)v * lines->size[0] + u, test_line(s, u, v)};
-            if (entry.hit.sides && isfinite(entry.hit.at))
-                g_array_append_val(found, entry);
+            if (!entry.hit.sides || !isfinite(entry.hit.at))
+                continue;
+            entry.hit.area = link_area_of(s->corners, lines->lead, dimensions);
+            g_array_append_val(found, entry);
         }
     }
 }
@@ -163,7 +165,7 @@ void lines_trace(struct lines *lines, const struct shape *shape, const int shift
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(struct found_hit));
     for (size_t i = 0; i < shape->mesh->count; i++) {
         struct shadow shadow = cast_shadow(lines, shape, shift, i);
-        scan(lines, &shadow, found);
+        scan(lines, &shadow, shape->dimensions, found);
     }
     sort_by_line(lines, found);
 }

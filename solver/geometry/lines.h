@@ -10,7 +10,7 @@ enum { HIT_LEFT = 1, HIT_RIGHT = 2, HIT_BOTH = 3 };
 
 struct hit {
     double at;   /* along the lead axis, where the centre of cell i is at i */
-    float slant; /* the size of the unit normal's component along the lead axis */
+    float area;  /* for lines along an axis: the wetted area that the hit stands for */
     int8_t sign; /* which way the triangle faces */
     uint8_t sides;
 };

@@ -227,9 +227,8 @@ void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray 
                             .surface = (uint16_t)(owner.surface - problem->surfaces),
                             .direction = (uint8_t)i,
                             .pinned = is_pinned(&owner)};
-        /* A patch of area A and normal n cuts A |n_a| links along axis a, and the squares of n_a add up to 1. */
         if (i < 2 * problem->grid.dimensions)
-            areas[cut->surface] += owner.body ? owner.body->methods->slant(owner.body, &owner.leg, owner.t) : 1;
+            areas[cut->surface] += owner.body ? owner.body->methods->area(owner.body, &owner.leg, owner.t) : 1;
     }
     g_array_append_vals(cuts, found, count);
 }

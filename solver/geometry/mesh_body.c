@@ -100,10 +100,10 @@ static double crossing(const struct body *body, const struct leg *leg)
     return nearest_hit(body, leg, &t) ? CLAMP(t, leg->start, leg->end) : INFINITY;
 }
 
-static double slant(const struct body *body, const struct leg *leg, double t)
+static double area(const struct body *body, const struct leg *leg, double t)
 {
     const struct hit *hit = nearest_hit(body, leg, &t);
-    return hit ? hit->slant : 1;
+    return hit ? hit->area : 1;
 }
 
 static void close_mesh(void *opaque)
@@ -115,4 +115,4 @@ static void close_mesh(void *opaque)
     g_free(state);
 }
 
-const struct body_methods mesh_body_methods = {mark, contains, crossing, slant, close_mesh};
+const struct body_methods mesh_body_methods = {mark, contains, crossing, area, close_mesh};

@@ -89,7 +89,7 @@ static void circles_have_exact_fractions_and_their_perimeter(void **state)
         if (cut->surface == FIRST)
             assert_near(hypot(x, y), 9.2, 2e-4);
     }
-    assert_near(scene->survey[FIRST].area / (2 * G_PI * 9.2), 1, 0.01);
+    assert_near(scene->survey[FIRST].area / (2 * G_PI * 9.2), 1, 0.002);
     assert_near(scene->survey[FIRST].extent[1], 18.4, 0.05);
     assert_near(scene->survey[FIRST].blockage[0], 18. / 30, 0.034);
     scene_free(scene);

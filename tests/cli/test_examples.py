@@ -1,0 +1,21 @@
+"""Each bundled example is valid as it stands, and runs."""
+
+import math
+from pathlib import Path
+
+import pytest
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+SINGLE_RUNS = sorted(path.stem for path in CONFIGS.glob("*.ini") if "[sweep]" not in path.read_text())
+
+
+@pytest.mark.parametrize("name", SINGLE_RUNS)
+def test_example_runs_without_a_warning(lbmsim, name):
+    lbmsim("example", name)
+    checked = lbmsim("check", f"{name}.ini")
+    assert "warning" not in checked.stdout + checked.stderr
+    lbmsim(f"{name}.ini", "-o", "results", "--set=run.until=64 steps", "--set=vtk.fields=none")
+    summary = lbmsim.summary()
+    assert (summary["status"], summary["steps"]) == ("finished", 64)
+    assert 0 < summary["results"]["kinetic_energy"] < math.inf
+    assert set((lbmsim.folder / "results").glob("*.png")) - {lbmsim.folder / "results" / "history.png"}
