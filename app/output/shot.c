@@ -103,6 +103,28 @@ static double rounded_level(double center, double distance)
     return distance == 0 ? center : unit * round((center + distance) / unit);
 }
 
+static double share_below(const float *values, size_t count, double level)
+{
+    double below = 0, fluid = 0;
+    for (size_t i = 0; i < count; i++) {
+        below += values[i] < level;
+        fluid += !isnan(values[i]);
+    }
+    return below / fluid;
+}
+
+/* Low enough to show the weak vortices far down a wake, unless vortices would then crowd the box. */
+static double vortex_level(const float *values, size_t count)
+{
+    double level = 0;
+    for (int tenths = 2; tenths <= 5; tenths++) {
+        level = spread_quantile(values, count, 0, 1, tenths / 10.0);
+        if (share_below(values, count, level) > 0.96)
+            break;
+    }
+    return level;
+}
+
 /* Vortex cores for the Q-criterion; for other fields, the side of the mean that strays further. The surface encloses
  * that rarer side, as the wake of a body or a hot plume. */
 static void choose_level(const float *values, size_t count, struct field field, double *level, bool *below)
@@ -111,11 +133,16 @@ static void choose_level(const float *values, size_t count, struct field field, 
     double center = from_zero ? 0 : spread_mean(values, count);
     if (field.base == FIELD_SOLID && isnan(*level))
         *level = 0.5;
+    if (field.base == FIELD_Q && isnan(*level))
+        *level = rounded_level(0, vortex_level(values, count));
     if (isnan(*level)) {
-        double share = field.base == FIELD_Q ? 0.55 : 0.75;
+        const double share = 0.75;
         double up = spread_quantile(values, count, center, 1, share);
         double down = from_zero ? 0 : spread_quantile(values, count, center, -1, share);
-        *level = rounded_level(center, up >= down ? up : -down);
+        /* Slow fluid makes a good picture as a wake, but not as the layer on every wall. */
+        bool is_speed = field.base == FIELD_SPEED || field.base == FIELD_VELOCITY;
+        bool downwards = down > up && !(is_speed && share_below(values, count, center - down) > 0.04);
+        *level = rounded_level(center, downwards ? -down : up);
     }
     *below = *level < center;
 }
@@ -160,6 +187,9 @@ bool shot_take(struct shot **shot, const struct scene *scene, const struct outpu
     if (!(scene->request.view == VIEW_3D ? take_view : take_slice)(taken, scene, context, error))
         return false;
     taken->spread = spread_of(taken->values, raster_size(&scene->grid), &scene->coloring);
+    /* A surface may be of nearly one speed, whose small changes are not worth a whole colour map. */
+    if (scene->request.view == VIEW_3D)
+        taken->spread = spread_union(taken->spread, (struct spread){{0, 0}, {0, 0}});
     *shot = g_steal_pointer(&taken);
     return true;
 }

@@ -103,6 +103,7 @@ static void draw_name(const struct canvas *canvas, const struct axis *axis, stru
     struct text_style style = facing(edge, TEXT_LABEL);
     if (fabs(edge.outward[0]) > 0.99 && g_utf8_strlen(name, -1) > 2)
         style = (struct text_style){.size = TEXT_LABEL, .align = {0.5, edge.outward[0] < 0}, .upright = true};
+    at[0] = fmax(at[0], TEXT_LABEL * canvas->zoom);
     style.room = length_of(edge) + 80 * canvas->zoom;
     canvas_text(canvas, at[0], at[1], name, style);
 }

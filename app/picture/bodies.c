@@ -32,10 +32,10 @@ bool bodies_exist(const struct problem *problem)
     return false;
 }
 
-/* Beyond its border the mesh repeats its outermost nodes. */
+/* A rim of nodes at -1 and at `count` reaches past the plot's edge. */
 static struct node *node_at(const struct mesh *mesh, int i, int j)
 {
-    return &mesh->nodes[(size_t)CLAMP(j, 0, mesh->count[1] - 1) * mesh->count[0] + CLAMP(i, 0, mesh->count[0] - 1)];
+    return &mesh->nodes[(size_t)(j + 1) * (mesh->count[0] + 2) + i + 1];
 }
 
 static void mark_solids(struct mesh *mesh, const struct problem *problem)
@@ -84,12 +84,24 @@ static void mark_cuts(struct mesh *mesh, const struct problem *problem)
     }
 }
 
+/* A node of the rim repeats its inner neighbour, unless a body lies between them. */
+static void fill_rim(struct mesh *mesh)
+{
+    for (int j = -1; j <= mesh->count[1]; j++)
+        for (int i = -1; i <= mesh->count[0]; i++) {
+            int di = i < 0 ? -1 : i == mesh->count[0], dj = j < 0 ? -1 : j == mesh->count[1];
+            struct node *node = node_at(mesh, i, j);
+            *node = *node_at(mesh, i - di, j - dj);
+            node->solid |= node->cuts[di + 1][dj + 1] > 0;
+        }
+}
+
 /* Where a body first stands in the way from a fluid node to a neighbour. */
 static bool find_cut(const struct mesh *mesh, const int from[2], const int to[2], struct corner *corner)
 {
     const struct node *node = node_at(mesh, from[0], from[1]), *other = node_at(mesh, to[0], to[1]);
     int cut = node->cuts[to[0] - from[0] + 1][to[1] - from[1] + 1];
-    if (node->solid || node == other || (!cut && !other->solid))
+    if (node->solid || (!cut && !other->solid))
         return false;
     double share = cut ? (cut - 1.0) / FRACTION_STEPS : 0.5;
     for (int k = 0; k < 2; k++)
@@ -171,9 +183,10 @@ void bodies_draw(const struct canvas *canvas, struct rect plot, const struct pro
     mesh.stride = (int)ceil(fmin(section->count[0] / plot.width, section->count[1] / plot.height));
     for (int k = 0; k < 2; k++)
         mesh.count[k] = (section->count[k] + mesh.stride - 1) / mesh.stride;
-    mesh.nodes = g_new0(struct node, (size_t)mesh.count[0] * mesh.count[1]);
+    mesh.nodes = g_new0(struct node, (size_t)(mesh.count[0] + 2) * (mesh.count[1] + 2));
     mark_solids(&mesh, problem);
     mark_cuts(&mesh, problem);
+    fill_rim(&mesh);
 
     cairo_save(canvas->cairo);
     canvas_rect(canvas, plot);

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of a step: an end that misses a round number by rounding still gets its tick. */
-#define SLACK 1e-6
+/* Of a step: an end that misses a round number by far less than a pixel still gets its tick. */
+#define SLACK 1e-3
 
 static void append_power(char text[NUMBER_TEXT], const char *base, int exponent)
 {

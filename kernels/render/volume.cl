@@ -26,6 +26,11 @@ static int index_of(int4 count, int3 voxel)
     return voxel.x + count.x * (voxel.y + count.y * voxel.z);
 }
 
+static int3 voxel_of(int4 count, int index)
+{
+    return (int3)(index % count.x, index / count.x % count.y, index / count.x / count.y);
+}
+
 static float value_at(const volume *v, float3 at)
 {
     int3 last = v->count.xyz - 1;
@@ -58,6 +63,11 @@ static float3 low_corner(const volume *v)
 static float3 high_corner(const volume *v)
 {
     return low_corner(v) + convert_float3(v->count.xyz) / v->place.w;
+}
+
+static bool covers(const volume *v, float3 at)
+{
+    return all(at > low_corner(v)) && all(at < high_corner(v));
 }
 
 kernel void magnitude(int first, int end, global const float *vectors, global float *field, int start, float scale,
@@ -100,6 +110,19 @@ kernel void splat_body(int first, int end, VOLUME_PARAMETERS(body), global const
             }
 }
 
+/* Fades a field of (value - level) to a value of zero next to bodies. */
+kernel void clear_walls(int first, int end, VOLUME_PARAMETERS(field), VOLUME_PARAMETERS(body), float level)
+{
+    int i = first + get_global_id(0);
+    if (i >= end)
+        return;
+    const volume body = VOLUME(body);
+    float3 at = field_place.xyz + convert_float3(voxel_of(field_count, i)) / field_place.w;
+    if (covers(&body, at))
+        field_values[i] =
+            (field_values[i] + level) * pown(smoothstep(REACH - 2.0f, REACH, value_at(&body, at)), 3) - level;
+}
+
 /* A brick holds the share of it that the surface or a body fills, which casts the soft shadows. It is exactly 0 where a
  * ray may skip it. */
 kernel void sum_bricks(int first, int end, VOLUME_PARAMETERS(bricks), VOLUME_PARAMETERS(field), VOLUME_PARAMETERS(body),
@@ -108,7 +131,7 @@ kernel void sum_bricks(int first, int end, VOLUME_PARAMETERS(bricks), VOLUME_PAR
     int i = first + get_global_id(0);
     if (i >= end)
         return;
-    int3 brick = (int3)(i % bricks_count.x, i / bricks_count.x % bricks_count.y, i / bricks_count.x / bricks_count.y);
+    int3 brick = voxel_of(bricks_count, i);
     int inside = 0;
     for (int z = 0; z <= BRICK; z++)
         for (int y = 0; y <= BRICK; y++)
@@ -120,9 +143,9 @@ kernel void sum_bricks(int first, int end, VOLUME_PARAMETERS(bricks), VOLUME_PAR
 
     const volume body = VOLUME(body);
     float3 center = bricks_place.xyz + convert_float3(brick) / bricks_place.w;
-    for (int k = 0; k < 8 && body.count.x > 0 && !hollow; k++) {
+    for (int k = 0; k < 8 && !hollow; k++) {
         float3 at = center + ((float3)(k & 1, k >> 1 & 1, k >> 2) - 0.5f) * 0.5f / bricks_place.w;
-        if (all(at > low_corner(&body)) && all(at < high_corner(&body)))
+        if (covers(&body, at))
             filled += clamp(1.0f - 0.5f * value_at(&body, at), 0.0f, 1.0f) / 8.0f;
     }
     bricks_values[i] = fmin(filled, 1.0f);

@@ -6,11 +6,11 @@
 #include <math.h>
 
 /* A brick is BRICK^3 voxels of the field; distances to bodies are known up to REACH voxels. */
-enum { BRICK = 4, REACH = 3, MOST_FIELD_VOXELS = 1 << 27, MOST_BODY_VOXELS = 1 << 24, SLAB_VOXELS = 1 << 21 };
+enum { BRICK = 4, REACH = 4, MOST_FIELD_VOXELS = 1 << 27, MOST_BODY_VOXELS = 1 << 24, SLAB_VOXELS = 1 << 21 };
 /* Work-items in one launch, so that none runs for long. */
 enum { BAND_ITEMS = 1 << 20 };
 
-enum kernel { MAGNITUDE, SIGN_BODY, SPLAT_BODY, SUM_BRICKS, CAST, REFINE, KERNEL_COUNT };
+enum kernel { MAGNITUDE, SIGN_BODY, SPLAT_BODY, CLEAR_WALLS, SUM_BRICKS, CAST, REFINE, KERNEL_COUNT };
 
 struct renderer {
     const struct device *device;
@@ -58,7 +58,7 @@ void renderer_close(struct renderer *renderer)
 
 static bool build(struct renderer *renderer, struct error *error)
 {
-    static const char *const names[KERNEL_COUNT] = {"magnitude",  "sign_body", "splat_body",
+    static const char *const names[KERNEL_COUNT] = {"magnitude",  "sign_body", "splat_body", "clear_walls",
                                                     "sum_bricks", "cast",      "refine"};
     if (renderer->program)
         return true;
@@ -199,6 +199,16 @@ static bool fill_body(struct drawing *drawing)
            launch(drawing, SPLAT_BODY, points->len, arguments, G_N_ELEMENTS(arguments));
 }
 
+/* In the steep shear beside a wall, Q is a small difference of large numbers, and its noise would hide the body. */
+static bool clear_walls(struct drawing *drawing)
+{
+    cl_float level = (cl_float)drawing->surface->level;
+    if (drawing->surface->field.base != FIELD_Q || drawing->surface->below || voxels_of(&drawing->body) == 0)
+        return true;
+    struct argument arguments[] = {VOLUME_ARGUMENTS(drawing->field), VOLUME_ARGUMENTS(drawing->body), ARGUMENT(level)};
+    return launch(drawing, CLEAR_WALLS, voxels_of(&drawing->field), arguments, G_N_ELEMENTS(arguments));
+}
+
 static bool fill_bricks(struct drawing *drawing)
 {
     struct volume *bricks = &drawing->bricks;
@@ -257,8 +267,8 @@ bool renderer_draw(struct renderer *renderer, const struct isosurface *surface, 
                    float *colors, uint32_t *cover, struct error *error)
 {
     struct drawing drawing = {.renderer = renderer, .surface = surface, .sight = sight, .error = error};
-    bool ok = build(renderer, error) && fill_fields(&drawing) && fill_body(&drawing) && fill_bricks(&drawing) &&
-              cast_rays(&drawing) && device_wait(renderer->device, error) &&
+    bool ok = build(renderer, error) && fill_fields(&drawing) && fill_body(&drawing) && clear_walls(&drawing) &&
+              fill_bricks(&drawing) && cast_rays(&drawing) && device_wait(renderer->device, error) &&
               read_back(&drawing, drawing.colors, colors) && read_back(&drawing, drawing.cover, cover);
     cl_mem buffers[] = {drawing.field.values,  drawing.color.values, drawing.body.values,
                         drawing.bricks.values, drawing.points,       drawing.slab,

@@ -40,7 +40,7 @@ static void ticks_lie_in_any_range_and_differ(void **state)
         struct ticks ticks;
         ticks_linear(&ticks, low, low + span, g_rand_int_range(random, 2, 14));
         assert_in_range(ticks.count, 2, 16);
-        assert_true(ticks.at[0] > low - 1e-4 * span && ticks.at[ticks.count - 1] < low + 1.0001 * span);
+        assert_true(ticks.at[0] > low - 2e-3 * span && ticks.at[ticks.count - 1] < low + 1.002 * span);
         for (int i = 1; i < ticks.count; i++)
             assert_string_not_equal(ticks.labels[i - 1], ticks.labels[i]);
     }
