@@ -1,0 +1,166 @@
+"""Runs examples and rewrites docs/gallery.md and its pictures in docs/images/. The 3D cases want a GPU."""
+
+import argparse
+import shlex
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+DOCS = Path(__file__).resolve().parent
+ROOT = DOCS.parent
+
+
+@dataclass(frozen=True)
+class Run:
+    example: str
+    heading: str
+    text: str
+    settings: tuple[str, ...]
+    pictures: dict[str, str]  # the gallery's name for each result
+
+
+RUNS = [
+    Run(
+        "cavity",
+        "Lid-driven cavity",
+        "The picture that a case gets without asking. Streamlines grow outwards from the centre of each eddy.",
+        (),
+        {"cavity": "speed.png"},
+    ),
+    Run(
+        "taylor-green",
+        "Taylor-Green vortex",
+        "Vortex cores as the flow turns turbulent, at the default level and camera.",
+        ("domain.cells=320", "run.until=10"),
+        {"taylor-green": "vortices.png"},
+    ),
+    Run(
+        "sphere",
+        "Sphere",
+        "Hairpin vortices in the wake at Re 1000.",
+        (
+            "domain.size=12,5,5",
+            "body.ball.center=0,0.01,0.02",
+            "domain.cells=576",
+            "fluid.reynolds=1000",
+            "run.until=80",
+            "image.vortices.region=(-1,-2,-2),(9,2,2)",
+        ),
+        {"sphere": "vortices.png"},
+    ),
+    Run(
+        "rocket",
+        "A part from an STL file",
+        "A model rocket at an angle to the stream, with vortices from its body and fins.",
+        ("domain.spacing=0.0008", "fluid.reynolds=6000"),
+        {"rocket": "vortices.png"},
+    ),
+    Run(
+        "cylinder",
+        "Vortex street",
+        "A signed field on a diverging colour map, and the history of the same run.",
+        ("image.vorticity.width=1200",),
+        {"cylinder": "vorticity.png", "cylinder-history": "history.png"},
+    ),
+    Run(
+        "airfoil",
+        "Stalled wing",
+        "A `region` of the domain. The outline passes between cells.",
+        ("image.vorticity.width=1200",),
+        {"airfoil": "vorticity.png"},
+    ),
+    Run(
+        "rayleigh-benard",
+        "Rayleigh-Bénard convection",
+        "A series on one scale, joined by `animate`.",
+        ("run.until=36", "image.temperature.width=720"),
+        {"rayleigh-benard": "temperature-animated.png"},
+    ),
+    Run(
+        "tesla-valve",
+        "A channel drawn as a picture",
+        "A Tesla valve from a PNG mask.",
+        (),
+        {"tesla-valve": "speed.png"},
+    ),
+    Run(
+        "porous",
+        "Porous medium",
+        "A slice of a 3D case.",
+        ("image.speed.streamlines=yes", "image.speed.width=720"),
+        {"porous": "speed.png"},
+    ),
+    Run(
+        "sweep-cavity",
+        "A sweep",
+        "The contact sheet puts every point on one colour scale.",
+        (),
+        {"sweep": "sweep-speed.png"},
+    ),
+]
+
+
+def arguments_of(run: Run) -> list[str]:
+    return [f"configs/{run.example}.ini", *(word for setting in run.settings for word in ("-s", setting))]
+
+
+def draw(run: Run, program: list[str], originals: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*program, *arguments_of(run), "-s", "vtk.fields=none", "-o", folder], cwd=ROOT, check=True)
+        for name, result in run.pictures.items():
+            shutil.copy(Path(folder) / result, originals / f"{name}.png")
+
+
+def shrink(source: Path, target: Path) -> None:
+    """Rewrites a picture or an animation with a palette, at about a third of the size."""
+    from PIL import Image, ImageSequence  # here, so that --only-run needs no package
+
+    with Image.open(source) as picture:
+        frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(picture)]
+        duration = picture.info.get("duration", 0)
+    palette = frames[-1].quantize(256, Image.Quantize.MEDIANCUT, kmeans=3, dither=Image.Dither.NONE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(target, optimize=True, save_all=bool(rest), append_images=rest, duration=duration)
+
+
+def page() -> str:
+    parts = [
+        "# Gallery",
+        "lbmsim drew each of these with the command below it; [Images and field files](images.md) has the settings.\n"
+        "`python3 docs/make_gallery.py` makes them all again and reduces them to 256 colours.",
+    ]
+    for run in RUNS:
+        parts += [f"## {run.heading}", run.text]
+        parts += [f"![{run.heading}](images/{name}.png)" for name in run.pictures]
+        parts.append(f"`lbmsim {shlex.join(arguments_of(run))}`")
+    return "\n\n".join(parts) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("examples", nargs="*", help="the examples to run (default: those with no picture yet)")
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "lbmsim")
+    parser.add_argument("--device", help="as for lbmsim")
+    parser.add_argument("--originals", type=Path, default=ROOT / "out" / "gallery", help="keeps the full pictures")
+    parser.add_argument("--only-run", action="store_true", help="fill that folder, and leave the docs alone")
+    options = parser.parse_args()
+    if unknown := set(options.examples) - {run.example for run in RUNS}:
+        parser.error(f"not in the gallery: {', '.join(sorted(unknown))}")
+
+    program = [str(options.program.resolve()), *(["--device", options.device] if options.device else [])]
+    options.originals.mkdir(parents=True, exist_ok=True)
+    for run in RUNS:
+        missing = not all((options.originals / f"{name}.png").exists() for name in run.pictures)
+        if run.example in options.examples or (missing and not options.examples):
+            draw(run, program, options.originals)
+    if not options.only_run:
+        (DOCS / "images").mkdir(exist_ok=True)
+        for original in options.originals.glob("*.png"):
+            shrink(original, DOCS / "images" / original.name)
+        (DOCS / "gallery.md").write_text(page(), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
