@@ -43,9 +43,9 @@ RUNS = [
         (
             "domain.size=12,5,5",
             "body.ball.center=0,0.01,0.02",
-            "domain.cells=576",
+            "domain.cells=480",
             "fluid.reynolds=1000",
-            "run.until=80",
+            "run.until=70",
             "image.vortices.region=(-1,-2,-2),(9,2,2)",
         ),
         {"sphere": "vortices.png"},
