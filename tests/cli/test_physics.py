@@ -145,7 +145,7 @@ cells = 64
 viscosity = 0.05
 [boundary.xmin]
 type = inlet
-pressure = 2
+pressure = 0.2
 modulation = sin(2 * pi * t)
 [boundary.xmax]
 type = outlet
@@ -165,5 +165,5 @@ at = 1, 5.5 / 32
     omega = 2 * np.pi
     k = np.sqrt(1j * omega / 0.05)
     for probe, y in (("core", 0.5), ("layer", 5.5 / 32)):
-        exact = (np.exp(1j * omega * time) / (1j * omega) * (1 - np.cosh(k * (y - 0.5)) / np.cosh(k / 2))).imag
+        exact = (0.1 * np.exp(1j * omega * time) / (1j * omega) * (1 - np.cosh(k * (y - 0.5)) / np.cosh(k / 2))).imag
         np.testing.assert_allclose([float(row[f"{probe}.ux"]) for row in rows], exact, atol=0.005 * exact.max())
