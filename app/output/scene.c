@@ -70,6 +70,17 @@ static struct raster sample_section(const struct scene *scene, double spacing, s
     return raster;
 }
 
+static bool ends_at_wall(const struct problem *problem, const struct region *region, int axis, int end)
+{
+    bool wall =
+        !problem->grid.periodic[axis] &&
+        (end ? region->first[axis] + region->count[axis] == problem->grid.cells[axis] : region->first[axis] == 0);
+    for (const struct surface *surface = problem->surfaces; surface < problem->surfaces + problem->surface_count;
+         surface++)
+        wall &= surface->face != 2 * axis + end || surface->kind == SURFACE_WALL || surface->kind == SURFACE_SLIP;
+    return wall;
+}
+
 static void plan_slice(struct scene *scene, const struct setup *setup)
 {
     const struct image_request *request = &scene->request;
@@ -101,7 +112,11 @@ static void plan_slice(struct scene *scene, const struct setup *setup)
     if (request->streamlines && !request->bare) {
         struct raster grid = sample_section(scene, 2.5 * figure->zoom, &scene->flow_extract);
         scene->flow_extract.scale = units_of(&setup->units, DIMENSION_VELOCITY).scale;
-        scene->flow = (struct flow){grid, grid, aspect, VELOCITY_NOISE * setup->reference.velocity};
+        scene->flow =
+            (struct flow){.u = grid, .v = grid, .aspect = aspect, .noise = VELOCITY_NOISE * setup->reference.velocity};
+        for (int side = 0; side < 4; side++)
+            scene->flow.walls[side / 2][side % 2] =
+                ends_at_wall(&setup->problem, &request->region, section->axes[side / 2], side % 2);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { OUTLINE_COLOR = 0x2a2a2a, FRACTION_STEPS = 254 };
+enum { OUTLINE_COLOR = 0x2a2a2a, FRACTION_STEPS = 254, SHARP_CELL = 4 };
 
 /* The mesh joins the centres of every stride-th cell, at most one a pixel. Each square of it holds one polygon of
  * solid, as in marching squares, but the diagonal links add corners, and a plate may pass between two fluid nodes. */
@@ -16,6 +16,7 @@ struct node {
 struct mesh {
     const struct section *section;
     int stride, count[2];
+    bool sharp; /* cells are large enough for corners to look like corners, and not like jags */
     struct node *nodes;
 };
 
@@ -123,7 +124,7 @@ static int solid_in_square(const struct mesh *mesh, int i, int j, struct corner 
         int next = (k + 1) % 4, opposite = (k + 2) % 4, previous = (k + 3) % 4;
         if (solid[k])
             corners[count++] = (struct corner){{square[k][0], square[k][1]}, false};
-        if (inner && mesh->stride == 1 && solid[opposite] && solid[next] == solid[previous] &&
+        if (inner && mesh->sharp && solid[opposite] && solid[next] == solid[previous] &&
             find_cut(mesh, square[k], square[opposite], &corners[count]))
             corners[count++].after_gap = true;
         if (find_cut(mesh, square[k], square[next], &corners[count]))
@@ -181,6 +182,7 @@ void bodies_draw(const struct canvas *canvas, struct rect plot, const struct pro
 {
     struct mesh mesh = {.section = section};
     mesh.stride = (int)ceil(fmin(section->count[0] / plot.width, section->count[1] / plot.height));
+    mesh.sharp = plot.width > SHARP_CELL * canvas->zoom * section->count[0] && mesh.stride == 1;
     for (int k = 0; k < 2; k++)
         mesh.count[k] = (section->count[k] + mesh.stride - 1) / mesh.stride;
     mesh.nodes = g_new0(struct node, (size_t)(mesh.count[0] + 2) * (mesh.count[1] + 2));

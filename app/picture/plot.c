@@ -197,11 +197,11 @@ static void draw_grid(const struct canvas *canvas, const struct panel *panel)
     canvas_stroke(canvas, COLOR_GRID, 1);
 }
 
-static void draw_panel(const struct canvas *canvas, const struct plot *plot, struct rect cell)
+static void draw_panel(const struct canvas *canvas, const struct plot *plot, struct rect cell, int legend_rows)
 {
     struct panel panel = {.axes = {axis_for(plot, 0), axis_for(plot, 1)}};
     struct legend legend = legend_for(plot, cell.width - 130);
-    double top = 14 + legend.rows * LEGEND_ROW;
+    double top = 14 + legend_rows * LEGEND_ROW;
     panel.area = (struct rect){0, cell.y + top, 1, cell.height - top - 56};
     axis_fit(&panel.axes[1], edge_of(panel.area, SIDE_LEFT), 1);
     double left = ceil(fmax(96, axis_label_width(&panel.axes[1], 1) + 44));
@@ -240,7 +240,8 @@ bool plot_save(const char *path, const char *title, const struct plot *plots, in
                 (struct text_style){.size = TEXT_TITLE, .room = columns * width - 126, .bold = true});
     for (int i = 0; i < count; i++) {
         div_t place = div(i, columns);
-        draw_panel(&canvas, &plots[i], (struct rect){place.rem * width, top + place.quot * height, width, height});
+        draw_panel(&canvas, &plots[i], (struct rect){place.rem * width, top + place.quot * height, width, height},
+                   legend_rows);
     }
     return canvas_save(&canvas, &(struct picture_file){.path = path}, error);
 }

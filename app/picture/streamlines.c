@@ -10,12 +10,14 @@ typedef double complex point;
 #define SPACING 21.0
 #define STEP 0.14
 #define NEAREST 0.36
+#define WALL_GAP 0.12
 #define SHORTEST 2.0
 #define TAPER 1.6
 #define ARROW_SPACING 22.0
 
 /* Steps along one line within which its own points are not in its way. */
 enum { OWN_STEPS = 8 };
+enum { LINES_A_PASSAGE = 8, CLOSEST_PIXELS = 6 };
 
 struct mark {
     point at;
@@ -67,14 +69,24 @@ static point left_of(point p)
     return point_at(-cimag(p), creal(p));
 }
 
+/* Between the last samples and a wall, the velocity towards it dies away. */
+static double share_across(const struct flow *flow, int axis, double place)
+{
+    double first = flow->u.first[axis], last = first + (flow->u.count[axis] - 1) * flow->u.step[axis];
+    if (place < first && flow->walls[axis][0])
+        return place / first;
+    return place > last && flow->walls[axis][1] ? (1 - place) / (1 - last) : 1;
+}
+
 /* A unit vector, or 0 in still fluid. */
 static point direction_at(const struct tracer *tracer, point at)
 {
     const struct raster *grid = &tracer->flow->u;
-    double place[2] = {creal(at) / tracer->width, cimag(at) / tracer->height}, share[2];
+    double place[2] = {creal(at) / tracer->width, cimag(at) / tracer->height}, share[2], across[2];
     int low[2], high[2];
     for (int a = 0; a < 2; a++) {
         double index = (place[a] - grid->first[a]) / grid->step[a];
+        across[a] = share_across(tracer->flow, a, place[a]);
         index = CLAMP(index, 0, grid->count[a] - 1);
         low[a] = (int)index;
         high[a] = MIN(low[a] + 1, grid->count[a] - 1);
@@ -85,6 +97,7 @@ static point direction_at(const struct tracer *tracer, point at)
     point above =
         (1 - share[0]) * velocity_of(tracer, low[0], high[1]) + share[0] * velocity_of(tracer, high[0], high[1]);
     point velocity = (1 - share[1]) * below + share[1] * above;
+    velocity = point_at(across[0] * creal(velocity), across[1] * cimag(velocity));
     double speed = sqrt(norm(velocity));
     return speed > tracer->flow->noise && isfinite(speed) ? velocity / speed : 0;
 }
@@ -132,8 +145,17 @@ static void drop_marks(struct tracer *tracer, int first)
     g_array_set_size(tracer->marks, first);
 }
 
-/* Whether no mark is within a share of the spacing. Of the line that starts at mark `own`, the first few marks and the
- * latest do not count. */
+/* A line there would only thicken the frame. */
+static bool hugs_wall(const struct tracer *tracer, point at)
+{
+    const bool(*walls)[2] = tracer->flow->walls;
+    double gap = WALL_GAP * tracer->spacing;
+    return (walls[0][0] && creal(at) < gap) || (walls[0][1] && creal(at) > tracer->width - gap) ||
+           (walls[1][0] && cimag(at) < gap) || (walls[1][1] && cimag(at) > tracer->height - gap);
+}
+
+/* Whether no wall is close and no mark is within a share of the spacing. Of the line that starts at mark `own`, the
+ * first few marks and the latest do not count. */
 static bool is_clear(const struct tracer *tracer, point at, double share, int own)
 {
     double limit = share * share * tracer->spacing * tracer->spacing;
@@ -143,7 +165,7 @@ static bool is_clear(const struct tracer *tracer, point at, double share, int ow
         for (int i = middle[(k / 3 - 1) * tracer->columns + k % 3 - 1]; i >= 0; i = mark_at(tracer, i)->previous)
             if (norm(mark_at(tracer, i)->at - at) < limit && (i < own || (i >= own + OWN_STEPS && i < latest)))
                 return false;
-    return true;
+    return !hugs_wall(tracer, at);
 }
 
 /* Interpolation makes a closed line drift a little; this spreads the gap over the whole loop. */
@@ -339,9 +361,33 @@ static void draw_lines(const struct canvas *canvas, struct rect plot, const stru
     cairo_restore(cairo);
 }
 
+static bool is_moving(const struct flow *flow, size_t at)
+{
+    return flow->u.values[at] != 0 || flow->v.values[at] != 0;
+}
+
+/* Twice the area of the moving fluid over its perimeter, in pixels: the width of a channel or of a typical pore. */
+static double passage_width(const struct flow *flow, struct rect plot)
+{
+    const int *count = flow->u.count;
+    double across = plot.width / count[0], up = plot.height / count[1], area = 0,
+           perimeter = 2 * (plot.width + plot.height);
+    for (int j = 0; j < count[1]; j++)
+        for (int i = 0; i < count[0]; i++) {
+            size_t at = (size_t)j * count[0] + i;
+            bool moves = is_moving(flow, at);
+            area += moves * across * up;
+            perimeter += (i > 0 && moves != is_moving(flow, at - 1)) * up +
+                         (j > 0 && moves != is_moving(flow, at - count[0])) * across;
+        }
+    return 2 * area / perimeter;
+}
+
 void streamlines_draw(const struct canvas *canvas, struct rect plot, const struct flow *flow, bool pale)
 {
-    double spacing = fmax(fmin(SPACING * canvas->zoom, fmin(plot.width, plot.height) / 10), 6);
+    double widest = SPACING * canvas->zoom;
+    double spacing =
+        fmax(fmin(passage_width(flow, plot) / LINES_A_PASSAGE, widest), fmax(0.4 * widest, CLOSEST_PIXELS));
     struct tracer tracer = {.flow = flow,
                             .width = plot.width,
                             .height = plot.height,

@@ -8,6 +8,7 @@ struct flow {
     struct raster u, v; /* on one grid, and 0 in solids */
     double aspect;      /* of the plot in the user's units, width over height */
     double noise;       /* slower fluid gets no lines */
+    bool walls[2][2];   /* by axis and end: no fluid crosses that side of the plot */
 };
 
 /* Lines are dark on a pale picture, else white. */

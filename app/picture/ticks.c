@@ -42,23 +42,27 @@ static bool ends_on(double low, double high, double step)
     return fabs(remainder(low, step)) < SLACK * step && fabs(remainder(high, step)) < SLACK * step;
 }
 
-/* Sets the step and the power of ten of its last digit. Quarters are used only where they reach both ends. */
+/* Sets the step and the power of ten of its last digit. A coarser step wins if it reaches both ends, and quarters are
+ * used only then. */
 static void choose_step(double low, double high, int most, double *step, int *last_digit)
 {
     static const double mantissas[] = {1, 2, 2.5, 5};
     int first = (int)floor(log10((high - low) / most));
+    bool found = false;
     for (int i = 0;; i++) {
         int power = first + i / 4;
         double candidate = mantissas[i % 4] * pow(10, power);
         bool quarters = i % 4 == 2;
         int count = count_between(low, high, candidate);
-        if (i > 0 && count < 2)
+        bool on_ends = ends_on(low, high, candidate);
+        if (i > 0 && count < (found ? MAX(4, most / 2) : 2))
             return;
-        if (quarters && !ends_on(low, high, candidate))
+        if ((quarters || found) && !on_ends)
             continue;
         *step = candidate;
         *last_digit = power - quarters;
-        if (count <= most)
+        found = count <= most;
+        if (found && on_ends)
             return;
     }
 }
@@ -74,7 +78,7 @@ void ticks_linear(struct ticks *ticks, double low, double high, int most)
     choose_step(low, high, CLAMP(most, 2, TICKS_MAX), &step, &last_digit);
 
     int exponent = (int)floor(log10(largest) + SLACK);
-    if (exponent >= -2 && (exponent < 5 || last_digit < 3))
+    if (exponent >= -3 && (exponent < 5 || last_digit < 3))
         exponent = 0;
     else
         append_power(ticks->factor, "×10", exponent);

@@ -96,7 +96,7 @@ enum { SAMPLES = 100, PIXELS = 400 };
 /* A strong vortex about the middle, and in one corner an eddy a thousand times weaker. */
 static uint32_t *draw_two_eddies(void)
 {
-    struct flow flow = {raster_even(SAMPLES, SAMPLES), raster_even(SAMPLES, SAMPLES), 1, 1e-9};
+    struct flow flow = {raster_even(SAMPLES, SAMPLES), raster_even(SAMPLES, SAMPLES), .aspect = 1, .noise = 1e-9};
     g_autofree float *u = flow.u.values = g_new(float, SAMPLES *SAMPLES);
     g_autofree float *v = flow.v.values = g_new(float, SAMPLES *SAMPLES);
     for (int i = 0; i < SAMPLES * SAMPLES; i++) {
