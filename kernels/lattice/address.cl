@@ -6,30 +6,35 @@
 /* One slot of the simulation, as one launch sees it. */
 struct lattice {
     global stored *now[PARTS], *next[PARTS]; /* the same in place */
-    global const struct member *member;
+    struct member member;
     global char *tables;
     global const scalar *drives;
     struct move move;
     offset origin;
 };
 
-#define LATTICE_PARAMETERS                                                                                             \
-    STATE_PARAMETERS, global char *tables, global const struct member *members, global const struct move *moves,       \
-        global const scalar *drives, unsigned launch
+/* A batch finds its members and moves in buffers. A single slot gets them as arguments, which take no registers and no
+ * time to load. */
+#if SLOTS > 1
+#define SLOT_PARAMETERS global const struct member *members, global const struct move *moves, unsigned launch
+#define SLOT_ARGUMENTS(slot) members[slot], moves[launch * SLOTS + (slot)], (unsigned)(slot)
+#else
+#define SLOT_PARAMETERS struct member member, struct move move
+#define SLOT_ARGUMENTS(slot) member, move, 0
+#endif
+#define LATTICE_PARAMETERS STATE_PARAMETERS, global char *tables, global const scalar *drives, SLOT_PARAMETERS
 #define OPEN_LATTICE(name, slot)                                                                                       \
     global stored *const buffers[] = {STATE_BUFFERS};                                                                  \
-    struct lattice name =                                                                                              \
-        lattice_open(buffers, tables, members, moves, drives, launch, SLOTS > 1 ? (unsigned)(slot) : 0)
+    struct lattice name = lattice_open(buffers, tables, drives, SLOT_ARGUMENTS(slot))
 #define TABLE(lattice, type, table)                                                                                    \
-    ((global type *)((lattice)->tables + (size_t)(lattice)->member->table_start[table] * TABLE_UNIT))
+    ((global type *)((lattice)->tables + (size_t)(lattice)->member.table_start[table] * TABLE_UNIT))
 
-INLINE struct lattice lattice_open(global stored *const *buffers, global char *tables,
-                                   global const struct member *members, global const struct move *moves,
-                                   global const scalar *drives, unsigned launch, unsigned slot)
+INLINE struct lattice lattice_open(global stored *const *buffers, global char *tables, global const scalar *drives,
+                                   struct member member, struct move move, unsigned slot)
 {
     struct lattice lattice;
-    lattice.move = moves[launch * SLOTS + slot];
-    lattice.member = members + slot;
+    lattice.move = move;
+    lattice.member = member;
     lattice.tables = tables;
     lattice.drives = drives + lattice.move.drives;
     lattice.origin = (offset)slot * SLOT_PITCH;

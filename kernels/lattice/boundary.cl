@@ -34,6 +34,6 @@ INLINE struct link link_of(const struct lattice *lattice, unsigned n, int step)
     global const scalar *numbers = TABLE(lattice, const scalar, TABLE_LINK_NUMBERS) + 2 * (size_t)n;
     struct link link = {TABLE(lattice, const unsigned, TABLE_LINK_INFO)[n], numbers[0], numbers[1], 1};
     if (MODULATED && LINK_DRIVE(link.info))
-        link.drive = lattice->drives[step * lattice->member->drive_count + LINK_DRIVE(link.info) - 1];
+        link.drive = lattice->drives[step * lattice->member.drive_count + LINK_DRIVE(link.info) - 1];
     return link;
 }

@@ -32,12 +32,15 @@ INLINE void put_values(const struct lattice *lattice, offset cell, const stored 
     EACH (group, (VALUES + 3) / 4) {
         global stored *to = slot_after(lattice, cell, 4 * group, 0);
         const stored *from = raw + 4 * group;
-        if (group_width(group) == 4)
-            *(global VECTOR_OF(STORED, 4) *)to = (VECTOR_OF(STORED, 4))(from[0], from[1], from[2], from[3]);
-        else if (group_width(group) == 2)
-            *(global VECTOR_OF(STORED, 2) *)to = (VECTOR_OF(STORED, 2))(from[0], from[1]);
-        else
+        if (group_width(group) == 4) {
+            VECTOR_OF(STORED, 4) four = {from[0], from[1], from[2], from[3]};
+            *(global VECTOR_OF(STORED, 4) *)to = four;
+        } else if (group_width(group) == 2) {
+            VECTOR_OF(STORED, 2) two = {from[0], from[1]};
+            *(global VECTOR_OF(STORED, 2) *)to = two;
+        } else {
             *to = from[0];
+        }
     }
 #else
     EACH (k, VALUES)

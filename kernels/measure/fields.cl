@@ -74,7 +74,7 @@ INLINE real wall_shear(const struct lattice *lattice, const int at[3])
             beside_wall |= LINK_KIND(link_of(lattice, link_number(pattern, i), 0).info) == LINK_WALL;
     if (!beside_wall)
         return 0;
-    struct fluid fluid = fluid_of(lattice->member);
+    struct fluid fluid = fluid_of(&lattice->member);
     struct encounter e;
     real f[POPULATIONS], m[MOMENTS], trace = 0, square = 0;
     gather(lattice, at, f);

@@ -7,7 +7,7 @@ kernel void totals(LATTICE_PARAMETERS)
     OPEN_LATTICE(lattice, get_global_id(1));
     if (!has_row(&lattice, TABLE_TOTALS))
         return;
-    unsigned item = (unsigned)get_global_id(0), teams = lattice.member->table_count[TABLE_TOTALS] / SUM_LANES;
+    unsigned item = (unsigned)get_global_id(0), teams = lattice.member.table_count[TABLE_TOTALS] / SUM_LANES;
     ulong rows = (ulong)EXTENT[1] * EXTENT[2], team = item / SUM_LANES;
     real sums[TOTAL_VALUES] = {0};
     struct peak peak = {0, FIRST_CELL};
@@ -41,8 +41,8 @@ kernel void totals(LATTICE_PARAMETERS)
 /* Every WATCH_STRIDE-th cell is watched, WATCHED_RUN of them by each work-item. False for a solid cell or none. */
 INLINE bool watch(const struct lattice *lattice, int turn, unsigned *index, offset *cell, real seen[FLOW_VALUES])
 {
-    *index = (unsigned)get_global_id(0) + turn * lattice->member->table_count[TABLE_RESIDUALS];
-    if (*index >= lattice->member->table_count[TABLE_EARLIER])
+    *index = (unsigned)get_global_id(0) + turn * lattice->member.table_count[TABLE_RESIDUALS];
+    if (*index >= lattice->member.table_count[TABLE_EARLIER])
         return false;
     *cell = cell_of_number(*index * WATCH_STRIDE);
     observe(lattice, *cell, seen);

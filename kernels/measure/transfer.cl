@@ -28,7 +28,7 @@ kernel void import_cells(LATTICE_PARAMETERS, unsigned slot, global const real *f
             m[k] = from[n * MOMENTS + k];
     } else {
         global const real *flow = from + (form == TRANSFER_FLOW ? n * FLOW_VALUES : 0);
-        struct fluid fluid = fluid_of(lattice.member);
+        struct fluid fluid = fluid_of(&lattice.member);
         real u[3] = {flow[FLOW_UX], flow[FLOW_UY], flow[FLOW_UZ]};
         moments_at_equilibrium(m, &fluid, 3 * flow[FLOW_PRESSURE], u, flow[FLOW_TEMPERATURE]);
     }

@@ -5,7 +5,7 @@ struct fluid {
     scalar acceleration[DIMENSIONS], buoyancy[DIMENSIONS];
 };
 
-INLINE struct fluid fluid_of(global const struct member *member)
+INLINE struct fluid fluid_of(const struct member *member)
 {
     struct fluid fluid = {member->tau.value,
                           member->omega.value,

@@ -5,7 +5,7 @@ kernel void arrive(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
     unsigned list = (unsigned)get_global_id(0);
-    if (lattice.move.count && list + 1 < lattice.member->table_count[TABLE_LISTS])
+    if (lattice.move.count && list + 1 < lattice.member.table_count[TABLE_LISTS])
         arrive_list(&lattice, list, lattice.move.parity);
 }
 
@@ -15,7 +15,7 @@ kernel void advance(LATTICE_PARAMETERS)
     int at[3];
     if (!place_of_item(at) || !lattice.move.count)
         return;
-    struct fluid fluid = fluid_of(lattice.member);
+    struct fluid fluid = fluid_of(&lattice.member);
     if (lattice.move.parity)
         update_cells(&lattice, &fluid, cell_at(at), 1);
     else

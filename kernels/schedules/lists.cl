@@ -23,7 +23,7 @@ INLINE void update_cells(const struct lattice *lattice, const struct fluid *flui
         *(global unaligned *)slot_after(lattice, cell, i, parity ^ 1) = f[i];
 }
 
-#define PENDING_COUNT(lattice) ((size_t)(lattice)->member->table_count[TABLE_PENDING])
+#define PENDING_COUNT(lattice) ((size_t)(lattice)->member.table_count[TABLE_PENDING])
 
 /* The replies of one parity; with MASS_FIX, what they owe the rest populations follows them. */
 INLINE global scalar *pending_of(const struct lattice *lattice, unsigned parity)
@@ -115,6 +115,6 @@ kernel void send(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
     unsigned list = (unsigned)get_global_id(0);
-    if (lattice.move.count && list + 1 < lattice.member->table_count[TABLE_LISTS])
+    if (lattice.move.count && list + 1 < lattice.member.table_count[TABLE_LISTS])
         send_list(&lattice, list, lattice.move.parity, 0);
 }

@@ -63,30 +63,63 @@ INLINE void receive(const struct lattice *lattice, real open[VALUES], const real
         open[STORES_MOMENTS ? DENSITY : REST] += back[REST];
 }
 
-INLINE void bounce(const struct lattice *lattice, real open[VALUES], const real v[VALUES], real f[POPULATIONS],
-                   unsigned tag, int step)
+/* Where this work-item puts population i. Those that move only between planes have a place too, for `bounce`. */
+INLINE local real *own_slot(const struct walker *walker, local real *buffer, int i)
+{
+    return EXCHANGE_SLOT[i] < EXCHANGED
+               ? buffer + EXCHANGE_SLOT[i] * ITEMS
+               : walker->exchange + BUFFERS * BUFFER_SIZE + (EXCHANGE_SLOT[i] - EXCHANGED) * ITEMS;
+}
+
+/* Replaces the populations of ruled links by their replies. It is a loop over local memory because unrolled, on
+ * registers, it would crowd out the bulk's. */
+INLINE real apply_rules(const struct lattice *lattice, const struct walker *walker, local real *buffer,
+                        struct pattern pattern, struct sender sender, int step)
+{
+    real rest = 0, other = 0;
+    int last = -1;
+    for (unsigned left = pattern.ruled; left; left &= left - 1) {
+        int i = (int)popcount((left - 1) & ~left);
+        local real *slot = own_slot(walker, buffer, i);
+        sender.out = *slot;
+        sender.away = last == OPPOSITE(i) ? other : *own_slot(walker, buffer, OPPOSITE(i));
+        struct reply reply = link_send(link_of(lattice, link_number(pattern, i), step), i, &sender);
+        *slot = reply.back;
+        rest += reply.rest;
+        last = i;
+        other = sender.out;
+    }
+    return MASS_FIX ? rest : 0;
+}
+
+/* Takes what was about to leave along cut links, and adds their replies to the cell's own open sums. */
+INLINE void bounce(const struct lattice *lattice, const struct walker *walker, local real *buffer, real open[VALUES],
+                   real f[POPULATIONS], struct flow flow, unsigned tag, int step)
 {
     struct pattern pattern = pattern_of(lattice, tag);
     real back[POPULATIONS];
-    send_links(lattice, pattern, step, v, f, back);
+    EACH (i, POPULATIONS)
+        back[i] = NOTHING;
+    EACH (i, LINKS)
+        if (EXCHANGE_SLOT[i] >= EXCHANGED) {
+            *own_slot(walker, buffer, i) = f[i];
+            f[i] = pattern.cut >> i & 1 ? 0 : f[i];
+        }
+    back[REST] = apply_rules(lattice, walker, buffer, pattern, sender_of(flow), step);
+    EACH (i, LINKS)
+        if (pattern.cut >> i & 1) {
+            back[OPPOSITE(i)] = *own_slot(walker, buffer, i);
+            *own_slot(walker, buffer, i) = 0;
+        }
     EACH (rise, 3)
         absorb(open, back, rise - 1);
-    EACH (i, LINKS)
-        f[i] = pattern.cut >> i & 1 ? 0 : f[i];
 }
 
-/* Moves the populations along columns and rows. Beside a mirror, one comes from its reflection on the near side. */
-INLINE void exchange(const struct walker *walker, real f[POPULATIONS], int turn)
+/* Fetches the populations that move along columns and rows. Beside a mirror, one comes from its reflection. */
+INLINE void collect(const struct walker *walker, local const real *buffer, real f[POPULATIONS])
 {
-    local real *buffer = walker->exchange + turn % BUFFERS * BUFFER_SIZE;
-    if (BUFFERS == 1)
-        barrier(CLK_LOCAL_MEM_FENCE);
     EACH (i, LINKS)
-        if (EXCHANGE_SLOT[i] >= 0)
-            buffer[EXCHANGE_SLOT[i] * ITEMS] = f[i];
-    barrier(CLK_LOCAL_MEM_FENCE);
-    EACH (i, LINKS)
-        if (EXCHANGE_SLOT[i] >= 0) {
+        if (EXCHANGE_SLOT[i] < EXCHANGED) {
             bool turned[2];
             EACH (m, 2)
                 turned[m] =
@@ -108,9 +141,16 @@ INLINE void advance_level(const struct lattice *lattice, const struct fluid *flu
         open[k] = NOTHING;
     receive(lattice, open, level->rising, 1, *tag);
     populations_from_values(f, v);
+    local real *buffer = walker->exchange + turn % BUFFERS * BUFFER_SIZE;
+    if (BUFFERS == 1)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    EACH (i, LINKS)
+        if (EXCHANGE_SLOT[i] < EXCHANGED)
+            *own_slot(walker, buffer, i) = f[i];
     if (*tag != CLASS_BULK)
-        bounce(lattice, open, v, f, *tag, step);
-    exchange(walker, f, turn);
+        bounce(lattice, walker, buffer, open, f, flow_from_values(v), *tag, step);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    collect(walker, buffer, f);
     receive(lattice, open, f, 0, *tag);
     EACH (side, 2)
         if (MIRROR[2][side] && plane == side * (EXTENT[2] - 1)) {
@@ -182,7 +222,7 @@ INLINE void fetch_plane(const struct lattice *lattice, const struct walker *walk
 
 INLINE void march(const struct lattice *lattice, local real *shared, int depth)
 {
-    struct fluid fluid = fluid_of(lattice->member);
+    struct fluid fluid = fluid_of(&lattice->member);
     struct lattice written = lattice_next(lattice);
     struct walker walker = walker_of(shared);
     struct level levels[DEPTH];
@@ -215,7 +255,7 @@ INLINE void march(const struct lattice *lattice, local real *shared, int depth)
 #define MARCH_KERNEL(name, depth)                                                                                      \
     kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void name(LATTICE_PARAMETERS)                            \
     {                                                                                                                  \
-        local real shared[BUFFERS * BUFFER_SIZE];                                                                      \
+        local real shared[BUFFERS * BUFFER_SIZE + (LINKS - EXCHANGED) * ITEMS + MARGIN];                               \
         OPEN_LATTICE(lattice, get_group_id(2));                                                                        \
         march(&lattice, shared, depth);                                                                                \
     }

@@ -6,7 +6,7 @@ kernel void advance(LATTICE_PARAMETERS)
     int at[3];
     if (!place_of_item(at) || !lattice.move.count)
         return;
-    struct fluid fluid = fluid_of(lattice.member);
+    struct fluid fluid = fluid_of(&lattice.member);
     struct lattice next = lattice_next(&lattice);
     real f[POPULATIONS];
     gather(&lattice, at, f);

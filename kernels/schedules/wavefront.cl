@@ -49,7 +49,7 @@ INLINE void update_block(const struct lattice *lattice, const struct fluid *flui
 kernel void advance(LATTICE_PARAMETERS, int wedges)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
-    struct fluid fluid = fluid_of(lattice.member);
+    struct fluid fluid = fluid_of(&lattice.member);
     int depth = lattice.move.count, slab = (int)get_global_id(0);
     int low = (int)((long)slab * EXTENT[2] / SLABS), high = (int)((slab + 1L) * EXTENT[2] / SLABS);
     int last = wedges ? low + 2 * depth : high;

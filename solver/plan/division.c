@@ -91,10 +91,11 @@ static bool arrange_march(struct plan *plan, const struct device_info *device)
     int room = MAX(REGISTERS_A_UNIT / (int)round_up(registers, 8) / 128 * 128, 128);
     int items = MIN(flat ? 128 : MIN(room, 1024), (int)MIN(device->max_group, 1024)) >> MAX(plan->caution - 1, 0);
     /* NVIDIA's recent GPUs run kernels with twice the local memory that they report. */
-    uint64_t local = device->is_nvidia && !plan->caution ? 100 << 10 : device->local_memory;
-    uint64_t each = (uint64_t)division_exchanged(plan) * plan->storage.real_size, margins = 2048;
-    division->buffers = 2 * (each * items + margins) <= local ? 2 : 1;
-    items = (int)MIN((uint64_t)items, (local - margins) / each);
+    uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;
+    uint64_t margins = 2048, once = (uint64_t)plan->set.links * plan->storage.real_size;
+    uint64_t twice = once + (uint64_t)division_exchanged(plan) * plan->storage.real_size;
+    division->buffers = twice * items + margins <= local ? 2 : 1;
+    items = (int)MIN((uint64_t)items, (local - margins) / once);
     if (!choose_tile(plan, items))
         return false;
     choose_walk(plan, (int64_t)device->compute_units * (device->is_cpu ? 1 : MAX(room / items, 1)));

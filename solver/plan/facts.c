@@ -160,9 +160,9 @@ static void emit_movement(GString *text, const struct plan *plan)
         }
     }
     double neighbour[MAX_POPULATIONS], exchange_slot[MAX_POPULATIONS];
-    for (int i = 0, slot = 0; i < set->count; i++) {
+    for (int i = 0, moving = 0, staying = division_exchanged(plan); i < set->count; i++) {
         neighbour[i] = (double)(storage_cell(storage, set->c[i]) - storage->first_cell);
-        exchange_slot[i] = shift[3 * i] != 0 || shift[3 * i + 1] != 0 ? slot++ : -1;
+        exchange_slot[i] = shift[3 * i] != 0 || shift[3 * i + 1] != 0 ? moving++ : staying++;
     }
     table(text, NULL, "AXIS", 3, 1, axis);
     table(text, NULL, "EXTENT", 3, 1, extent);
@@ -208,11 +208,15 @@ int facts_watch_stride(const struct grid *grid)
     return stride;
 }
 
-static void emit_division(GString *text, const struct plan *plan)
+void facts_emit_measuring(GString *text, const struct plan *plan)
+{
+    define(text, "SUM_LANES", plan->division.sum_lanes);
+    define(text, "WATCH_STRIDE", facts_watch_stride(&plan->form.grid));
+}
+
+void facts_emit_schedule(GString *text, const struct plan *plan)
 {
     const struct division *division = &plan->division;
-    define(text, "SUM_LANES", division->sum_lanes);
-    define(text, "WATCH_STRIDE", facts_watch_stride(&plan->form.grid));
     if (plan->schedule == SCHEDULE_MARCH) {
         define(text, "DEPTH", division->depth);
         define(text, "TILE_COLUMNS", division->tile[0]);
@@ -234,5 +238,4 @@ void facts_emit(GString *text, const struct plan *plan, int lanes)
     emit_stencil(text, plan);
     emit_movement(text, plan);
     emit_storage(text, plan);
-    emit_division(text, plan);
 }

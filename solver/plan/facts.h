@@ -5,6 +5,9 @@
 
 /* `lanes` is the number of cells in the type `real`. */
 void facts_emit(GString *text, const struct plan *plan, int lanes);
+/* What only the schedule's kernels need, and what only the measuring ones. */
+void facts_emit_schedule(GString *text, const struct plan *plan);
+void facts_emit_measuring(GString *text, const struct plan *plan);
 /* The functions that add populations to moments. */
 void sums_emit(GString *text, const struct plan *plan);
 /* Every `watch_stride`-th cell takes part in the steady and checkerboard tests. */

@@ -85,6 +85,7 @@ static bool upload_member(struct simulation *simulation, int s, struct error *er
         member->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
     }
     member->drive_count = simulation->slots[s].tables.driven->len;
+    simulation->bound = false;
     return buffer_write(simulation->device, simulation->member_buffer, 0, plan->slots * sizeof *member,
                         simulation->members, error);
 }

@@ -55,22 +55,24 @@ static bool plan_uses(const struct plan *plan, enum kernel kernel)
     }
 }
 
-/* The index of the argument `launch`, the last of LATTICE_PARAMETERS. */
+/* The index of the last of LATTICE_PARAMETERS, which changes with each launch. */
 static int launch_argument(const struct simulation *simulation)
 {
-    return simulation->plan.storage.copies * simulation->plan.storage.parts + 4;
+    return simulation->plan.storage.copies * simulation->plan.storage.parts + 3 + (simulation->plan.slots > 1);
 }
 
 static bool bind_common(struct simulation *simulation, struct error *error)
 {
     struct argument arguments[2 * MAX_PARTS + 4];
     int count = 0;
-    for (; count < launch_argument(simulation) - 4; count++)
+    for (; count < simulation->plan.storage.copies * simulation->plan.storage.parts; count++)
         arguments[count] = ARGUMENT(simulation->state[count]);
     arguments[count++] = ARGUMENT(simulation->tables);
-    arguments[count++] = ARGUMENT(simulation->member_buffer);
-    arguments[count++] = ARGUMENT(simulation->moves.buffer);
     arguments[count++] = ARGUMENT(simulation->drives.buffer);
+    bool batch = simulation->plan.slots > 1;
+    arguments[count++] = batch ? ARGUMENT(simulation->member_buffer) : ARGUMENT(*simulation->members);
+    if (batch)
+        arguments[count++] = ARGUMENT(simulation->moves.buffer);
     for (int k = 0; k < KERNEL_COUNT; k++) {
         cl_kernel kernel = simulation->kernels[k];
         int wedges = k == KERNEL_WEDGES;
@@ -174,7 +176,8 @@ bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsi
 bool queue_flush(struct simulation *simulation, struct error *error)
 {
     const GArray *moves = simulation->queued_moves, *drives = simulation->queued_drives;
-    size_t move_bytes = moves->len * sizeof(struct move);
+    bool batch = simulation->plan.slots > 1;
+    size_t move_bytes = batch ? moves->len * sizeof(struct move) : 0;
     bool ok =
         scratch_reserve(simulation, &simulation->moves, move_bytes, error) &&
         scratch_reserve(simulation, &simulation->drives, drives->len * sizeof(double), error) &&
@@ -186,7 +189,8 @@ bool queue_flush(struct simulation *simulation, struct error *error)
         size_t groups[3], items[3];
         size_launch(&simulation->plan, launch, groups, items);
         cl_kernel kernel = simulation->kernels[launch.kernel];
-        ok = program_bind(kernel, launch_argument(simulation), &ARGUMENT(n), 1, error) &&
+        struct argument which = batch ? ARGUMENT(n) : ARGUMENT(g_array_index(moves, struct move, n));
+        ok = program_bind(kernel, launch_argument(simulation), &which, 1, error) &&
              program_launch(simulation->device, kernel, groups, items, error);
     }
     g_array_set_size(simulation->queued, 0);
