@@ -5,6 +5,7 @@
 #include "app/run/folder.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { PANELS_A_PAGE = 12, MOST_CURVES = 10, MOST_JOINED_POINTS = 100, MOST_NAMED_TICKS = 24 };
 
@@ -83,20 +84,49 @@ static void curves_clear(struct curves *curves)
     g_ptr_array_unref(curves->tick_names);
 }
 
-/* The last values of a point that diverged or was stopped are no results. */
-static double result_of(const struct row *row, const char *quantity)
+static bool is_good(const struct row *row)
 {
-    return row->status == STATUS_DIVERGED || !status_is_final(row->status) ? NAN : row_value(row, quantity);
+    return row->present && (row->status == STATUS_STEADY || row->status == STATUS_FINISHED);
 }
 
+/* The last values of a point that diverged or never settled would pass for results. */
+static double result_of(const struct row *row, const char *quantity)
+{
+    return is_good(row) ? row_value(row, quantity) : NAN;
+}
+
+/* What a study is usually about comes first, then means, then the rest. */
+static int rank_of(const char *quantity)
+{
+    static const char *const wanted[] = {"*.cd", "*.cl", "*.nusselt", "*.strouhal", "permeability", NULL};
+    bool is_mean = g_str_has_suffix(quantity, ".mean");
+    g_autofree char *name = g_strndup(quantity, strlen(quantity) - (is_mean ? strlen(".mean") : 0));
+    for (const char *const *pattern = wanted; *pattern; pattern++)
+        if (g_pattern_match_simple(*pattern, name))
+            return is_mean ? 0 : 1;
+    return is_mean ? 2 : 3;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    return rank_of(*(const char *const *)a) - rank_of(*(const char *const *)b);
+}
+
+/* By more than the noise that a run which has just settled leaves in it. */
 static bool varies(const struct table *table, const char *quantity)
 {
-    double low = INFINITY, high = -INFINITY;
-    for (int point = 0; point < table->points->count; point++) {
-        low = fmin(low, result_of(&table->rows[point], quantity));
-        high = fmax(high, result_of(&table->rows[point], quantity));
+    if (g_str_has_prefix(quantity, "residual") || g_str_equal(quantity, "mass") || g_str_has_prefix(quantity, "mass."))
+        return false;
+    /* The bulk velocity of a closed box is all noise, which only the flow's own speed shows. */
+    bool is_bulk = g_str_has_prefix(quantity, "bulk.");
+    double low = INFINITY, high = -INFINITY, size = 0;
+    for (const struct row *row = table->rows; row < table->rows + table->points->count; row++) {
+        double value = result_of(row, quantity);
+        low = fmin(low, value);
+        high = fmax(high, value);
+        size = fmax(size, is_bulk ? sqrt(2 * result_of(row, g_intern_static_string("kinetic_energy"))) : fabs(value));
     }
-    return high - low > 1e-5 * fmax(fabs(low), fabs(high));
+    return high - low > (rank_of(quantity) <= 1 ? 1e-5 : 5e-4) * size;
 }
 
 /* Fills in a plot whose curves and y values have room at `lines` and `y`. */
@@ -138,8 +168,9 @@ bool pictures_save_plots(const struct table *table, struct error *error)
 {
     g_autoptr(GPtrArray) quantities = table_quantities(table);
     for (guint i = quantities->len; i-- > 0;)
-        if (g_str_has_prefix(quantities->pdata[i], "residual") || !varies(table, quantities->pdata[i]))
+        if (!varies(table, quantities->pdata[i]))
             g_ptr_array_remove_index(quantities, i);
+    g_ptr_array_sort(quantities, compare_ranks);
     struct curves curves = curves_new(table->points);
     bool ok = true;
     for (int first = 0; ok && first < (int)quantities->len; first += PANELS_A_PAGE)
@@ -154,7 +185,7 @@ static void describe_tile(void *context, int point, char **folder, char **captio
     const struct table *table = context;
     const struct row *row = &table->rows[point];
     g_autofree char *values = points_caption(table->points, point, NULL, "\n");
-    bool remarkable = row->present && row->status != STATUS_STEADY && row->status != STATUS_FINISHED;
+    bool remarkable = row->present && !is_good(row);
     *folder = points_folder(table->folder, point);
     *caption = remarkable ? g_strdup_printf("%s (%s)", values, status_names[row->status]) : g_steal_pointer(&values);
 }

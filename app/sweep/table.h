@@ -33,7 +33,7 @@ bool table_refresh(struct table *table);
 bool table_is_whole(const struct table *table);
 /* The names of all quantities, in the order in which the points first have them; g_ptr_array_unref the list. */
 GPtrArray *table_quantities(const struct table *table);
-/* For a name from that list. NaN where the row has no such value. */
+/* For a name from that list, or any interned string. NaN where the row has no such value. */
 double row_value(const struct row *row, const char *quantity);
 
 bool table_save(const struct table *table, struct error *error);
