@@ -21,34 +21,49 @@ struct ballot {
     bool oriented; /* facets face consistently, so parts that overlap can be told from cavities */
 };
 
-/* The next crossing of a line after `hit` (NULL for the first), taking a doubled facet once. */
-static const struct hit *next_crossing(const struct lines *lines, size_t line, const struct hit *hit)
+/* The crossings of one line. Two at one place and facing one way are either a doubled facet, to be taken once, or the
+ * faces of two solids that overlap. */
+struct crossings {
+    const struct hit *first, *end;
+    bool merge_doubles;
+    int count, balance; /* the second counts them by their signs */
+};
+
+/* Give NULL for the first. */
+static const struct hit *next_crossing(const struct crossings *crossings, const struct hit *hit)
 {
-    const struct hit *end = lines->hits + lines->first[line + 1];
-    for (const struct hit *next = hit ? hit + 1 : lines->hits + lines->first[line]; next < end; next++)
-        if (next->sides & HIT_LEFT && !(hit && next->sign == hit->sign && next->at - hit->at < 1e-9))
+    for (const struct hit *next = hit ? hit + 1 : crossings->first; next < crossings->end; next++) {
+        bool doubled = hit && next->sign == hit->sign && next->at - hit->at < 1e-9;
+        if (next->sides & HIT_LEFT && !(doubled && crossings->merge_doubles))
             return next;
+    }
     return NULL;
 }
 
-static int count_crossings(const struct lines *lines, size_t line, int *balance)
+static struct crossings count_crossings(const struct lines *lines, size_t line, bool merge_doubles)
 {
-    int count = 0;
-    *balance = 0;
-    for (const struct hit *hit = next_crossing(lines, line, NULL); hit; hit = next_crossing(lines, line, hit)) {
-        count++;
-        *balance += hit->sign;
+    struct crossings crossings = {lines->hits + lines->first[line], lines->hits + lines->first[line + 1],
+                                  .merge_doubles = merge_doubles};
+    for (const struct hit *hit = next_crossing(&crossings, NULL); hit; hit = next_crossing(&crossings, hit)) {
+        crossings.count++;
+        crossings.balance += hit->sign;
     }
-    return count;
+    return crossings;
+}
+
+static struct crossings find_crossings(const struct lines *lines, size_t line, bool oriented)
+{
+    struct crossings all = count_crossings(lines, line, false);
+    return oriented && all.balance == 0 ? all : count_crossings(lines, line, true);
 }
 
 static void take_census(const struct lines *lines, struct census *census)
 {
     for (size_t line = 0; line < lines_count(lines); line++) {
-        int balance = 0, count = count_crossings(lines, line, &balance);
-        census->crossing += count > 0;
-        census->odd += count % 2;
-        census->unbalanced += count % 2 == 0 && balance != 0;
+        struct crossings crossings = find_crossings(lines, line, true);
+        census->crossing += crossings.count > 0;
+        census->odd += crossings.count % 2;
+        census->unbalanced += crossings.count % 2 == 0 && crossings.balance != 0;
     }
 }
 
@@ -79,15 +94,15 @@ static void add_votes(const struct ballot *ballot, const struct lines *lines, si
 
 static void vote(const struct ballot *ballot, const struct lines *lines, size_t line)
 {
-    int balance = 0;
-    if (count_crossings(lines, line, &balance) % 2) {
+    struct crossings crossings = find_crossings(lines, line, ballot->oriented);
+    if (crossings.count % 2) {
         add_votes(ballot, lines, line, -INFINITY, INFINITY, ABSTAIN);
         return;
     }
-    bool by_winding = ballot->oriented && balance == 0;
+    bool by_winding = ballot->oriented && crossings.balance == 0;
     int depth = 0;
     double from = 0;
-    for (const struct hit *hit = next_crossing(lines, line, NULL); hit; hit = next_crossing(lines, line, hit)) {
+    for (const struct hit *hit = next_crossing(&crossings, NULL); hit; hit = next_crossing(&crossings, hit)) {
         if (depth != 0)
             add_votes(ballot, lines, line, from, hit->at, INSIDE);
         depth = by_winding ? depth + hit->sign : !depth;

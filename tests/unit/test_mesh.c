@@ -175,6 +175,9 @@ static void overlapping_solids_unite_and_cavities_stay_empty(void **state)
     add_cube(&mesh, 6, 14);
     assert_int_equal(count_solid(placed(&mesh, 1, 0)), 2 * 512 - 64);
     mesh.count = 12;
+    add_cube(&mesh, 2, 9);
+    assert_int_equal(count_solid(placed(&mesh, 1, 0)), 512);
+    mesh.count = 12;
     add_cube(&mesh, 4, 8);
     for (size_t i = 12; i < 24; i++)
         flip_triangle(&mesh, i);
