@@ -231,6 +231,36 @@ bool sample_modulations(struct setup *setup, double duration, struct error *erro
     return true;
 }
 
+/* From the times at which it rises through the middle of its range. */
+static double frequency_of(struct formula *formula, double duration)
+{
+    g_autofree double *values = g_new(double, MODULATION_SAMPLES);
+    struct tally range = no_terms;
+    for (int i = 0; i < MODULATION_SAMPLES; i++) {
+        values[i] = formula_at(formula, (double[3]){duration * i / MODULATION_SAMPLES});
+        tally_add(&range, values[i], false);
+    }
+    double middle = (range.low + range.high) / 2;
+    int rises = 0, first = 0, last = 0;
+    for (int i = 1; i < MODULATION_SAMPLES; i++)
+        if (values[i - 1] < middle && values[i] >= middle) {
+            first = rises++ ? first : i;
+            last = i;
+        }
+    return rises < 2 ? 0 : 2 * G_PI * (rises - 1) / (duration * (last - first) / MODULATION_SAMPLES);
+}
+
+double sample_frequency(const struct setup *setup, double duration)
+{
+    double highest = 0;
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct value *modulation = setup->state->conditions[s].modulation;
+        if (modulation && setup->problem.surfaces[s].kind != SURFACE_WALL)
+            highest = fmax(highest, frequency_of(modulation->formulas[0], duration));
+    }
+    return highest;
+}
+
 double sample_narrowest_area(const struct setup *setup, int axis)
 {
     const struct grid *grid = &setup->problem.grid;

@@ -8,6 +8,10 @@
 /* The share of a throat's mean speed that counts as the peak: sound enough for 0.1 where an inlet would get 0.075. */
 #define THROAT_SHARE 0.75
 
+/* The phase that an oscillating opening gains while sound crosses the box. The error is its square over 24. */
+#define MOST_PHASE 0.25
+#define MOST_SLOWING_FOR_SOUND 10
+
 static bool has_inlet(const struct setup *setup)
 {
     for (int s = 0; s < setup->problem.surface_count; s++)
@@ -136,7 +140,8 @@ static double step_for(const struct setup *setup, double peak)
         return lattice->speed.number * dx / peak;
     double at_tau_one = dx * dx / (6 * fmax(fluid->viscosity, fluid->diffusivity));
     double under_pressure = dx * sqrt(MOST_PRESSURE * fluid->density / setup->state->drives.pressure_span);
-    return fmin(default_speed(setup) * dx / peak, fmin(at_tau_one, under_pressure));
+    double step = fmin(default_speed(setup) * dx / peak, fmin(at_tau_one, under_pressure));
+    return setup->state->longest_dt > 0 ? fmin(step, setup->state->longest_dt) : step;
 }
 
 /* The speed that the fluid gains by the end of the run, where nothing holds it back. */
@@ -176,6 +181,25 @@ static void choose_speeds(struct setup *setup, double known)
     setup->state->peak_speed = reference->velocity = estimate > 0 ? estimate : diffusion;
 }
 
+/* The lattice's sound is slow, and a fluid that should move as one lags behind an opening that oscillates. The time
+ * looked at does not depend on the run's length, so that a run can be extended. */
+static void keep_up_with_sound(struct setup *setup)
+{
+    double step = step_for(setup, setup->state->peak_speed);
+    double crossing = sqrt(3) * domain_longest_side(setup) / setup->units.dx * step;
+    double phase = sample_frequency(setup, 400 * crossing) * crossing;
+    if (phase <= MOST_PHASE)
+        return;
+    setup->state->longest_dt = step / fmin(phase / MOST_PHASE, MOST_SLOWING_FOR_SOUND);
+    double left = phase * step_for(setup, setup->state->peak_speed) / step;
+    if (left > 2 * MOST_PHASE)
+        setup_warn(
+            setup,
+            "the modulation is so fast that the fluid will seem compressible; for an incompressible flow %s %.2g",
+            setup->state->lattice_units ? "lengthen its period by a factor of" : "set lattice.dt =",
+            setup->state->lattice_units ? phase / MOST_PHASE : step * MOST_PHASE / phase);
+}
+
 static bool choose_with_modulation(struct setup *setup, double known, struct error *error)
 {
     const struct value *until = &setup->state->settings.run->until;
@@ -191,6 +215,8 @@ static bool choose_with_modulation(struct setup *setup, double known, struct err
         drives_measure(setup);
     }
     choose_speeds(setup, known);
+    if (modulated)
+        keep_up_with_sound(setup);
     return true;
 }
 

@@ -59,9 +59,10 @@ struct setup_state {
     int body_count;
     double (*probes)[3];
     struct drives drives;
-    double peak_speed;                     /* the largest expected in the fluid */
-    double flow_time;                      /* length / velocity, or the time of diffusion where that is shorter */
-    double first_dt;                       /* before any setup_slow_down */
+    double peak_speed; /* the largest expected in the fluid */
+    double flow_time;  /* length / velocity, or the time of diffusion where that is shorter */
+    double longest_dt; /* at which sound keeps up with an oscillating opening; 0 where there is no such limit */
+    double first_dt;   /* before any setup_slow_down */
     guint lasting_notes, lasting_warnings; /* those that do not depend on the time step come first */
     GPtrArray *contexts;                   /* of the problem's functions */
 };
@@ -100,6 +101,8 @@ bool sample_surfaces(struct setup *setup, struct error *error);
 bool sample_initial_state(struct setup *setup, struct error *error);
 /* Fills in each condition's peak_modulation for a run of this length. */
 bool sample_modulations(struct setup *setup, double duration, struct error *error);
+/* The highest angular frequency at which an opening's modulation swings within a time; 0 for a ramp or one pulse. */
+double sample_frequency(const struct setup *setup, double duration);
 /* The least area of fluid in a plane across an axis. */
 double sample_narrowest_area(const struct setup *setup, int axis);
 

@@ -115,14 +115,32 @@ static void an_inlet_sets_the_scales_and_ramps_up(G_GNUC_UNUSED void **state)
 static void the_peak_counts_modulation_and_throats(G_GNUC_UNUSED void **state)
 {
     struct setup *plain = built(CHANNEL),
-                 *pulsed = built(CHANNEL, "boundary.xmin.modulation=1 + sin(2*pi*t)", "run.until=3");
+                 *pulsed = built(CHANNEL, "boundary.xmin.modulation=1 + sin(pi*t/50)", "run.until=300");
     struct setup *narrow = built(CHANNEL "[body.gate]\nshape = box\nmin = 2, 0.125\nmax = 2.25, 1\n");
     assert_near(pulsed->units.dt, plain->units.dt / 2, 1e-15);
-    assert_near(function_at(&pulsed->problem.surfaces[0].modulation, (double[3]){0.25 / pulsed->units.dt}), 2, 1e-12);
+    assert_near(function_at(&pulsed->problem.surfaces[0].modulation, (double[3]){25 / pulsed->units.dt}), 2, 1e-12);
     assert_near(8 * narrow->units.dt / narrow->units.dx, 0.1, 1e-3);
     setup_close(plain);
     setup_close(pulsed);
     setup_close(narrow);
+}
+
+static void sound_keeps_up_with_an_oscillating_opening(G_GNUC_UNUSED void **state)
+{
+    struct setup *plain = built(CHANNEL), *stepped = built(CHANNEL, "boundary.xmin.modulation=t > 1", "run.until=3");
+    struct setup *swinging = built(CHANNEL, "boundary.xmin.modulation=sin(3*t)", "run.until=3");
+    struct setup *longer = built(CHANNEL, "boundary.xmin.modulation=sin(3*t)", "run.until=70");
+    struct setup *buzzing = built(CHANNEL, "boundary.xmin.modulation=sin(100*t)", "run.until=3");
+    assert_near(stepped->units.dt, plain->units.dt, 1e-15);
+    assert_near(3 * sqrt(3) * 128 * swinging->units.dt, 0.25, 1e-3);
+    assert_near(longer->units.dt, swinging->units.dt, 0);
+    assert_near(buzzing->units.dt, plain->units.dt / 10, 1e-15);
+    assert_true(swinging->warnings->len == 0 && remarks_have(buzzing->warnings, "set lattice.dt = 1.1e-05"));
+    setup_close(plain);
+    setup_close(stepped);
+    setup_close(swinging);
+    setup_close(longer);
+    setup_close(buzzing);
 }
 
 static void the_initial_peak_does_not_depend_on_the_grid(G_GNUC_UNUSED void **state)
@@ -300,6 +318,7 @@ int main(void)
         cmocka_unit_test(a_viscous_flow_keeps_tau_at_one),
         cmocka_unit_test(an_inlet_sets_the_scales_and_ramps_up),
         cmocka_unit_test(the_peak_counts_modulation_and_throats),
+        cmocka_unit_test(sound_keeps_up_with_an_oscillating_opening),
         cmocka_unit_test(the_initial_peak_does_not_depend_on_the_grid),
         cmocka_unit_test(a_driven_flow_gets_an_estimate),
         cmocka_unit_test(pressures_count_from_the_outlets),
