@@ -1,0 +1,166 @@
+"""Times ordinary runs of a built lbmsim, and prints each speed in MLUPS beside its target.
+
+On a CPU the targets are ratios to lbmpy, which needs `pip install -r tests/benchmark/requirements.txt` and g++.
+"""
+
+import argparse
+import json
+import math
+import re
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+from fnmatch import fnmatch
+from pathlib import Path
+
+from rows import CASES, Peer, Row, Run, name_of, rows_for
+
+PEER_VARIANTS = ["aa", "aa-cse", "esotwist", "pull", "pull-nt"]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("program", type=Path, help="the built lbmsim")
+    add("--device", help="as for lbmsim")
+    add("--rows", nargs="+", default=["targets"], metavar="NAME", help="targets, untuned, rows' names or patterns")
+    add("--list", action="store_true", help="name the rows for this device, and run none")
+    add("--seconds", type=float, default=1, help="of stepping in each run, roughly")
+    add("--repeats", type=int, help="runs of which the median counts (3 on a CPU, 1 on a GPU)")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting for every run of lbmsim")
+    add("--wrap", type=shlex.split, default=[], metavar="COMMAND", help="put before each timed command: 'chrt -r 1'")
+    add("--peers", type=Path, default=CASES.parents[2] / "build-peers", metavar="DIR", help="keeps lbmpy's programs")
+    return parser.parse_args()
+
+
+def output_of(command: list[str]) -> str:
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def sweep_mlups(folder: Path) -> float:
+    """Of all points together, over the time from the first one's start until the last one has done its steps."""
+    updates, starts, ends = 0.0, [], []
+    for path in folder.glob("point-*/summary.json"):
+        summary = json.loads(path.read_text(encoding="utf-8"))
+        millions = summary["steps"] * math.prod(summary["lattice"]["cells"]) / 1e6
+        updates += millions
+        starts.append(path.stat().st_mtime - summary["wall_seconds"])
+        ends.append(starts[-1] + millions / summary["mlups"])
+    return updates / (max(ends) - min(starts))
+
+
+class Bench:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments = arguments
+        program = str(arguments.program.resolve())
+        self.command = [program, *([f"--device={arguments.device}"] if arguments.device else [])]
+        self.device = self.device_name()
+        kind = re.search(rf"{re.escape(self.device)}.*\n\s*(CPU|GPU), (\d+)", output_of([program, "devices"]))
+        assert kind
+        self.is_cpu, self.units = kind[1] == "CPU", int(kind[2])
+        self.best_variants: dict[Peer, str] = {}
+
+    def device_name(self) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            output_of([self.command[0], "check", *self.command[1:], str(CASES / "square.ini"), f"--output={folder}"])
+            return str(json.loads((Path(folder) / "summary.json").read_text(encoding="utf-8"))["device"])
+
+    def steps(self, cells: tuple[int, ...], points: int = 1) -> int:
+        """From a guess at the speed, so that rows are compared over equal numbers of steps on every version."""
+        flat, count = len(cells) == 2, math.prod(cells) * points
+        mlups = (700 if flat else 280) * self.units if self.is_cpu else 170_000 if flat else 50_000
+        a_second = min(mlups * 1e6 / count, 100_000 if self.is_cpu else 300_000)
+        return max(math.ceil(a_second * self.arguments.seconds / 48), 1) * 48
+
+    def time_run(self, run: Run) -> tuple[float, str]:
+        until = f"{self.steps(run.cells, run.points)} steps"
+        settings = [f"{key}={value}" for key, value in run.settings.items()] + [f"run.until={until}"]
+        if "[average]" in run.case.read_text(encoding="utf-8"):
+            settings.append(f"average.from={self.steps(run.cells) * 3 // 4} steps")
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch) / "results"
+            command = [*self.arguments.wrap, *self.command, str(run.case), "--quiet", f"--output={folder}"]
+            output_of(command + [f"--set={setting}" for setting in settings + self.arguments.set])
+            summary = json.loads(next(folder.rglob("summary.json")).read_text(encoding="utf-8"))
+            return sweep_mlups(folder) if run.points > 1 else summary["mlups"], summary["lattice"]["schedule"]
+
+    def time_variant(self, peer: Peer, variant: str) -> float:
+        program = self.arguments.peers.resolve() / f"{'x'.join(map(str, peer.cells))}-{variant}"
+        if not program.exists():
+            from peer import build  # only this needs lbmpy
+
+            program.parent.mkdir(parents=True, exist_ok=True)
+            build(program, peer.cells, variant)
+        return float(output_of([*self.arguments.wrap, str(program), str(self.steps(peer.cells) // 2)]))
+
+    def time_peer(self, peer: Peer) -> tuple[float, str]:
+        if peer not in self.best_variants:
+            speeds = {variant: self.time_variant(peer, variant) for variant in PEER_VARIANTS}
+            print(
+                f"  lbmpy on {name_of(peer.cells)}:", ", ".join(f"{v} {s:.0f}" for v, s in speeds.items()), flush=True
+            )
+            self.best_variants[peer] = max(speeds, key=lambda variant: speeds[variant])
+        return self.time_variant(peer, self.best_variants[peer]), self.best_variants[peer]
+
+    def time_in_turn(self, runs: list[Run | Peer]) -> list[tuple[float, str]]:
+        """The median speed of each and how it ran. They alternate, so that a busy machine slows them all alike."""
+        rounds = [
+            [self.time_peer(run) if isinstance(run, Peer) else self.time_run(run) for run in runs]
+            for _ in range(self.arguments.repeats or (3 if self.is_cpu else 1))
+        ]
+        return [(statistics.median(speed for speed, _ in times), times[0][1]) for times in zip(*rounds, strict=True)]
+
+    def report(self, row: Row) -> bool:
+        """Prints the row, and says whether it reached all that it should."""
+        try:
+            (speed, schedule), *others = self.time_in_turn([row.run, *(goal.of for goal in row.goals)])
+        except subprocess.CalledProcessError as failure:
+            print(f"{row.name:<13} FAILED with status {failure.returncode}: {failure.stderr}", flush=True)
+            return False
+        findings = []
+        if row.mlups:
+            target = row.mlups["H200" in self.device]
+            findings.append((f"{speed / target:.2f} of the target, {target:,.0f}", speed >= target))
+        for goal, (other, how) in zip(row.goals, others, strict=True):
+            # Where `auto` is `plain`, the two differ only by chance.
+            reached = speed >= goal.share * other or goal.label == schedule
+            findings.append(
+                (f"{speed / other:.2f}x {goal.label} ({other:,.0f} {how}), target {goal.share:g}x", reached)
+            )
+        verdicts = "; ".join(text if reached else f"{text} MISSED" for text, reached in findings)
+        print(f"{row.name:<13} {speed:>8,.0f} {schedule:<9}  {verdicts}", flush=True)
+        return all(reached for _, reached in findings)
+
+
+def choose_rows(sets: dict[str, list[Row]], patterns: list[str]) -> list[Row]:
+    chosen: list[Row] = []
+    for pattern in patterns:
+        found = [row for name, rows in sets.items() for row in rows if pattern == name or fnmatch(row.name, pattern)]
+        if not found:
+            sys.exit(f"no row matches {pattern}; --list names them")
+        chosen += [row for row in found if row not in chosen]
+    return chosen
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        bench = Bench(arguments)
+    except subprocess.CalledProcessError as failure:
+        sys.exit(failure.stderr.strip())
+    sets = rows_for(bench.is_cpu)
+    if arguments.list:
+        for name, rows in sets.items():
+            print(f"{name}:", *(row.name for row in rows))
+        return 0
+    rows = choose_rows(sets, arguments.rows)
+    print(
+        bench.device if bench.is_cpu else f"{bench.device}; targets for the H{200 if 'H200' in bench.device else 100}"
+    )
+    return int(sum(not bench.report(row) for row in rows) > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
