@@ -1,9 +1,14 @@
 /* Warnings before a run, and remedies after one that failed. */
 #include "app/case/stages.h"
 
+#include <float.h>
 #include <math.h>
 
 #define FAST 0.2 /* a lattice speed at which compressibility errors reach several percent */
+
+#define WEAK                                                                                                           \
+    1e-4 /* a drive that adds less of the speed in a step is rounded away by floats before the flow is steady */
+#define LAMINAR 2000 /* a Reynolds number below which no unsteadiness keeps that rounding unbiased */
 
 enum { FEWEST_CELLS_ACROSS = 10, MOST_BODIES_ADVISED_ON = 8 };
 
@@ -131,12 +136,11 @@ static void advise_on_resolution(struct setup *setup)
 
 static bool advise_on_precision(struct setup *setup, struct error *error)
 {
-    const struct problem *problem = &setup->problem;
+    struct problem *problem = &setup->problem;
     const struct value *precision = &setup->state->settings.lattice->precision;
-
     double speed = setup_lattice_speed(setup), dt = setup->units.dt;
     double force = vector_length(setup->fluid.drive) * dt * dt / setup->units.dx;
-    bool weakly_forced = force > 0 && force < 1e-4 * speed;
+    bool weakly_forced = force > 0 && force < WEAK * speed;
     if (precision->choice == PRECISION_FIXED16 && (speed < 0.02 || speed > FAST * (1 + 1e-9)))
         return value_fail(precision, error,
                           "fixed16 needs a lattice speed of 0.02 to %g, and this case has %.3g; use single", FAST,
@@ -146,12 +150,19 @@ static bool advise_on_precision(struct setup *setup, struct error *error)
         return value_fail(precision, error,
                           "the flow is driven by %.2g a step, which is lost in the noise of fixed16; use single",
                           force);
-    if (precision->choice == PRECISION_SINGLE && weakly_forced &&
-        !value_is_zero(&setup->state->settings.fluid->acceleration))
+    if (problem->choices.precision != PRECISION_SINGLE || !weakly_forced)
+        return true;
+    /* A run that is slowed down keeps its kernels, and so its precision. */
+    bool may_choose = !precision->given && setup->state->first_dt == 0;
+    if (may_choose && problem->smagorinsky == 0 && setup->reference.reynolds < LAMINAR) {
+        problem->choices.precision = PRECISION_DOUBLE;
+        setup_note(setup, "using double precision, as the drive adds only %.1e of the speed in a step", force / speed);
+    } else {
         setup_note(setup,
-                   "the force adds only %.1e of the speed in a step, so single precision may cost up to 0.4%%; set "
-                   "lattice.precision = double%s",
-                   force / speed, problem->tau < 0.9 ? " or a larger tau" : "");
+                   "the drive adds only %.1e of the speed in a step, so in single precision a laminar flow may stall "
+                   "%.1g%% short; lattice.precision = double does not",
+                   force / speed, fmin(100 * FLT_EPSILON / 2 * speed / force, 100));
+    }
     return true;
 }
 

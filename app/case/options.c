@@ -72,7 +72,7 @@ static const struct option lattice_options[] = {
     {KEY(lattice, tau, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .help = "relaxation time, above 0.5"},
     {KEY(lattice, dt, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .help = "time step"},
     {KEY(lattice, precision, CHOICE), .flags = FLOW, .choices = precision_names, .preset = "single",
-     .help = "how numbers are stored"},
+     .help = "how numbers are stored; left out, it is `double` for a laminar flow with a very weak drive"},
     {KEY(lattice, layout, CHOICE), .choices = layout_names, .preset = "auto",
      .help = "how a cell's values lie in memory"},
     {KEY(lattice, order, CHOICE), .choices = order_names, .preset = "x-fastest", .help = "how cells lie in memory"},

@@ -53,7 +53,8 @@ struct setup {
 /* Checks every value and lays out the grid, at a cost that does not grow with it. The setup keeps its own copy of the
  * case, and ignores a [sweep] in it. */
 bool setup_open(struct setup **setup, const struct case_file *file, struct error *error);
-/* Builds the geometry and chooses the time step. After a failure the setup can only be closed. */
+/* Builds the geometry and chooses the time step, which may raise the precision. After a failure the setup can only be
+ * closed. */
 bool setup_build(struct setup *setup, struct error *error);
 void setup_close(struct setup *setup);
 

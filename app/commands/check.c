@@ -10,16 +10,20 @@
 
 #define GEOMETRY_PICTURE "geometry.png"
 
+static bool choose_plan(struct plan *plan, const struct setup *setup, const struct case_file *file,
+                        const struct device_info *device, struct error *error)
+{
+    struct form form = form_of(&setup->problem);
+    return plan_choose(plan, &form, 1, device, error) || error_context(error, "%s", case_path(file));
+}
+
 bool command_prepare(const struct arguments *arguments, const struct case_file *file, struct setup **setup,
                      struct device_info *device, struct plan *plan, struct error *error)
 {
-    if (!setup_open(setup, file, error) || !device_find(arguments->device, device, error))
-        return false;
-    /* The plan comes first, so that a grid too large for the device is refused before its geometry is built. */
-    struct form form = form_of(&(*setup)->problem);
-    if (!plan_choose(plan, &form, 1, device, error))
-        return error_context(error, "%s", case_path(file));
-    return setup_build(*setup, error);
+    /* The first plan refuses a grid too large for the device before its geometry is built. */
+    return setup_open(setup, file, error) && device_find(arguments->device, device, error) &&
+           choose_plan(plan, *setup, file, device, error) && setup_build(*setup, error) &&
+           choose_plan(plan, *setup, file, device, error);
 }
 
 static bool write_files(const struct arguments *arguments, const struct summary *summary, struct error *error)

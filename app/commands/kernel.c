@@ -13,8 +13,9 @@ static bool parse_target(const char *name, enum target *target, struct error *er
 }
 
 /* Exported source runs elsewhere, so the limits of this machine's devices must not shape it. */
-static bool plan_export(struct plan *plan, struct form form, enum target target, struct error *error)
+static bool plan_export(struct plan *plan, const struct setup *setup, enum target target, struct error *error)
 {
+    struct form form = form_of(&setup->problem);
     if (form.choices.schedule != SCHEDULE_AUTO && form.choices.schedule != SCHEDULE_PLAIN)
         return error_set(error, ERROR_INPUT, "--target %s exports only the plain schedule, and lattice.schedule is %s",
                          target_names[target], schedule_names[form.choices.schedule]);
@@ -31,25 +32,18 @@ static bool plan_export(struct plan *plan, struct form form, enum target target,
     return plan_choose(plan, &form, 1, &roomy, error);
 }
 
-static bool plan_for(struct plan *plan, const struct setup *setup, enum target target, const char *device_choice,
-                     struct error *error)
-{
-    struct form form = form_of(&setup->problem);
-    struct device_info device;
-    if (target != TARGET_OPENCL)
-        return plan_export(plan, form, target, error);
-    return device_find(device_choice, &device, error) && plan_choose(plan, &form, 1, &device, error);
-}
-
 bool command_kernel(const struct arguments *arguments, struct error *error)
 {
     enum target target;
     struct case_file *file = NULL;
     struct setup *setup = NULL;
+    struct device_info device;
     struct plan plan;
     bool ok = parse_target(arguments->target, &target, error) &&
               case_load(&file, arguments->operands[0], (const char *const *)arguments->settings, error) &&
-              setup_open(&setup, file, error) && plan_for(&plan, setup, target, arguments->device, error);
+              (target == TARGET_OPENCL ? command_prepare(arguments, file, &setup, &device, &plan, error)
+                                       : setup_open(&setup, file, error) && setup_build(setup, error) &&
+                                             plan_export(&plan, setup, target, error));
     if (ok) {
         g_autofree char *source = generate_source(&plan, target);
         fputs(source, stdout);

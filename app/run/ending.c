@@ -69,9 +69,6 @@ static bool finish_outputs(struct run *run, struct error *error)
         return true;
     if (run->status == STATUS_DIVERGED)
         return outputs_finish(run->outputs, run->state.step, ENDING_DIVERGED, error);
-    g_autofree char *doubt = watch_doubt(&run->state.watch, run->point.setup);
-    if (doubt)
-        progress_warn(&run->workshop->progress, "%s: %s", run->point.folder, doubt);
     return outputs_finish(run->outputs, run->state.step, run->keeps_checkpoint ? ENDING_EXTENDABLE : ENDING_FINAL,
                           error);
 }

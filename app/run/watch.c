@@ -5,8 +5,6 @@
 static const double SOUND_SPEED = 0.57735026918962576;
 /* Checkerboards measure 5% or more, and healthy flows 2.5% or less. */
 static const double CHECKERBOARD_LIMIT = 0.04;
-/* A force below this share of the velocity is rounded noticeably when a float adds it. */
-static const double WEAK_FORCE = 1e-4;
 
 enum { SHORTEST_GAP = 64, LONGEST_GAP = 4096 };
 
@@ -20,7 +18,8 @@ bool watch_can_see_checkerboard(const struct setup *setup, int64_t step)
 static double speed_limit(const struct setup *setup)
 {
     double expected = setup->problem.speed;
-    return setup->reference.velocity_estimated ? fmax(0.15, 1.5 * expected) : fmax(0.25, 2.5 * expected);
+    double limit = setup->reference.velocity_estimated ? fmax(0.15, 1.5 * expected) : fmax(0.25, 2.5 * expected);
+    return fmin(limit, SOUND_SPEED);
 }
 
 /* An instability can pass for a fast flow for a while, and each restart costs several times the one before. */
@@ -80,15 +79,4 @@ enum verdict watch_judge(struct watch *watch, const struct setup *setup, int res
         return VERDICT_FAST;
     *message = diagnosis(watch, setup, step, sample->peak_at, TROUBLE_TOO_FAST);
     return VERDICT_DIVERGED;
-}
-
-char *watch_doubt(const struct watch *watch, const struct setup *setup)
-{
-    const double *acceleration = setup->problem.acceleration;
-    double force = hypot(acceleration[0], hypot(acceleration[1], acceleration[2]));
-    if (setup->problem.choices.precision != PRECISION_SINGLE || force == 0 || force >= WEAK_FORCE * watch->peak)
-        return NULL;
-    return g_strdup_printf("the force changes the velocity by only %.1g of itself in a step, which single precision "
-                           "rounds noticeably; lattice.precision = double does not",
-                           force / watch->peak);
 }

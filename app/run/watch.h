@@ -24,5 +24,3 @@ bool watch_can_see_checkerboard(const struct setup *setup, int64_t step);
  * *message gives the step, the place and a remedy; g_free it. */
 enum verdict watch_judge(struct watch *watch, const struct setup *setup, int restarts, int64_t step,
                          const struct stint *stint, char **message);
-/* For a run that ends well: why rounding may have cost it accuracy, or NULL. g_free it. */
-char *watch_doubt(const struct watch *watch, const struct setup *setup);

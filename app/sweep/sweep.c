@@ -65,14 +65,21 @@ static char *point_title(const struct sweep *sweep, int point)
     return g_strdup_printf("point %d (%s)", point + 1, caption);
 }
 
+static bool check_plan(const struct sweep *sweep, const struct setup *setup, const struct device_info *device,
+                       struct error *error)
+{
+    struct form form = form_of(&setup->problem);
+    struct plan plan;
+    return plan_choose(&plan, &form, 1, device, error) || error_context(error, "%s", case_path(sweep->points.file));
+}
+
 static bool join_batch(struct sweep *sweep, GHashTable *batches, int point, const struct setup *setup,
                        const struct device_info *device, struct error *error)
 {
     struct batch wanted = {.form = form_of(&setup->problem)}, *batch = g_hash_table_lookup(batches, &wanted);
     if (!batch) {
-        struct plan plan;
-        if (!plan_choose(&plan, &wanted.form, 1, device, error))
-            return error_context(error, "%s", case_path(sweep->points.file));
+        if (!check_plan(sweep, setup, device, error))
+            return false;
         batch = g_memdup2(&wanted, sizeof wanted);
         batch->points = g_array_new(FALSE, FALSE, sizeof(int));
         g_ptr_array_add(sweep->batches, batch);
@@ -108,8 +115,8 @@ static bool check_points(struct sweep *sweep, const struct device_info *device, 
             continue;
         struct setup *setup = NULL;
         bool ok = open_point(sweep, point, &setup, error) &&
-                  (builds ? setup_build(setup, error)
-                          : !is_own(sweep, point) || join_batch(sweep, batches, point, setup, device, error));
+                  (builds ? setup_build(setup, error) && join_batch(sweep, batches, point, setup, device, error)
+                          : !is_own(sweep, point) || check_plan(sweep, setup, device, error));
         if (ok && builds)
             keep_warnings(sweep, point, setup);
         for (int i = 0; ok && turn == 0 && i < setup->requests.image_count; i++)
