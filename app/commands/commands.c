@@ -7,7 +7,7 @@
 /* Values are taken as file names, which GLib leaves as the bytes they are. */
 const struct flag flags[FLAG_COUNT] = {
     [FLAG_SET] = {"set", 's', G_OPTION_ARG_FILENAME_ARRAY, AT(settings), "KEY=VALUE",
-                  "change a key of the case, as in fluid.reynolds=400"},
+                  "change a key, as in fluid.reynolds=400"},
     [FLAG_OUTPUT] = {"output", 'o', G_OPTION_ARG_FILENAME, AT(output), "DIR",
                      "the results folder; by default a new out/CASE"},
     [FLAG_DEVICE] = {"device", 'd', G_OPTION_ARG_FILENAME, AT(device), "INDEX|NAME",
@@ -30,7 +30,7 @@ const struct command commands[] = {
      "run a case, or every point of its sweep"},
     {"check", "CASE.ini", 1, 1, CASE_FLAGS | RESULT_FLAGS, command_check,
      "validate and describe a case; -o also draws it"},
-    {"example", "[NAME]", 0, 1, TAKES(FLAG_QUIET), command_example, "list the examples, or copy one into this folder"},
+    {"example", "[NAME]", 0, 1, TAKES(FLAG_QUIET), command_example, "list the examples, or copy one to this folder"},
     {"devices", "", 0, 0, 0, command_devices, "list the OpenCL devices and mark the default"},
     {"kernel", "CASE.ini", 1, 1, CASE_FLAGS | TAKES(FLAG_TARGET), command_kernel,
      "print the source generated for a case"},

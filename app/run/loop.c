@@ -267,10 +267,13 @@ bool loop_run(const struct source *source, const struct run_options *options, st
     bool ok = run_all(&loop, error) && writer_drain(workshop->writer, error) && hand_back(&loop, error);
 
     progress_clear(&workshop->progress);
-    writer_close(workshop->writer);
+    /* After a failure, jobs may still be reading their runs. */
+    struct error repeated;
+    writer_drain(workshop->writer, &repeated);
     g_queue_clear_full(&loop.ended, free_run);
     run_free(loop.waiting);
     close_simulation(&loop);
+    writer_close(workshop->writer);
     renderer_close(workshop->renderer);
     device_close(&workshop->device);
     return ok;
