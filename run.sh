@@ -88,7 +88,7 @@ test)
     configure_tests
     compile
     cd "$build"
-    exec ctest --output-on-failure --parallel "$(nproc)" "${@:2}"
+    exec ctest --output-on-failure --timeout 900 --parallel "$(nproc)" "${@:2}"
     ;;
 lint)
     install_packages "${lint_packages[@]}"

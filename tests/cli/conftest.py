@@ -32,13 +32,15 @@ class Lbmsim:
 
     def __init__(self, folder):
         self.folder = folder
+        self.processes = []
         self.program = Path(os.environ.get("LBMSIM", ROOT / "build" / "lbmsim")).resolve()
 
     def start(self, *arguments, env=None, **options):
         """The running process; `env` adds to the environment."""
         defaults = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         command = [self.program, *map(str, arguments)]
-        return subprocess.Popen(command, env=os.environ | (env or {}), **(defaults | options))
+        self.processes.append(subprocess.Popen(command, env=os.environ | (env or {}), **(defaults | options)))
+        return self.processes[-1]
 
     def __call__(self, *arguments, status=0, timeout=600, **options):
         with self.start(*arguments, **options) as process:
@@ -73,4 +75,7 @@ class Lbmsim:
 
 @pytest.fixture
 def lbmsim(tmp_path):
-    return Lbmsim(tmp_path)
+    runner = Lbmsim(tmp_path)
+    yield runner
+    for process in runner.processes:
+        process.kill()

@@ -1,0 +1,175 @@
+"""Stopping, killing and resuming. LBMSIM_KILLS sets how many runs are killed at random moments."""
+
+import json
+import os
+import random
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+
+# A little of everything that has state: an outlet, a ramp, means, frames and an animation.
+BUSY = """\
+[domain]
+size = 2, 1
+cells = 64
+[fluid]
+viscosity = 0.004
+[boundary.xmin]
+type = inlet
+velocity = 1, 0
+[boundary.xmax]
+type = outlet
+[body.rod]
+shape = circle
+center = 0.6, 0.48
+radius = 0.1
+[probe.wake]
+at = 1.2, 0.5
+[line.across]
+from = 1.5, 0
+to = 1.5, 1
+[run]
+until = 12000 steps
+[history]
+every = 37 steps
+[average]
+from = 500 steps
+[image.swirl]
+field = vorticity
+every = 1500 steps
+width = 320
+animate = yes
+[vtk]
+fields = velocity, mean_velocity, rms_pressure
+every = 2500 steps
+[array]
+fields = pressure
+every = 3001 steps
+"""
+
+OFTEN = ["-s", "checkpoint.minutes=0.0003"]
+
+
+def results_in(folder):
+    """Every result file's bytes, but for the timings and the settings of checkpoints."""
+    files = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    summary = json.loads(files["summary.json"])
+    files["summary.json"] = summary | dict.fromkeys(["mlups", "wall_seconds", "resumed_from_step"])
+    for name in [".lbmsim", "case.ini", "checkpoint.bin"]:
+        files.pop(name, None)
+    return files
+
+
+def assert_same_results(folder, unbroken):
+    ours, theirs = results_in(folder), results_in(unbroken)
+    assert sorted(ours) == sorted(theirs)
+    assert [name for name in ours if ours[name] != theirs[name]] == []
+
+
+def wait_for(path, process):
+    while not path.exists():
+        assert process.poll() is None, process.communicate(timeout=120)[1]
+        time.sleep(0.002)
+
+
+@pytest.fixture
+def kept(lbmsim):
+    """A finished run of the cavity with a final checkpoint."""
+    return lbmsim.run(lbmsim.cavity, "run.until=100 steps", "checkpoint.final=yes")
+
+
+def resume(lbmsim, *settings, **options):
+    return lbmsim("case.ini", "-o", "results", "--resume", *(f"--set={setting}" for setting in settings), **options)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_a_checkpoint(lbmsim, number):
+    lbmsim.write("case.ini", lbmsim.cavity)
+    arguments = ["case.ini", "-o", "results", "-s", "run.until=1e6", "-s", "vtk.every=1e5"]
+    process = lbmsim.start(*arguments, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+    wait_for(lbmsim.folder / "results/fields/000000.vti", process)
+    process.send_signal(number)
+    assert "--resume" in process.communicate(timeout=120)[1]
+    assert process.returncode == 128 + number
+    stopped = lbmsim.summary()
+    assert stopped["status"] == "interrupted"
+    resume(lbmsim, f"run.until={stopped['steps'] + 10} steps")
+    assert lbmsim.summary()["resumed_from_step"] == stopped["steps"]
+    assert not (lbmsim.folder / "results/checkpoint.bin").exists()
+
+
+def test_killed_runs_resume_to_the_same_bytes(lbmsim):
+    lbmsim.write("case.ini", BUSY)
+    lbmsim("case.ini", "-o", "unbroken", *OFTEN)
+    lbmsim("case.ini", "-o", "warm", *OFTEN)
+    duration = lbmsim.summary("warm")["wall_seconds"]
+    chance = random.Random(1)
+    for trial in range(int(os.environ.get("LBMSIM_KILLS", "4"))):
+        folder = lbmsim.folder / f"killed-{trial}"
+        for flags in [[], ["--resume"]]:
+            process = lbmsim.start("case.ini", "-o", folder, *OFTEN, *flags)
+            wait_for(folder, process)
+            try:
+                process.wait(chance.uniform(0, duration))
+            except subprocess.TimeoutExpired:
+                process.send_signal(signal.SIGKILL if trial % 2 else signal.SIGTERM)
+            stderr = process.communicate(timeout=120)[1]
+            assert process.returncode in (0, 143, -signal.SIGKILL, -signal.SIGTERM), stderr
+        lbmsim("case.ini", "-o", folder, "--resume")
+        assert_same_results(folder, lbmsim.folder / "unbroken")
+
+
+def test_an_extended_run_equals_an_unbroken_one(lbmsim):
+    unbroken = lbmsim.run(BUSY, "checkpoint.final=yes", output="unbroken")
+    folder = lbmsim.run(BUSY, "checkpoint.final=yes", "run.until=7003 steps")
+    resume(lbmsim, "run.until=12000 steps")
+    assert lbmsim.summary()["resumed_from_step"] == 7003
+    assert_same_results(folder, unbroken)
+
+
+def test_a_checkpoint_resumes_on_another_schedule_and_layout(lbmsim, kept):
+    resume(lbmsim, "run.until=200 steps", "lattice.schedule=plain", "lattice.layout=aos")
+    lbmsim.run(lbmsim.cavity, "run.until=200 steps", output="unbroken")
+    assert lbmsim.summary()["lattice"]["schedule"] == "plain"
+    energies = [lbmsim.summary(name)["results"]["kinetic_energy"] for name in ["results", "unbroken"]]
+    assert energies[0] == pytest.approx(energies[1], rel=1e-5)
+
+
+def test_finished_results_are_never_restarted(lbmsim):
+    folder = lbmsim.run(lbmsim.cavity, "run.until=100 steps")
+    before = {path: path.stat().st_mtime_ns for path in folder.iterdir()}
+    assert resume(lbmsim).stdout.startswith("finished")
+    assert "checkpoint.final" in resume(lbmsim, "run.until=200 steps", status=2).stderr
+    assert {path: path.stat().st_mtime_ns for path in folder.iterdir()} == before
+
+
+def test_changed_physics_is_refused_by_name_and_not_remembered(lbmsim, kept):
+    assert "fluid.reynolds" in resume(lbmsim, "fluid.reynolds=200", "run.until=200 steps", status=2).stderr
+    assert lbmsim.summary()["status"] == "finished"
+    resume(lbmsim, "run.until=200 steps")
+    assert lbmsim.summary()["reference"]["reynolds"] == pytest.approx(100)
+
+
+@pytest.mark.parametrize("harm", [lambda data: data[:-9], lambda data: data[:9000] + b"\xff\x01" + data[9002:]])
+def test_a_damaged_checkpoint_is_refused_and_the_results_stay(lbmsim, kept, harm):
+    checkpoint = kept / "checkpoint.bin"
+    checkpoint.write_bytes(harm(checkpoint.read_bytes()))
+    assert "damaged" in resume(lbmsim, "run.until=200 steps", status=2).stderr
+    assert lbmsim.summary()["steps"] == 100
+
+
+def test_a_full_disk_exits_4_and_keeps_the_last_checkpoint(lbmsim):
+    lbmsim.write("case.ini", lbmsim.cavity)
+    checkpoint = lbmsim.folder / "results/checkpoint.bin"
+    process = lbmsim.start("case.ini", "-o", "results", "-s", "run.until=1e6", "-s", "history.every=1e6", *OFTEN)
+    wait_for(checkpoint, process)
+    limit = checkpoint.stat().st_size // 2
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (limit, limit))
+    assert "cannot write results/checkpoint.bin" in process.communicate(timeout=120)[1]
+    assert process.returncode == 4
+    assert not list(checkpoint.parent.glob(".lbmsim-partial*"))
+    resume(lbmsim, "run.until=steady")
+    assert lbmsim.summary()["resumed_from_step"] > 0
