@@ -75,7 +75,7 @@ RUNS = [
         "rayleigh-benard",
         "Rayleigh-Bénard convection",
         "A series on one scale, joined by `animate`.",
-        ("run.until=36", "image.temperature.width=720"),
+        ("run.until=31", "image.temperature.width=620"),
         {"rayleigh-benard": "temperature-animated.png"},
     ),
     Run(
@@ -88,9 +88,9 @@ RUNS = [
     Run(
         "porous",
         "Porous medium",
-        "A slice of a 3D case.",
-        ("image.speed.streamlines=yes", "image.speed.width=720"),
-        {"porous": "speed.png"},
+        "A slice through a gyroid, and the fastest fluid in its pores.",
+        ("image.speed.streamlines=yes", "image.speed.width=620", "image.pores.width=700"),
+        {"porous-slice": "speed.png", "porous": "pores.png"},
     ),
     Run(
         "sweep-cavity",
@@ -115,13 +115,23 @@ def draw(run: Run, program: list[str], originals: Path) -> None:
 
 def shrink(source: Path, target: Path) -> None:
     """Rewrites a picture or an animation with a palette, at about a third of the size."""
-    from PIL import Image, ImageSequence  # here, so that --only-run needs no package
+    import numpy as np  # here, so that --only-run needs no package
+    from PIL import Image, ImageSequence
 
     with Image.open(source) as picture:
-        frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(picture)]
+        frames = np.stack([np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(picture)])
         duration = picture.info.get("duration", 0)
-    palette = frames[-1].quantize(256, Image.Quantize.MEDIANCUT, kmeans=3, dither=Image.Dither.NONE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    packed = frames.astype(np.int32) @ [1 << 16, 1 << 8, 1]
+    codes, places, counts = np.unique(packed, return_inverse=True, return_counts=True)
+    colors = np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=1)
+    # A colour counts by the root of its area, or the colour bar's rarer shades would turn into bands.
+    votes = np.repeat(colors, np.sqrt(counts).astype(int), axis=0).astype(np.uint8)
+    chosen = Image.fromarray(votes[None]).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=20).convert("RGB")
+    palette = np.unique(np.vstack([np.array(chosen)[0], [255, 255, 255]]), axis=0)
+    nearest = np.argmin((palette**2).sum(axis=1) - 2 * colors @ palette.T, axis=1).astype(np.uint8)
+    first, *rest = (Image.fromarray(frame) for frame in nearest[places].reshape(packed.shape))
+    for frame in (first, *rest):
+        frame.putpalette(palette.astype(np.uint8).tobytes())
     first.save(target, optimize=True, save_all=bool(rest), append_images=rest, duration=duration)
 
 

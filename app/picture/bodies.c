@@ -85,15 +85,19 @@ static void mark_cuts(struct mesh *mesh, const struct problem *problem)
     }
 }
 
-/* A node of the rim repeats its inner neighbour, unless a body lies between them. */
+/* A node of the rim repeats its inner neighbour and its cuts along the rim, unless a body lies between the two. */
 static void fill_rim(struct mesh *mesh)
 {
     for (int j = -1; j <= mesh->count[1]; j++)
         for (int i = -1; i <= mesh->count[0]; i++) {
             int di = i < 0 ? -1 : i == mesh->count[0], dj = j < 0 ? -1 : j == mesh->count[1];
             struct node *node = node_at(mesh, i, j);
-            *node = *node_at(mesh, i - di, j - dj);
-            node->solid |= node->cuts[di + 1][dj + 1] > 0;
+            const struct node inner = *node_at(mesh, i - di, j - dj);
+            node->solid = inner.solid || inner.cuts[di + 1][dj + 1];
+            for (int k = 0; k < 3; k += 2) {
+                node->cuts[k][1] = di ? 0 : inner.cuts[k][1];
+                node->cuts[1][k] = dj ? 0 : inner.cuts[1][k];
+            }
         }
 }
 

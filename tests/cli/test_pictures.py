@@ -177,3 +177,12 @@ def test_pngcheck_accepts_every_kind_of_picture(lbmsim):
     pictures = list(lbmsim.folder.rglob("*.png"))
     assert {"a-animated", "b", "c", "d", "line-e", "history", "geometry", "000002"} <= {path.stem for path in pictures}
     subprocess.run(["pngcheck", "-q", *pictures], check=True)
+
+
+def test_a_very_long_series_settles_its_scale_on_the_way(lbmsim):
+    # The lid keeps gaining speed, but only the first 10,000 frames may set the scale.
+    settings = ["image.a.every=1 steps", "image.a.bare=yes", "image.a.region=0.4, 0.9, 0.6, 1", "lattice.dt=1e-3"]
+    settings += ["boundary.ymax.modulation=t < 10.01 ? t / 20 : 1", "run.until=10100 steps", "checkpoint.final=yes"]
+    results = lbmsim.run(lbmsim.cavity, *settings)
+    assert {note(results / "a" / f"{frame:06}.png", "Range") for frame in range(0, 10101, 101)} == {(0, 0.5)}
+    assert not (results / ".a-values").exists()
