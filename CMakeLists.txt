@@ -14,7 +14,8 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
-                    -Wmissing-prototypes -Wformat=2 -Wvla $<$<BOOL:${LBMSIM_WERROR}>:-Werror>)
+                    -Wmissing-prototypes -Wformat=2 -Wvla -Wno-missing-field-initializers
+                    $<$<BOOL:${LBMSIM_WERROR}>:-Werror>)
 if(LBMSIM_SANITIZE OR LBMSIM_FUZZ)
   add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
                       $<$<BOOL:${LBMSIM_FUZZ}>:-fsanitize=fuzzer-no-link>)

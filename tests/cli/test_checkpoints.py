@@ -173,3 +173,13 @@ def test_a_full_disk_exits_4_and_keeps_the_last_checkpoint(lbmsim):
     assert not list(checkpoint.parent.glob(".lbmsim-partial*"))
     resume(lbmsim, "run.until=steady")
     assert lbmsim.summary()["resumed_from_step"] > 0
+
+
+def test_a_checkpoint_of_format_1_still_resumes(lbmsim):
+    stored = lbmsim.root / "tests/data/format-1"
+    lbmsim.run((stored / "case.ini").read_text(), output="unbroken")
+    lbmsim.write("results/checkpoint.bin", (stored / "checkpoint.bin").read_bytes())
+    lbmsim.write("results/.lbmsim", 'file "checkpoint.bin"')
+    resume(lbmsim)
+    assert lbmsim.summary()["resumed_from_step"] == 301
+    assert lbmsim.summary()["results"] == pytest.approx(lbmsim.summary("unbroken")["results"], rel=1e-3, abs=1e-4)
