@@ -3,6 +3,8 @@
 #include "solver/plan/facts.h"
 #include "solver/plan/storage.h"
 
+#include <math.h>
+
 struct table_row table_row_of(enum table table, const struct plan *plan)
 {
     static const struct table_row rows[TABLE_COUNT] = {
@@ -50,6 +52,31 @@ number number_of(const struct plan *plan, double value)
     else
         result.single = (float)value;
     return result;
+}
+
+void tables_fill_member(const struct tables *tables, struct member *member)
+{
+    const struct plan *plan = tables->plan;
+    const struct problem *problem = tables->problem;
+    double heat_tau = problem->heat.diffusivity / plan->set.heat_sound_squared + 0.5;
+    member->tau = number_of(plan, problem->tau);
+    member->omega = number_of(plan, 1 / problem->tau);
+    member->omega_odd = number_of(plan, 1 / (TRT_MAGIC / (problem->tau - 0.5) + 0.5));
+    member->smagorinsky = number_of(plan, 18 * sqrt(2) * problem->smagorinsky * problem->smagorinsky);
+    member->heat_tau = number_of(plan, heat_tau);
+    member->heat_omega = number_of(plan, 1 / heat_tau);
+    for (int a = 0; a < 3; a++) {
+        member->acceleration[a] = number_of(plan, problem->acceleration[a]);
+        member->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
+    }
+    member->drive_count = tables->driven->len;
+}
+
+/* A boundary acts half way through a step. */
+double tables_drive(const struct tables *tables, unsigned column, int64_t step)
+{
+    const struct surface *surface = &tables->problem->surfaces[g_array_index(tables->driven, int, column)];
+    return function_at(&surface->modulation, (double[]){(double)step + 0.5, 0, 0});
 }
 
 static void probes_build(struct tables *tables)

@@ -26,6 +26,10 @@ struct tables {
 void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan);
 void tables_forget_rows(struct tables *tables);
 void tables_free(struct tables *tables);
+/* Sets all but where the tables lie. */
+void tables_fill_member(const struct tables *tables, struct member *member);
+/* The factor of one column of modulations, in the step that starts at `step`. */
+double tables_drive(const struct tables *tables, unsigned column, int64_t step);
 
 /* ---- The parts of tables_build ---- */
 

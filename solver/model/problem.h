@@ -108,3 +108,7 @@ struct problem {
     int probe_count;
     bool means; /* mean and rms fields are gathered */
 };
+
+bool problem_starts_uniform(const struct problem *problem);
+/* A cell's initial velocity, pressure and temperature. */
+void problem_initial_flow(const struct problem *problem, int64_t cell, double flow[5]);

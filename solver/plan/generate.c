@@ -3,6 +3,8 @@
 #include "solver/opencl/program.h"
 #include "solver/plan/facts.h"
 
+#include <string.h>
+
 const char *const target_names[] = {"opencl", "c", "cuda", NULL};
 
 static void include(GString *text, const char *const *paths)
@@ -25,9 +27,52 @@ static void emit_common(GString *text, const struct plan *plan, const char *prel
         INCLUDE(text, "lattice/state.cl", "lattice/gather.cl", "lattice/cells.cl");
 }
 
-char *generate_source(const struct plan *plan, enum target target)
+/* For a line `#if NAME`: 1 or 0 if the text defines NAME as that, else -1. */
+static int switch_of(const char *line, const GString *text)
 {
-    (void)target;
+    g_autofree char *definition = g_strdup_printf("\n#define %s ", line + strlen("#if "));
+    const char *value = g_str_has_prefix(line, "#if ") ? strstr(text->str, definition) : NULL;
+    value = value ? value + strlen(definition) : "";
+    return g_str_has_prefix(value, "1\n") ? 1 : g_str_has_prefix(value, "0\n") ? 0 : -1;
+}
+
+static bool has_elif(char *const *line)
+{
+    for (int depth = 1; depth > 0 && *++line;) {
+        if (depth == 1 && g_str_has_prefix(*line, "#elif"))
+            return true;
+        depth += g_str_has_prefix(*line, "#if") - g_str_has_prefix(*line, "#endif");
+    }
+    return false;
+}
+
+/* Frees the text, and returns it without the branches that its switches turn off: a reader sees what the case uses. */
+static char *without_dead_branches(GString *text)
+{
+    enum { DEEPEST = 16 };
+    int taken[DEEPEST] = {0}, depth = 0; /* of each open #if: 1, 0, or -1 where the compiler decides */
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text->str), "\n", -1);
+    g_string_truncate(text, 0);
+    for (char **line = lines; *line; line++) {
+        bool opens = g_str_has_prefix(*line, "#if"), turns = g_str_has_prefix(*line, "#el");
+        bool closes = g_str_has_prefix(*line, "#endif");
+        g_assert(depth < DEEPEST && (depth > 0 || !(turns || closes)));
+        if (opens)
+            taken[depth++] = has_elif(line) ? -1 : switch_of(*line, text);
+        bool decided = (opens || turns || closes) && taken[depth - 1] >= 0, shown = !decided;
+        if (turns && decided)
+            taken[depth - 1] ^= 1;
+        depth -= closes;
+        for (int level = 0; level < depth; level++)
+            shown &= taken[level] != 0;
+        if (shown)
+            g_string_append_c(g_string_append(text, *line), '\n');
+    }
+    return g_string_free(text, false);
+}
+
+char *generate_source(const struct plan *plan)
+{
     GString *text = g_string_new(NULL);
     emit_common(text, plan, "prelude/opencl.h", plan->division.lanes);
     facts_emit_schedule(text, plan);
@@ -35,7 +80,7 @@ char *generate_source(const struct plan *plan, enum target target)
         INCLUDE(text, "schedules/lists.cl");
     g_autofree char *schedule = g_strdup_printf("schedules/%s.cl", schedule_names[plan->schedule]);
     INCLUDE(text, schedule);
-    return g_string_free(text, false);
+    return without_dead_branches(text);
 }
 
 char *generate_measuring_source(const struct plan *plan)
@@ -46,4 +91,19 @@ char *generate_measuring_source(const struct plan *plan)
     INCLUDE(text, "measure/cell.cl", "measure/transfer.cl", "measure/totals.cl", "measure/surfaces.cl",
             "measure/adapt.cl", "measure/fields.cl");
     return g_string_free(text, false);
+}
+
+char *generate_exported_source(const struct plan *plan, enum target target, const char *data)
+{
+    GString *text = g_string_new(NULL);
+    emit_common(text, plan, target == TARGET_C ? "prelude/c.h" : "prelude/cuda.h", 1);
+    INCLUDE(text, "schedules/plain.cl", "measure/cell.cl", "measure/transfer.cl");
+    if (plan->form.pressure_openings && !plan->form.timed_pressure)
+        INCLUDE(text, "measure/adapt.cl");
+    /* A macro cannot remove this word: CUDA's __global__ expands to it. */
+    g_string_replace(text, "global ", "", 0);
+    INCLUDE(text, "export/tables.h");
+    g_string_append_printf(text, "\n/* ---- the case ---- */\n\n%s", data);
+    INCLUDE(text, "export/driver.h");
+    return without_dead_branches(text);
 }

@@ -1,4 +1,4 @@
-/* The kernel generator: a pure function from a plan to source text. */
+/* The kernel generator: pure functions from a plan to source text. Free each text with g_free. */
 #pragma once
 
 #include "solver/plan/plan.h"
@@ -6,7 +6,9 @@
 enum target { TARGET_OPENCL, TARGET_C, TARGET_CUDA, TARGET_COUNT };
 extern const char *const target_names[]; /* ends in NULL */
 
-/* C and CUDA need a plan with the plain schedule. Free the text with g_free. */
-char *generate_source(const struct plan *plan, enum target target);
+/* The OpenCL kernels that step. */
+char *generate_source(const struct plan *plan);
 /* The OpenCL kernels that load, measure and read the state that the plan's stepping kernels keep. */
 char *generate_measuring_source(const struct plan *plan);
+/* The kernels of a plan with the plain schedule in C or CUDA, then the data of a case, then functions that run it. */
+char *generate_exported_source(const struct plan *plan, enum target target, const char *data);

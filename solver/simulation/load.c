@@ -2,8 +2,6 @@
 #include "solver/plan/storage.h"
 #include "solver/simulation/internal.h"
 
-#include <math.h>
-
 void slot_empty(struct slot *slot)
 {
     tables_free(&slot->tables);
@@ -71,20 +69,8 @@ static bool upload_tables(struct simulation *simulation, int s, struct error *er
 static bool upload_member(struct simulation *simulation, int s, struct error *error)
 {
     const struct plan *plan = &simulation->plan;
-    const struct problem *problem = simulation->slots[s].tables.problem;
     struct member *member = &simulation->members[s];
-    double heat_tau = problem->heat.diffusivity / plan->set.heat_sound_squared + 0.5;
-    member->tau = number_of(plan, problem->tau);
-    member->omega = number_of(plan, 1 / problem->tau);
-    member->omega_odd = number_of(plan, 1 / (TRT_MAGIC / (problem->tau - 0.5) + 0.5));
-    member->smagorinsky = number_of(plan, 18 * sqrt(2) * problem->smagorinsky * problem->smagorinsky);
-    member->heat_tau = number_of(plan, heat_tau);
-    member->heat_omega = number_of(plan, 1 / heat_tau);
-    for (int a = 0; a < 3; a++) {
-        member->acceleration[a] = number_of(plan, problem->acceleration[a]);
-        member->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
-    }
-    member->drive_count = simulation->slots[s].tables.driven->len;
+    tables_fill_member(&simulation->slots[s].tables, member);
     simulation->bound = false;
     return buffer_write(simulation->device, simulation->member_buffer, 0, plan->slots * sizeof *member,
                         simulation->members, error);
@@ -93,27 +79,15 @@ static bool upload_member(struct simulation *simulation, int s, struct error *er
 static bool start_flow(struct simulation *simulation, int s, struct error *error)
 {
     const struct problem *problem = simulation->slots[s].tables.problem;
-    const struct function *functions[FLOW_VALUES] = {&problem->initial_velocity[0], &problem->initial_velocity[1],
-                                                     &problem->initial_velocity[2], &problem->initial_pressure,
-                                                     &problem->initial_temperature};
-    bool uniform = true;
-    for (int k = 0; k < FLOW_VALUES; k++)
-        uniform &= !functions[k]->call;
+    bool uniform = problem_starts_uniform(problem);
     int64_t cells = grid_count(&problem->grid), piece = uniform ? cells : MIN(cells, TRANSFER_CELLS);
     size_t most = (uniform ? 1 : piece) * FLOW_VALUES;
     g_autofree double *values = g_new(double, most);
     bool ok = scratch_reserve(simulation, &simulation->transfer, most * sizeof(double), error);
     for (int64_t first = 0; ok && first < cells; first += piece) {
         int64_t count = MIN(piece, cells - first), given = uniform ? 1 : count;
-        for (int64_t n = 0; n < given; n++) {
-            int at[3];
-            grid_position(&problem->grid, first + n, at);
-            /* Formulas need not make sense inside bodies. */
-            bool solid = !uniform && geometry_is_solid(&problem->geometry, first + n);
-            for (int k = 0; k < FLOW_VALUES; k++)
-                values[n * FLOW_VALUES + k] =
-                    solid ? 0 : function_at(functions[k], (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
-        }
+        for (int64_t n = 0; n < given; n++)
+            problem_initial_flow(problem, first + n, values + n * FLOW_VALUES);
         ok = reals_write(simulation, simulation->transfer.buffer, 0, values, given * FLOW_VALUES, error) &&
              transfer_cells(simulation, KERNEL_IMPORT, s, uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW, first, count,
                             error);

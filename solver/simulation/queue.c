@@ -122,14 +122,12 @@ bool scratch_reserve(struct simulation *simulation, struct scratch *scratch, siz
     return buffer_create(simulation->device, scratch->size, &scratch->buffer, error);
 }
 
-/* A boundary acts half way through a step. */
 static void add_drives(struct simulation *simulation, const struct slot *slot, unsigned steps)
 {
     const GArray *driven = slot->tables.driven;
     for (unsigned step = 0; step <= steps; step++)
         for (unsigned k = 0; k < driven->len; k++) {
-            const struct surface *surface = &slot->tables.problem->surfaces[g_array_index(driven, int, k)];
-            double factor = function_at(&surface->modulation, (double[]){(double)(slot->step + step) + 0.5, 0, 0});
+            double factor = tables_drive(&slot->tables, k, slot->step + step);
             g_array_append_val(simulation->queued_drives, factor);
         }
 }
@@ -202,7 +200,7 @@ bool queue_flush(struct simulation *simulation, struct error *error)
 bool kernels_open(struct simulation *simulation, struct error *error)
 {
     const struct plan *plan = &simulation->plan;
-    g_autofree char *stepping = generate_source(plan, TARGET_OPENCL), *measuring = generate_measuring_source(plan);
+    g_autofree char *stepping = generate_source(plan), *measuring = generate_measuring_source(plan);
     if (!program_build(simulation->device, stepping, &simulation->stepping, error) ||
         !program_build(simulation->device, measuring, &simulation->measuring, error))
         return false;

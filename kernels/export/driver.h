@@ -1,0 +1,163 @@
+/* The host's side of an exported case. */
+
+#define CELL_COUNT ((size_t)CELLS_X * CELLS_Y * CELLS_Z)
+#define STATE_BYTES ((size_t)(VALUES + 1) * VALUE_PITCH * sizeof(stored))
+#define LATTICE_ARGUMENTS(lbm) (lbm)->state[0], (lbm)->state[1], (lbm)->tables, (lbm)->drives, (lbm)->member
+enum { PIECE_CELLS = 1 << 18 };
+
+struct lbm {
+    struct member member; /* may be changed between steps */
+    unsigned long long step;
+    /* In the device's memory. state[step % 2] is the present copy. */
+    stored *state[2];
+    char *tables;
+    scalar *drives, *piece;
+};
+
+kernel void read_cells(LATTICE_PARAMETERS, real *flow, unsigned first, unsigned count)
+{
+    OPEN_LATTICE(lattice, 0);
+    size_t n = get_global_id(0);
+    if (n >= count)
+        return;
+    offset cell = cell_of_number(first + (unsigned)n);
+    real seen[FLOW_VALUES];
+    observe(&lattice, cell, seen);
+    EACH (k, FLOW_VALUES)
+        flow[n * FLOW_VALUES + k] = is_solid(&lattice, cell) ? 0 : seen[k];
+}
+
+static struct move move_of(const struct lbm *lbm, unsigned count)
+{
+    unsigned row = lbm->step < DRIVE_ROWS ? (unsigned)lbm->step : DRIVE_ROWS - 1;
+    struct move move = {count, (unsigned)(lbm->step % 2), row * lbm->member.drive_count, (unsigned)lbm->step};
+    return move;
+}
+
+static unsigned piece_from(size_t first)
+{
+    return (unsigned)(CELL_COUNT - first < PIECE_CELLS ? CELL_COUNT - first : PIECE_CELLS);
+}
+
+static void write_flow(struct lbm *lbm, const scalar *flow, bool uniform)
+{
+    for (size_t first = 0; first < CELL_COUNT; first += PIECE_CELLS) {
+        unsigned count = piece_from(first);
+        device_copy(lbm->piece, uniform ? flow : flow + first * FLOW_VALUES,
+                    (uniform ? 1 : count) * FLOW_VALUES * sizeof *flow);
+        LAUNCH(import_cells, count, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1), 0, lbm->piece,
+               uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW, (unsigned)first, count);
+    }
+}
+
+void lbm_write(struct lbm *lbm, const scalar *flow)
+{
+    write_flow(lbm, flow, false);
+}
+
+void lbm_read(const struct lbm *lbm, scalar *flow)
+{
+    for (size_t first = 0; first < CELL_COUNT; first += PIECE_CELLS) {
+        unsigned count = piece_from(first);
+        LAUNCH(read_cells, count, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1), lbm->piece, (unsigned)first, count);
+        device_copy(flow + first * FLOW_VALUES, lbm->piece, (size_t)count * FLOW_VALUES * sizeof *flow);
+    }
+}
+
+/* A count of 1 adapts absorbing openings to the flow; 2 only sets their links. */
+static void adapt(struct lbm *lbm, unsigned count)
+{
+#if ABSORBING
+    const unsigned *rows = lbm->member.table_count;
+    if (!rows[TABLE_ABSORBERS])
+        return;
+    LAUNCH(survey_openings, rows[TABLE_MISMATCHES], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, count));
+    LAUNCH(adapt_openings, rows[TABLE_ABSORBERS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, count));
+#else
+    (void)lbm, (void)count;
+#endif
+}
+
+void lbm_step(struct lbm *lbm, unsigned long long steps)
+{
+    while (steps--) {
+        LAUNCH(advance, CELL_COUNT / PLANE_COUNT, PLANE_COUNT, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+        if (++lbm->step % ADAPTATION_STEPS == 0)
+            adapt(lbm, 1);
+    }
+    device_finish();
+}
+
+void lbm_close(struct lbm *lbm)
+{
+    void *blocks[] = {lbm->state[0], lbm->state[1], lbm->tables, lbm->drives, lbm->piece};
+    for (size_t n = 0; n < sizeof blocks / sizeof *blocks; n++)
+        device_free(blocks[n]);
+}
+
+bool lbm_open(struct lbm *lbm)
+{
+    memset(lbm, 0, sizeof *lbm);
+    for (int copy = 0; copy < 2; copy++)
+        lbm->state[copy] = (stored *)device_allocate(STATE_BYTES);
+    lbm->tables = (char *)device_allocate(TABLE_BYTES);
+    lbm->drives = (scalar *)device_allocate(sizeof CASE_DRIVES);
+    lbm->piece = (scalar *)device_allocate(PIECE_CELLS * FLOW_VALUES * sizeof(scalar));
+    char *tables = (char *)calloc(TABLE_BYTES, 1);
+    bool ok = lbm->state[0] && lbm->state[1] && lbm->tables && lbm->drives && lbm->piece && tables;
+    if (ok) {
+        case_fill(&lbm->member, tables);
+        device_copy(lbm->tables, tables, TABLE_BYTES);
+        device_copy(lbm->drives, CASE_DRIVES, sizeof CASE_DRIVES);
+        write_flow(lbm, CASE_FLOW, sizeof CASE_FLOW == FLOW_VALUES * sizeof(scalar));
+        adapt(lbm, 2);
+    } else {
+        lbm_close(lbm);
+    }
+    free(tables);
+    return ok;
+}
+
+#ifndef LBM_NO_MAIN
+static double seconds_now(void)
+{
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static bool save_flow(const struct lbm *lbm, const char *path)
+{
+    scalar *flow = (scalar *)malloc(CELL_COUNT * FLOW_VALUES * sizeof *flow);
+    FILE *file = flow ? fopen(path, "wbx") : NULL;
+    if (file)
+        lbm_read(lbm, flow);
+    bool written = file && fwrite(flow, FLOW_VALUES * sizeof *flow, CELL_COUNT, file) == CELL_COUNT;
+    bool closed = file && fclose(file) == 0;
+    if (!written || !closed)
+        perror(path);
+    free(flow);
+    return written && closed;
+}
+
+int main(int count, char **words)
+{
+    char *end = NULL;
+    long long steps = count > 1 ? strtoll(words[1], &end, 10) : CASE_STEPS;
+    if (count > 3 || steps < 0 || (end && (*end || end == words[1]))) {
+        fprintf(stderr, "usage: %s [STEPS [NEW-FILE]]\n", words[0]);
+        return EXIT_FAILURE;
+    }
+    struct lbm lbm;
+    if (!lbm_open(&lbm)) {
+        fprintf(stderr, "cannot allocate the lattice\n");
+        return EXIT_FAILURE;
+    }
+    double start = seconds_now();
+    lbm_step(&lbm, (unsigned long long)steps);
+    printf("%lld steps at %.1f MLUPS\n", steps, (double)steps * CELL_COUNT / (seconds_now() - start) / 1e6);
+    bool ok = count < 3 || save_flow(&lbm, words[2]);
+    lbm_close(&lbm);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+#endif

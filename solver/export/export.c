@@ -1,0 +1,92 @@
+#include "solver/export/export.h"
+
+#include <inttypes.h>
+
+bool export_plan(struct plan *plan, const struct form *form, struct error *error)
+{
+    if (form->choices.schedule != SCHEDULE_AUTO && form->choices.schedule != SCHEDULE_PLAIN)
+        return error_set(error, ERROR_INPUT, "only the plain schedule can be exported, and lattice.schedule is %s",
+                         schedule_names[form->choices.schedule]);
+    /* The source runs elsewhere, so the limits of this machine's devices must not shape it. */
+    const struct device_info roomy = {.name = "exported code",
+                                      .has_double = true,
+                                      .compute_units = 1,
+                                      .vector_floats = 1,
+                                      .memory = UINT64_C(1) << 50,
+                                      .max_buffer = UINT64_C(1) << 50,
+                                      .max_group = 256};
+    struct form plain = *form;
+    plain.choices.schedule = SCHEDULE_PLAIN;
+    return plan_choose(plan, &plain, 1, &roomy, error) || error_context(error, "exporting the plain schedule");
+}
+
+static void describe_use(GString *text, const struct export_request *request, const struct plan *plan)
+{
+    const struct form *form = &plan->form;
+    g_string_append_printf(
+        text,
+        "/* A lattice Boltzmann flow, exported by lbmsim " LBMSIM_VERSION
+        ": %d x %d x %d cells, %s, %s, %s precision.\n"
+        " *\n"
+        " * Use\n"
+        " *   %s\n"
+        " *   ./flow [STEPS [NEW-FILE]]    takes %" PRId64 " steps by default, and writes the flow to the file\n"
+        " *\n"
+        " *   Or define LBM_NO_MAIN, include this file, and call these with a struct lbm:\n"
+        " *     lbm_open(&lbm)          allocates, and sets the case's initial flow; false without the memory\n"
+        " *     lbm_step(&lbm, steps)   streams and collides\n"
+        " *     lbm_read(&lbm, flow)    gives the flow, with zeros in solid cells\n"
+        " *     lbm_write(&lbm, flow)   puts each cell in equilibrium with a flow\n"
+        " *     lbm_close(&lbm)\n"
+        " *   A flow is %s[z][y][x][5]: ux, uy, uz, pressure and temperature, in lattice units. In the case's:\n"
+        "%s *\n",
+        form->grid.cells[0], form->grid.cells[1], form->grid.cells[2], plan->set.stencil->name,
+        collision_names[form->collision], precision_names[form->choices.precision],
+        request->target == TARGET_C ? "cc -O2 -march=native -fopenmp flow.c -lm -o flow"
+                                    : "nvcc -O2 -arch=native flow.cu -o flow",
+        request->steps, plan->storage.real_size == 8 ? "double" : "float", request->units);
+}
+
+static void describe_memory(GString *text, const struct plan *plan)
+{
+    static const char *const places[LAYOUT_COUNT] = {[LAYOUT_SOA] = "i * VALUE_PITCH + cell",
+                                                     [LAYOUT_AOS] = "cell * VALUES + i",
+                                                     [LAYOUT_PACKED] =
+                                                         "i / 4 * 4 * VALUE_PITCH + cell * group_width(i / 4) + i % 4"};
+    const struct placement *storage = &plan->storage;
+    g_string_append_printf(
+        text,
+        " * Memory layout: %s, %s\n"
+        " *   There are two copies of the populations. A step reads lbm.state[lbm.step %% 2] and writes "
+        "the other.\n"
+        " *   Population i of a cell is state[%s], where cell = %c",
+        layout_names[plan->layout], order_names[plan->form.choices.order], places[plan->layout],
+        "xyz"[storage->axis[0]]);
+    if (plan->form.grid.dimensions == 3)
+        g_string_append_printf(text, " + %" PRId64 " * %c", storage->row_pitch, "xyz"[storage->axis[1]]);
+    g_string_append_printf(text,
+                           " + %" PRId64 " * %c,\n"
+                           " *   VALUES is %d and VALUE_PITCH is %" PRId64
+                           ". It is stored just after the collision, minus WEIGHT[i], and "
+                           "moves along\n"
+                           " *   VELOCITY[i]. The box has no ghost cells: a byte a cell in TABLE_CLASSES leads to the "
+                           "links that walls cut.\n"
+                           " *\n"
+                           " * The sections follow in this order: a prelude, the facts of the lattice, the physics, "
+                           "addressing, the kernels\n"
+                           " * (`advance` is a step), the data of the case, and the functions above. */\n",
+                           storage->plane_pitch, "xyz"[storage->axis[2]], storage -> values, storage -> value_pitch);
+}
+
+bool export_source(const struct export_request *request, const struct plan *plan, char **source, struct error *error)
+{
+    g_autoptr(GString) data = g_string_new(NULL);
+    if (!listing_emit(data, request, plan, error))
+        return false;
+    GString *text = g_string_new(NULL);
+    describe_use(text, request, plan);
+    describe_memory(text, plan);
+    g_autofree char *code = generate_exported_source(plan, request->target, data->str);
+    *source = g_string_free(g_string_append(text, code), false);
+    return true;
+}

@@ -1,0 +1,208 @@
+/* A problem's data as C. */
+#include "solver/boundary/tables.h"
+#include "solver/export/export.h"
+#include "solver/plan/division.h"
+#include "solver/plan/storage.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct listing {
+    const struct plan *plan;
+    struct tables tables;
+    GString *lists, *fill; /* the arrays, and the body of case_fill */
+    int64_t table_bytes;
+};
+
+static void start_entry(GString *text, size_t n, size_t a_line)
+{
+    g_string_append(text, n == 0 ? "\n    " : n % a_line ? ", " : ",\n    ");
+}
+
+static void append_scalar(GString *text, const struct plan *plan, double value)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    bool single = plan->storage.real_size == 4;
+    g_string_append(text,
+                    g_ascii_formatd(digits, sizeof digits, single ? "%.9g" : "%.17g", single ? (float)value : value));
+}
+
+static void list_scalars(struct listing *listing, const char *name, const double *values, size_t count, size_t a_line)
+{
+    g_string_append_printf(listing->lists, "\nstatic const scalar CASE_%s[] = {", name);
+    for (size_t n = 0; n < count; n++) {
+        start_entry(listing->lists, n, a_line);
+        append_scalar(listing->lists, listing->plan, values[n]);
+    }
+    g_string_append(listing->lists, "};\n");
+}
+
+static void list_words(struct listing *listing, const char *name, const unsigned *words, size_t count)
+{
+    g_string_append_printf(listing->lists, "\nstatic const unsigned CASE_%s[] = {", name);
+    for (size_t n = 0; n < count; n++) {
+        start_entry(listing->lists, n, 8);
+        g_string_append_printf(listing->lists, "0x%x", words[n]);
+    }
+    g_string_append(listing->lists, "};\n");
+}
+
+/* How many entries from n on repeat those `distance` before them. */
+static size_t repeats(const char *entries, size_t width, size_t count, size_t n, size_t distance)
+{
+    size_t end = n;
+    while (distance <= n && end < count && !memcmp(entries + end * width, entries + (end - distance) * width, width))
+        end++;
+    return end - n;
+}
+
+/* Most rows and planes are like the one before, so a table that grows with the volume takes a few lines. */
+static void list_stretches(struct listing *listing, const char *name, const char *entries, size_t width, size_t count)
+{
+    const size_t distances[] = {listing->plan->storage.row_pitch, listing->plan->storage.plane_pitch};
+    g_string_append_printf(listing->lists, "\nstatic const struct stretch CASE_%s[] = {", name);
+    for (size_t n = 0, listed = 0, length = 0; n < count; n += length) {
+        int64_t value = width == 1 ? (unsigned char)entries[n] : ((const unsigned *)(const void *)entries)[n];
+        length = 1 + repeats(entries, width, count, n + 1, 1);
+        for (size_t k = 0; k < G_N_ELEMENTS(distances); k++) {
+            size_t copied = repeats(entries, width, count, n, distances[k]);
+            value = copied > length ? -(int64_t)distances[k] : value;
+            length = MAX(length, copied);
+        }
+        start_entry(listing->lists, listed++, 8);
+        g_string_append_printf(listing->lists, "{%zu, %" PRId64 "}", length, value);
+    }
+    g_string_append(listing->lists, ", {0, 0}};\n");
+}
+
+static void list_table(struct listing *listing, enum table table, const char *name)
+{
+    const GArray *rows = listing->tables.rows[table];
+    struct table_row row = table_row_of(table, listing->plan);
+    size_t count = listing->tables.counts[table];
+    if (!count)
+        return;
+    g_autofree char *place = g_strdup_printf("table_place(member, tables, TABLE_%s, %" PRId64 ", %zu)", name,
+                                             listing->table_bytes / TABLE_UNIT, count);
+    listing->table_bytes += round_up((int64_t)count * row.bytes, TABLE_UNIT);
+    if (!rows) {
+        g_string_append_printf(listing->fill, "    %s;\n", place);
+    } else if (table == TABLE_CLASSES || table == TABLE_SEGMENTS) {
+        list_stretches(listing, name, rows->data, row.bytes, count);
+        g_string_append_printf(listing->fill, "    table_expand(%s, %d, CASE_%s);\n", place, row.bytes, name);
+    } else {
+        if (row.reals)
+            list_scalars(listing, name, (const double *)(const void *)rows->data, count * row.reals, 4);
+        else
+            list_words(listing, name, (const unsigned *)(const void *)rows->data, count * row.bytes / sizeof(unsigned));
+        g_string_append_printf(listing->fill, "    memcpy(%s, CASE_%s, sizeof CASE_%s);\n", place, name, name);
+    }
+}
+
+static void list_tables(struct listing *listing)
+{
+#define LIST(name) list_table(listing, TABLE_##name, #name)
+    LIST(CLASSES);
+    LIST(SEGMENTS);
+    LIST(PATTERNS);
+    LIST(LINK_INFO);
+    LIST(LINK_NUMBERS);
+    LIST(OPENINGS);
+    LIST(ABSORBERS);
+    LIST(ADAPTED);
+    LIST(MISMATCHES);
+}
+
+static void list_number(struct listing *listing, const char *name, number value)
+{
+    double wide = listing->plan->storage.real_size == 8 ? value.twice : value.single;
+    if (wide == 0)
+        return;
+    g_string_append_printf(listing->fill, "    member->%s.value = ", name);
+    append_scalar(listing->fill, listing->plan, wide);
+    g_string_append(listing->fill, ";\n");
+}
+
+static void list_member(struct listing *listing)
+{
+    struct member member = {0};
+    tables_fill_member(&listing->tables, &member);
+#define NUMBER(name) list_number(listing, #name, member.name)
+    NUMBER(tau), NUMBER(omega), NUMBER(omega_odd), NUMBER(smagorinsky);
+    NUMBER(acceleration[0]), NUMBER(acceleration[1]), NUMBER(acceleration[2]);
+    if (listing->plan->form.heat)
+        NUMBER(heat_tau), NUMBER(heat_omega), NUMBER(buoyancy[0]), NUMBER(buoyancy[1]), NUMBER(buoyancy[2]);
+    g_string_append_printf(listing->fill, "    member->drive_count = %u;\n", member.drive_count);
+}
+
+/* A row a step, without the rows at the end that repeat the one before. */
+static bool list_drives(struct listing *listing, int64_t steps, struct error *error)
+{
+    const struct tables *tables = &listing->tables;
+    size_t width = tables->driven->len, rows = 1;
+    g_autoptr(GArray) factors = g_array_new(false, true, sizeof(double));
+    g_array_set_size(factors, (guint)MAX(width, 1));
+    for (int64_t step = 0; width && step < steps; step++)
+        for (size_t k = 0; k < width; k++) {
+            double factor = tables_drive(tables, (unsigned)k, step);
+            bool changes = factor != g_array_index(factors, double, (rows - 1) * width + k);
+            if (changes && (size_t)(step + 1) * width > EXPORT_MOST_NUMBERS)
+                return error_set(error, ERROR_INPUT,
+                                 "modulations are exported as a list, which has room for %zu steps; shorten the run",
+                                 EXPORT_MOST_NUMBERS / width);
+            for (; changes && rows <= (size_t)step; rows++)
+                for (size_t column = 0; column < width; column++) {
+                    double before = g_array_index(factors, double, (rows - 1) * width + column);
+                    g_array_append_val(factors, before);
+                }
+            g_array_index(factors, double, (rows - 1) * width + k) = factor;
+        }
+    g_string_append_printf(
+        listing->lists,
+        "\n/* The factors of modulated boundaries, a row a step. The last row holds from then on. */\n"
+        "#define DRIVE_ROWS %zu",
+        rows);
+    list_scalars(listing, "DRIVES", (const double *)(void *)factors->data, factors->len, 4);
+    return true;
+}
+
+static bool list_flow(struct listing *listing, struct error *error)
+{
+    const struct problem *problem = listing->tables.problem;
+    size_t cells = problem_starts_uniform(problem) ? 1 : grid_count(&problem->grid);
+    if (cells * FLOW_VALUES > EXPORT_MOST_NUMBERS)
+        return error_set(error, ERROR_INPUT,
+                         "an initial flow that varies is exported as a list, which has room for %d cells; make "
+                         "[initial] uniform, and give the flow to the exported lbm_write",
+                         EXPORT_MOST_NUMBERS / FLOW_VALUES);
+    g_autofree double *flow = g_new(double, cells *FLOW_VALUES);
+    for (size_t cell = 0; cell < cells; cell++)
+        problem_initial_flow(problem, (int64_t)cell, flow + cell * FLOW_VALUES);
+    g_string_append(listing->lists, "\n/* The initial flow: of each cell, or one for all. */");
+    list_scalars(listing, "FLOW", flow, cells * FLOW_VALUES, FLOW_VALUES);
+    return true;
+}
+
+bool listing_emit(GString *text, const struct export_request *request, const struct plan *plan, struct error *error)
+{
+    g_autoptr(GString) fill = g_string_new(NULL);
+    struct listing listing = {.plan = plan, .lists = text, .fill = fill};
+    const struct grid *grid = &plan->form.grid;
+    g_string_append_printf(text,
+                           "#define CELLS_X %d\n#define CELLS_Y %d\n#define CELLS_Z %d\n#define PLANE_COUNT %d\n"
+                           "#define CASE_STEPS %" PRId64 "\n#define ADAPTATION_STEPS %d\n",
+                           grid->cells[0], grid->cells[1], grid->cells[2], plan->storage.extent[2], request->steps,
+                           division_adaptation_steps(grid));
+    tables_build(&listing.tables, request->problem, plan);
+    bool ok = list_flow(&listing, error) && list_drives(&listing, request->steps, error);
+    if (ok) {
+        list_member(&listing);
+        list_tables(&listing);
+        g_string_append_printf(text,
+                               "\n#define TABLE_BYTES %" PRId64
+                               "\n\nstatic void case_fill(struct member *member, char *tables)\n{\n%s}\n",
+                               listing.table_bytes, fill->str);
+    }
+    tables_free(&listing.tables);
+    return ok;
+}
