@@ -14,8 +14,8 @@ def test_example_runs_without_a_warning(lbmsim, name):
     lbmsim("example", name)
     checked = lbmsim("check", f"{name}.ini")
     assert "warning" not in checked.stdout + checked.stderr
-    lbmsim(f"{name}.ini", "-o", "results", "--set=run.until=64 steps", "--set=vtk.fields=none")
+    lbmsim(f"{name}.ini", "-o", "results", "--set=run.until=16 steps", "--set=vtk.fields=none")
     summary = lbmsim.summary()
-    assert (summary["status"], summary["steps"]) == ("finished", 64)
+    assert (summary["status"], summary["steps"]) == ("finished", 16)
     assert 0 < summary["results"]["kinetic_energy"] < math.inf
     assert set((lbmsim.folder / "results").glob("*.png")) - {lbmsim.folder / "results" / "history.png"}

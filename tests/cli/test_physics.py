@@ -149,8 +149,6 @@ pressure = 0.2
 modulation = sin(2 * pi * t)
 [boundary.xmax]
 type = outlet
-[lattice]
-tau = 0.55
 [run]
 until = 20
 [history]

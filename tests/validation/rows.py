@@ -35,7 +35,7 @@ def cavity(reynolds: int, cells: int, tolerance: float) -> Row:
     settings: dict[str, object] = {"fluid.reynolds": reynolds, "domain.cells": cells}
     measure = partial(measures.cavity, reynolds=reynolds)
     name, label = f"cavity-{reynolds}-{cells}", f"Re {reynolds}, {cells} cells"
-    return Row(name, label, settings, measure, (tolerance,), CASES / "cavity.ini", cells <= 128)
+    return Row(name, label, settings, measure, (tolerance,), CASES / "cavity.ini", cells == 64)
 
 
 def channel(collision: str, tau: float, tolerance: float) -> Row:
@@ -47,7 +47,7 @@ def channel(collision: str, tau: float, tolerance: float) -> Row:
 def cylinder_array(cells: int, tolerance: float) -> Row:
     measure = partial(measures.cylinder_array, fraction=0.3)
     name, label = f"cylinders-{cells}", f"Cylinders, solid fraction 0.3, {cells} cells"
-    return Row(name, label, {"domain.cells": cells}, measure, (tolerance,), CASES / "cylinder-array.ini", small=True)
+    return Row(name, label, {"domain.cells": cells}, measure, (tolerance,), CASES / "cylinder-array.ini", cells == 64)
 
 
 def sphere_array(fraction: float, tau: float) -> Row:
