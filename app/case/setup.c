@@ -165,6 +165,11 @@ bool setup_slow_down(struct setup *setup, double peak_speed, struct error *error
     return derive_from_speed(setup, error);
 }
 
+bool setup_is_inlet(const struct setup *setup, int surface)
+{
+    return setup->state->conditions[surface].is_inlet;
+}
+
 void setup_close(struct setup *setup)
 {
     if (!setup)

@@ -58,6 +58,8 @@ bool setup_open(struct setup **setup, const struct case_file *file, struct error
 bool setup_build(struct setup *setup, struct error *error);
 void setup_close(struct setup *setup);
 
+bool setup_is_inlet(const struct setup *setup, int surface);
+
 /* The rest follow setup_build; g_free the texts. */
 
 /* Derives the time step and all that follows from it again, for a flow that has reached this lattice speed. The

@@ -63,17 +63,18 @@ static bool is_zero(const struct function *function)
     return !function->call && function->constant == 0;
 }
 
-static const char *kind_of(const struct surface *surface, const struct grid *grid)
+static const char *kind_of(const struct setup *setup, int index)
 {
-    if (surface->face >= 0 && grid->periodic[surface->face / 2])
+    const struct surface *surface = &setup->problem.surfaces[index];
+    if (surface->face >= 0 && setup->problem.grid.periodic[surface->face / 2])
         return "periodic";
     switch (surface->kind) {
     case SURFACE_SLIP:
         return "slip";
     case SURFACE_VELOCITY:
-        return "opening with a given velocity";
+        return "inlet with a given velocity";
     case SURFACE_PRESSURE:
-        return "opening with a given pressure";
+        return setup_is_inlet(setup, index) ? "inlet with a given pressure" : "outlet";
     case SURFACE_WALL:
         break;
     }
@@ -87,8 +88,8 @@ static void describe_surface(GString *text, const struct setup *setup, int index
     const struct surface *surface = &setup->problem.surfaces[index];
     const struct surface_scales *scales = &setup->scales[index];
     const char *role = index < FACE_COUNT ? "face" : surface->face >= 0 ? "port" : "body";
-    g_string_append_printf(text, "%-10s %s: %s%s%s", role, surface->name, kind_of(surface, &setup->problem.grid),
-                           surface->modulation.call ? ", varying in time" : "", thermal[surface->thermal]);
+    g_string_append_printf(text, "%-10s %s: %s%s", role, surface->name, kind_of(setup, index),
+                           thermal[surface->thermal]);
     if (surface->face < 0) {
         g_string_append(text, surface->staircase ? ", staircase" : ", curved");
         if (scales->length > 0)
