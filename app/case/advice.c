@@ -145,11 +145,6 @@ static bool advise_on_precision(struct setup *setup, struct error *error)
         return value_fail(precision, error,
                           "fixed16 needs a lattice speed of 0.02 to %g, and this case has %.3g; use single", FAST,
                           speed);
-    /* Its step of momentum is 2^-17, and each update adds noise of that size. */
-    if (precision->choice == PRECISION_FIXED16 && force > 0 && force < ldexp(1, -17))
-        return value_fail(precision, error,
-                          "the flow is driven by %.2g a step, which is lost in the noise of fixed16; use single",
-                          force);
     if (problem->choices.precision != PRECISION_SINGLE || !weakly_forced)
         return true;
     /* A run that is slowed down keeps its kernels, and so its precision. */

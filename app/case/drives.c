@@ -136,6 +136,9 @@ void drives_measure(struct setup *setup)
     measure_throat(setup);
     measure_pressures(setup, &openings);
     measure_force(setup, &openings);
+    /* Fluid that falls freely has no permeability. */
+    for (int a = 0; a < 3 && drives_are_unchecked(setup); a++)
+        setup->fluid.drive[a] = 0;
 }
 
 /* In cells. Bluff bodies are those that the flow goes round, unlike a pipe or the walls of a mask. */

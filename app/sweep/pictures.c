@@ -56,7 +56,7 @@ static struct curves curves_new(const struct points *points)
                             is_numeric(key),
                             points->count / length,
                             length,
-                            g_new(int, points->count),
+                            g_new0(int, points->count),
                             g_new(double, points->count),
                             g_ptr_array_new_with_free_func(g_free),
                             g_ptr_array_new_with_free_func(g_free)};

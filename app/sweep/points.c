@@ -170,8 +170,10 @@ static bool read_keys(struct points *points, struct error *error)
             continue;
         }
         struct value mode = {entry->option, section->title, .where = entry->where};
-        if (!value_read(&mode, entry->value, NULL, error))
-            return value_blame(&mode, error);
+        if (!value_read(&mode, entry->value, NULL, error)) {
+            value_blame(&mode, error);
+            return false;
+        }
         points->zipped = mode.choice == SWEEP_ZIP;
     }
     return points->key_count <= LIMIT_SWEEP_KEYS ||

@@ -167,7 +167,7 @@ static void a_driven_flow_gets_an_estimate(G_GNUC_UNUSED void **state)
     setup_close(setup);
     assert_refused("no inlet, wall or initial state gives the velocity", POISEUILLE, "fluid.reynolds=10");
     assert_refused("never becomes steady", POISEUILLE, "domain.periodic=x y");
-    assert_refused("lost in the noise of fixed16", POISEUILLE, "domain.cells=64", "lattice.precision=fixed16");
+    assert_refused("fixed16 needs a lattice speed", CAVITY, "fluid.reynolds=1", "lattice.precision=fixed16");
 }
 
 static void pressures_count_from_the_outlets(G_GNUC_UNUSED void **state)
