@@ -1,6 +1,5 @@
 #include "app/sweep/points.h"
 
-#include "app/case/limits.h"
 #include "app/case/list.h"
 #include "app/case/paths.h"
 #include "app/case/settings.h"
@@ -160,24 +159,23 @@ static GHashTable *fixed_parameters(const struct points *points, struct error *e
 static bool read_keys(struct points *points, struct error *error)
 {
     const struct section *section = case_section(points->file, SECTION_SWEEP, NULL);
-    points->keys = g_new0(struct swept_key, section->entries->len);
     for (guint i = 0; i < section->entries->len; i++) {
         const struct entry *entry = section->entries->pdata[i];
         if (entry_is_swept(entry)) {
+            if (points->key_count == LIMIT_SWEEP_KEYS)
+                return error_set(error, ERROR_INPUT, "%s a sweep may vary %d keys at most", entry->where,
+                                 LIMIT_SWEEP_KEYS);
             points->keys[points->key_count++] =
                 (struct swept_key){entry, entry_label(entry), g_ptr_array_new_with_free_func(g_free),
                                    g_array_new(FALSE, FALSE, sizeof(double)), .period = 1};
             continue;
         }
         struct value mode = {entry->option, section->title, .where = entry->where};
-        if (!value_read(&mode, entry->value, NULL, error)) {
-            value_blame(&mode, error);
-            return false;
-        }
+        if (!value_read(&mode, entry->value, NULL, error))
+            return value_blame(&mode, error);
         points->zipped = mode.choice == SWEEP_ZIP;
     }
-    return points->key_count <= LIMIT_SWEEP_KEYS ||
-           error_set(error, ERROR_INPUT, "%s a sweep may vary %d keys at most", section->where, LIMIT_SWEEP_KEYS);
+    return true;
 }
 
 bool points_expand(struct points *points, const struct case_file *file, struct error *error)
@@ -202,7 +200,6 @@ void points_clear(struct points *points)
         g_ptr_array_unref(points->keys[k].texts);
         g_array_unref(points->keys[k].numbers);
     }
-    g_free(points->keys);
     *points = (struct points){0};
 }
 

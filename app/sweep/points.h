@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/case/document.h"
+#include "app/case/limits.h"
 
 struct swept_key {
     const struct entry *entry;
@@ -13,7 +14,7 @@ struct swept_key {
 
 struct points {
     const struct case_file *file;
-    struct swept_key *keys;
+    struct swept_key keys[LIMIT_SWEEP_KEYS];
     int key_count, count;
     bool zipped; /* else a grid, in which the last key varies fastest */
 };

@@ -104,29 +104,45 @@ static bool is_own(const struct sweep *sweep, int point)
     return sweep->shard.count == 0 || point % sweep->shard.count == sweep->shard.index - 1;
 }
 
+static bool blame_point(const struct sweep *sweep, int point, struct error *error)
+{
+    g_autofree char *title = point_title(sweep, point);
+    return error_set(error, error->kind, "%s; in %s of the sweep", error->message, title);
+}
+
+static bool check_values(struct sweep *sweep, int point, const struct device_info *device, struct error *error)
+{
+    struct setup *setup = NULL;
+    bool ok =
+        open_point(sweep, point, &setup, error) && (!is_own(sweep, point) || check_plan(sweep, setup, device, error));
+    for (int i = 0; ok && point == 0 && i < setup->requests.image_count; i++)
+        g_ptr_array_add(sweep->image_names, g_strdup(setup->requests.images[i].name));
+    setup_close(setup);
+    return ok || blame_point(sweep, point, error);
+}
+
+static bool check_geometry(struct sweep *sweep, GHashTable *batches, int point, const struct device_info *device,
+                           struct error *error)
+{
+    struct setup *setup = NULL;
+    bool ok = open_point(sweep, point, &setup, error) && setup_build(setup, error) &&
+              join_batch(sweep, batches, point, setup, device, error);
+    if (ok)
+        keep_warnings(sweep, point, setup);
+    setup_close(setup);
+    return ok || blame_point(sweep, point, error);
+}
+
 /* Every point's values come before any geometry, so that a slip in the last is found at once. */
 static bool check_points(struct sweep *sweep, const struct device_info *device, struct error *error)
 {
     g_autoptr(GHashTable) batches = g_hash_table_new(batch_hash, batch_equal);
-    for (int turn = 0; turn < 2 * sweep->points.count; turn++) {
-        int point = turn % sweep->points.count;
-        bool builds = turn >= sweep->points.count;
-        if (builds && !is_own(sweep, point))
-            continue;
-        struct setup *setup = NULL;
-        bool ok = open_point(sweep, point, &setup, error) &&
-                  (builds ? setup_build(setup, error) && join_batch(sweep, batches, point, setup, device, error)
-                          : !is_own(sweep, point) || check_plan(sweep, setup, device, error));
-        if (ok && builds)
-            keep_warnings(sweep, point, setup);
-        for (int i = 0; ok && turn == 0 && i < setup->requests.image_count; i++)
-            g_ptr_array_add(sweep->image_names, g_strdup(setup->requests.images[i].name));
-        setup_close(setup);
-        if (!ok) {
-            g_autofree char *title = point_title(sweep, point);
-            return error_set(error, error->kind, "%s; in %s of the sweep", error->message, title);
-        }
-    }
+    for (int point = 0; point < sweep->points.count; point++)
+        if (!check_values(sweep, point, device, error))
+            return false;
+    for (int point = 0; point < sweep->points.count; point++)
+        if (is_own(sweep, point) && !check_geometry(sweep, batches, point, device, error))
+            return false;
     if (sweep->warned_count > MOST_WARNED_POINTS)
         g_string_append_printf(sweep->warnings, "warning: %d more points have warnings\n",
                                sweep->warned_count - MOST_WARNED_POINTS);
