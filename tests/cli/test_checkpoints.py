@@ -4,6 +4,7 @@ import json
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -51,6 +52,8 @@ every = 3001 steps
 """
 
 OFTEN = ["-s", "checkpoint.minutes=0.0003"]
+ALWAYS = ["-s", "checkpoint.minutes=1e-9"]
+RARELY = ["-s", "checkpoint.minutes=15"]
 
 
 def results_in(folder):
@@ -70,9 +73,9 @@ def assert_same_results(folder, unbroken):
 
 
 def wait_for(path, process):
-    while not path.exists():
-        assert process.poll() is None, process.communicate(timeout=120)[1]
-        time.sleep(0.002)
+    while process.poll() is None and not path.exists():
+        time.sleep(0.001)
+    assert path.exists(), process.communicate()[1]
 
 
 @pytest.fixture
@@ -103,14 +106,14 @@ def test_a_signal_leaves_a_checkpoint(lbmsim, number):
 
 def test_killed_runs_resume_to_the_same_bytes(lbmsim):
     lbmsim.write("case.ini", BUSY)
-    lbmsim("case.ini", "-o", "unbroken", *OFTEN)
+    lbmsim("case.ini", "-o", "unbroken")
     lbmsim("case.ini", "-o", "warm", *OFTEN)
     duration = lbmsim.summary("warm")["wall_seconds"]
     chance = random.Random(1)
     for trial in range(int(os.environ.get("LBMSIM_KILLS", "4"))):
         folder = lbmsim.folder / f"killed-{trial}"
         for flags in [[], ["--resume"]]:
-            process = lbmsim.start("case.ini", "-o", folder, *OFTEN, *flags)
+            process = lbmsim.start("case.ini", "-o", folder, *(ALWAYS if trial % 4 >= 2 else OFTEN), *flags)
             wait_for(folder, process)
             try:
                 process.wait(chance.uniform(0, duration))
@@ -118,7 +121,7 @@ def test_killed_runs_resume_to_the_same_bytes(lbmsim):
                 process.send_signal(signal.SIGKILL if trial % 2 else signal.SIGTERM)
             stderr = process.communicate(timeout=120)[1]
             assert process.returncode in (0, 143, -signal.SIGKILL, -signal.SIGTERM), stderr
-        lbmsim("case.ini", "-o", folder, "--resume")
+        lbmsim("case.ini", "-o", folder, "--resume", *RARELY)
         assert_same_results(folder, lbmsim.folder / "unbroken")
 
 
@@ -127,6 +130,17 @@ def test_an_extended_run_equals_an_unbroken_one(lbmsim):
     folder = lbmsim.run(BUSY, "checkpoint.final=yes", "run.until=7003 steps")
     resume(lbmsim, "run.until=12000 steps")
     assert lbmsim.summary()["resumed_from_step"] == 7003
+    assert_same_results(folder, unbroken)
+
+
+def test_a_run_killed_just_before_its_summary_resumes_to_the_same_bytes(lbmsim):
+    unbroken = lbmsim.run(BUSY, output="unbroken")
+    earlier = lbmsim.run(BUSY, "checkpoint.final=yes", "run.until=4003 steps", output="earlier")
+    folder = shutil.copytree(unbroken, lbmsim.folder / "results")
+    (folder / "summary.json").unlink()
+    shutil.copy(earlier / "checkpoint.bin", folder)
+    resume(lbmsim)
+    assert lbmsim.summary()["resumed_from_step"] == 4003
     assert_same_results(folder, unbroken)
 
 
