@@ -102,6 +102,10 @@ RUNS = [
 ]
 
 
+# A palette would show as bands in the wide, smooth slopes of these.
+FULL_COLOR = {"cavity", "cylinder", "airfoil"}
+
+
 def arguments_of(run: Run) -> list[str]:
     return [f"configs/{run.example}.ini", *(word for setting in run.settings for word in ("-s", setting))]
 
@@ -121,6 +125,9 @@ def shrink(source: Path, target: Path) -> None:
     with Image.open(source) as picture:
         frames = np.stack([np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(picture)])
         duration = picture.info.get("duration", 0)
+    if source.stem in FULL_COLOR:
+        Image.fromarray(frames[0]).save(target, compress_level=9)
+        return
     packed = frames.astype(np.int32) @ [1 << 16, 1 << 8, 1]
     codes, places, counts = np.unique(packed, return_inverse=True, return_counts=True)
     colors = np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=1)
@@ -139,7 +146,7 @@ def page() -> str:
     parts = [
         "# Gallery",
         "lbmsim drew each of these with the command below it; [Images and field files](images.md) has the settings.\n"
-        "`python3 docs/make_gallery.py` makes them all again and reduces them to 256 colours.",
+        "`python3 docs/make_gallery.py` makes them all again and reduces most to 256 colours.",
     ]
     for run in RUNS:
         parts += [f"## {run.heading}", run.text]

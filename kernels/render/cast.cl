@@ -15,16 +15,15 @@ typedef struct {
 #define SCENE                                                                                                          \
     {                                                                                                                  \
         VOLUME(bricks), VOLUME(field), VOLUME(body), VOLUME(color), hollow, size.xyz, right.xyz, up.xyz,               \
-            heading(right, up), size.w, picture                                                                        \
+            nonzero(cross(up.xyz, right.xyz)), size.w, picture                                                         \
     }
 
 #define NO_HIT MAXFLOAT
 
-/* No component is zero, so that all can be divided by. */
-static float3 heading(float4 right, float4 up)
+/* A direction whose components can all be divided by. */
+static float3 nonzero(float3 direction)
 {
-    float3 ahead = cross(up.xyz, right.xyz);
-    return copysign(fmax(fabs(ahead), 1e-6f), ahead);
+    return copysign(fmax(fabs(direction), 1e-6f), direction);
 }
 
 static float least(float3 v)
@@ -89,6 +88,9 @@ static float hit_surface(const scene *s, float3 from, float end)
             i++;
         }
     }
+    /* Less than a step may be left before the far side or a body. */
+    if (value_at(&s->field, from + end * s->ahead) > 0.0f)
+        return crossing(&s->field, from, s->ahead, fmax(end - step, 0.0f), end, 0.0f, 1.0f);
     return NO_HIT;
 }
 
@@ -96,9 +98,10 @@ static float hit_surface(const scene *s, float3 from, float end)
 static float daylight(const scene *s, float3 at, float3 direction, float first, float growth, float density)
 {
     float side = 1.0f / s->bricks.place.w, depth = 0.0f;
-    for (float t = first * side, step = side; all(fabs(at + t * direction - 0.5f * s->size) < 0.5f * s->size);
-         t += step) {
-        depth += value_at(&s->bricks, at + t * direction);
+    float end = fmin(least(exits(at, nonzero(direction), (float3)(0.0f), s->size)), length(s->size));
+    for (float t = first * side, step = side; t < end; t += step) {
+        /* The last step counts in part, or shadows would come in bands. */
+        depth += value_at(&s->bricks, at + t * direction) * fmin((end - t) / step, 1.0f);
         step *= growth;
     }
     return exp(-density * depth);
@@ -107,12 +110,12 @@ static float daylight(const scene *s, float3 at, float3 direction, float first, 
 /* The diffuse and the specular light on a surface. The lamp stands above the viewer's left shoulder. */
 static float2 light_at(const scene *s, float3 at, float3 normal)
 {
-    float3 lamp = normalize(0.62f * s->up - 0.42f * s->right - 0.66f * s->ahead);
+    float3 lamp = normalize(0.6f * s->up - 0.28f * s->right - 0.75f * s->ahead);
     float sky = daylight(s, at, normalize(normal - 0.6f * s->ahead), 1.3f, 1.35f, 0.9f);
     float sun = daylight(s, at + normal / s->bricks.place.w, lamp, 0.5f, 1.25f, 0.7f);
     float facing = fmax(-dot(normal, s->ahead), 0.0f);
-    float diffuse =
-        (0.3f + 0.26f * facing) * (0.45f + 0.55f * sky) + 0.52f * fmax(dot(normal, lamp), 0.0f) * (0.35f + 0.65f * sun);
+    float diffuse = (0.36f + 0.22f * facing) * (0.45f + 0.55f * sky) +
+                    0.48f * fmax(dot(normal, lamp), 0.0f) * (0.35f + 0.65f * sun);
     float specular = 0.36f * sun * pown(fmax(dot(normal, normalize(lamp - s->ahead)), 0.0f), 36);
     return (float2)(fmin(diffuse, 1.0f), specular);
 }
