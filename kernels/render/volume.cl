@@ -34,10 +34,11 @@ static int3 voxel_of(int4 count, int index)
 static float value_at(const volume *v, float3 at)
 {
     int3 last = v->count.xyz - 1;
-    float3 place = clamp(to_voxels(v, at), (float3)(0.0f), convert_float3(last));
+    /* Unlike clamp, these bring a NaN within bounds on every device. */
+    float3 place = fmin(fmax(to_voxels(v, at), (float3)(0.0f)), convert_float3(last));
     int3 low = convert_int3(place);
     float3 share = place - convert_float3(low);
-    int3 next = min(last - low, 1) * (int3)(1, v->count.x, v->count.x * v->count.y);
+    int3 next = min(last - low, (int3)(1)) * (int3)(1, v->count.x, v->count.x * v->count.y);
     global const float *p = v->values + index_of(v->count, low);
     float4 left = (float4)(p[0], p[next.y], p[next.z], p[next.y + next.z]);
     p += next.x;
@@ -88,7 +89,8 @@ kernel void sign_body(int first, int end, global float *body)
         body[i] = body[i] > 0.5f ? -REACH : REACH;
 }
 
-/* Floats of one sign order by size as their bits do, so an integer minimum keeps the nearest point. */
+/* Floats of one sign order by size as their bits do, so an integer minimum keeps the nearest point. The plain read
+ * before it races, harmlessly: it only saves work, as values never rise or change sign. */
 kernel void splat_body(int first, int end, VOLUME_PARAMETERS(body), global const float4 *points)
 {
     int i = first + get_global_id(0);
@@ -96,17 +98,19 @@ kernel void splat_body(int first, int end, VOLUME_PARAMETERS(body), global const
         return;
     const volume body = VOLUME(body);
     float3 point = to_voxels(&body, points[i].xyz);
-    int3 low = max(convert_int3(floor(point)) - (REACH - 1), 0);
+    int3 low = max(convert_int3(floor(point)) - (REACH - 1), (int3)(0));
     int3 high = min(convert_int3(floor(point)) + REACH, body.count.xyz - 1);
     for (int z = low.z; z <= high.z; z++)
         for (int y = low.y; y <= high.y; y++)
             for (int x = low.x; x <= high.x; x++) {
                 volatile global uint *bits =
                     (volatile global uint *)body_values + index_of(body.count, (int3)(x, y, z));
-                float known = as_float(*bits);
                 float3 offset = (float3)(x, y, z) - point;
-                if (dot(offset, offset) < known * known)
-                    atomic_min(bits, as_uint(copysign(sqrt(dot(offset, offset)), known)));
+                if (dot(offset, offset) >= REACH * REACH)
+                    continue;
+                uint known = *bits, nearer = as_uint(copysign(sqrt(dot(offset, offset)), as_float(known)));
+                if (nearer < known)
+                    atomic_min(bits, nearer);
             }
 }
 

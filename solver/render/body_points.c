@@ -2,6 +2,8 @@
 
 #include "solver/geometry/shape.h"
 
+#include <string.h>
+
 struct bounds {
     int low[3], high[3];
 };
@@ -32,7 +34,7 @@ static void add_cut(struct body_points *body, struct bounds *bounds, const struc
 {
     const int *c = stencil_get(problem->stencil)->c[cut->direction];
     int at[3];
-    float point[4] = {0};
+    float point[4] = {[3] = cut->direction >= FACE_COUNT};
     grid_position(&problem->grid, cut->cell, at);
     for (int a = 0; a < 3; a++) {
         int offset = at[a] - sight->first[a];
@@ -42,6 +44,16 @@ static void add_cut(struct body_points *body, struct bounds *bounds, const struc
     }
     include(bounds, at);
     g_array_append_vals(body->points, point, 1);
+}
+
+void body_points_thin(GArray *points)
+{
+    float(*all)[4] = (void *)points->data;
+    guint kept = 0;
+    for (guint i = 0; i < points->len; i++)
+        if (all[i][3] == 0)
+            memmove(all[kept++], all[i], sizeof *all);
+    g_array_set_size(points, kept);
 }
 
 struct body_points body_points_find(const struct problem *problem, const struct sight *sight, int margin)

@@ -191,6 +191,8 @@ static bool fill_body(struct drawing *drawing)
     drawing->hollow = body.hollow;
     drawing->body = volume_of(drawing->sight, (struct field){.base = FIELD_SOLID}, body.first, body.count, 1,
                               MIN(MOST_BODY_VOXELS, voxel_budget(drawing)));
+    if (drawing->body.extract.stride[0] > 1)
+        body_points_thin(points);
     if (!fill(drawing, &drawing->body) ||
         !allocate(drawing, &drawing->points, points->len * sizeof(cl_float4), points->len ? points->data : NULL))
         return false;
