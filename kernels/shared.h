@@ -34,9 +34,10 @@ enum table {
     TABLE_PROBES,       /* cells */
     TABLE_EARLIER,      /* the watched cells at the last steady test */
     TABLE_WOBBLE,       /* their second differences in time */
-    TABLE_TOTALS,       /* this and the rest are results, read back together */
+    TABLE_TOTALS,       /* partial results, a row a work-item */
     TABLE_RESIDUALS,
     TABLE_CHECKERBOARD,
+    TABLE_FOLDED, /* those three in fewer rows; this and the rest are read back together */
     TABLE_SURFACE_SUMS,
     TABLE_PROBE_VALUES,
     TABLE_COUNT
@@ -59,7 +60,8 @@ struct move {
     unsigned step;
 };
 
-/* A class below CLASS_RANKED is itself the number of a pattern. The others count on from their segment's. */
+/* A class below CLASS_RANKED is itself the number of a pattern. The others count on from their segment's,
+ * to numbers from CLASS_RANKED on; only those patterns can have links that share. */
 enum { CLASS_BULK, CLASS_SOLID, CLASS_RANKED = 128, SEGMENT_CELLS = 128 };
 
 /* The cut links of a cell, as bits by direction. Cells with equal links share one. */
@@ -126,6 +128,12 @@ enum {
     TALLY_CARRIED,
     TALLY_CARRIER,
     TALLY_VALUES
+};
+enum {
+    FOLDED_TOTALS = 0,
+    FOLDED_RESIDUALS = FOLDED_TOTALS + TOTAL_VALUES,
+    FOLDED_CHECKERBOARD = FOLDED_RESIDUALS + RESIDUAL_VALUES,
+    FOLDED_VALUES = FOLDED_CHECKERBOARD + PEAK_VALUES
 };
 enum { WATCHED_VALUES = 4, WATCHED_RUN = 16 };
 

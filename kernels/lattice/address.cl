@@ -84,11 +84,11 @@ INLINE int source_of(const int at[3], int i, int from[3])
     return sent;
 }
 
-/* A cell's values lie in groups of GROUP: 1 is a structure of arrays, VALUES an array of structures. */
+/* A cell's words lie in groups of GROUP: 1 is a structure of arrays, WORDS an array of structures. */
 INLINE int group_width(int group)
 {
-    int left = VALUES - group * GROUP;
-    return left >= GROUP ? GROUP : left == 3 ? 4 : left;
+    int left = WORDS - group * GROUP;
+    return WORDS % GROUP == 0 || left >= GROUP ? GROUP : left == 3 ? 4 : left;
 }
 
 INLINE global stored *value_at(global stored *const parts[PARTS], int k, offset cell)
@@ -100,16 +100,26 @@ INLINE global stored *value_at(global stored *const parts[PARTS], int k, offset 
 
 /* In place (the AA pattern), a step from even parity leaves each population in its opposite's slot of the same cell,
  * and the next step fetches it from there and leaves it in its own slot of the cell it goes to. */
-INLINE global stored *slot_after(const struct lattice *lattice, offset cell, int i, unsigned parity)
+INLINE global stored *link_slot_after(const struct lattice *lattice, offset cell, int i, unsigned parity)
 {
     cell += lattice->origin;
-    if (!IN_PLACE || i >= LINKS)
-        return value_at(lattice->now, i, cell);
     return parity ? value_at(lattice->now, OPPOSITE(i), cell) : value_at(lattice->now, i, cell + (offset)NEIGHBOUR[i]);
 }
 
 /* Where the step from `parity` looks for the population that arrives as i. */
-INLINE global stored *slot_before(const struct lattice *lattice, offset cell, int i, unsigned parity)
+INLINE global stored *link_slot_before(const struct lattice *lattice, offset cell, int i, unsigned parity)
 {
-    return slot_after(lattice, cell, i < LINKS ? OPPOSITE(i) : i, parity ^ 1);
+    return link_slot_after(lattice, cell, OPPOSITE(i), parity ^ 1);
+}
+
+/* The same for any value of any schedule. */
+INLINE global stored *slot_after(const struct lattice *lattice, offset cell, int k, unsigned parity)
+{
+    return IN_PLACE && k < LINKS ? link_slot_after(lattice, cell, k, parity)
+                                 : value_at(lattice->now, k, cell + lattice->origin);
+}
+
+INLINE global stored *slot_before(const struct lattice *lattice, offset cell, int k, unsigned parity)
+{
+    return slot_after(lattice, cell, k < LINKS ? OPPOSITE(k) : k, parity ^ 1);
 }

@@ -4,10 +4,10 @@
 #define VECTOR_OF(type, width) PASTE(type, width)
 
 /* The stored numbers, not yet decoded: a load can be under way while other work goes on. */
-INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[VALUES + 3])
+INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[WORDS + 3])
 {
 #if defined(HAS_VECTOR_TYPES) && GROUP == 4 && !IN_PLACE
-    EACH (group, (VALUES + 3) / 4) {
+    EACH (group, (WORDS + 3) / 4) {
         global const stored *from = slot_after(lattice, cell, 4 * group, 0);
         stored *to = raw + 4 * group;
         if (group_width(group) == 4) {
@@ -21,15 +21,18 @@ INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[
         }
     }
 #else
-    EACH (k, VALUES)
-        raw[k] = *slot_after(lattice, cell, k, lattice->move.parity);
+    /* A branch for each parity keeps the offsets constant. */
+    EACH (parity, 1 + IN_PLACE)
+        if (!IN_PLACE || lattice->move.parity == parity)
+            EACH (k, WORDS)
+                raw[k] = *slot_after(lattice, cell, k, parity);
 #endif
 }
 
-INLINE void put_values(const struct lattice *lattice, offset cell, const stored raw[VALUES + 3])
+INLINE void put_values(const struct lattice *lattice, offset cell, const stored raw[WORDS + 3])
 {
 #if defined(HAS_VECTOR_TYPES) && GROUP == 4 && !IN_PLACE
-    EACH (group, (VALUES + 3) / 4) {
+    EACH (group, (WORDS + 3) / 4) {
         global stored *to = slot_after(lattice, cell, 4 * group, 0);
         const stored *from = raw + 4 * group;
         if (group_width(group) == 4) {
@@ -43,14 +46,15 @@ INLINE void put_values(const struct lattice *lattice, offset cell, const stored 
         }
     }
 #else
-    EACH (k, VALUES)
+    EACH (k, WORDS)
         *slot_after(lattice, cell, k, lattice->move.parity) = raw[k];
 #endif
 }
 
 #if FIXED16
-/* 16-bit moments: the density within 1/8, the momentum within 1/4, and the stress less j j within 1/32. Plain rounding
- * would freeze a slowly changing flow, so noise of half a unit is added first. A cell out of range reads as NaN. */
+/* 16-bit moments, two to a word: the density within 1/8, the momentum within 1/4, and the stress less j j within 1/32.
+ * Plain rounding would freeze a slowly changing flow, so it rounds up or down at random. A cell out of range reads as
+ * NaN. */
 #define UNITS_OF(k) ((k) == DENSITY ? 0x1p18f : (k) <= DIMENSIONS ? 0x1p17f : 0x1p20f)
 
 INLINE void add_momentum_flux(real v[VALUES], real sign)
@@ -61,37 +65,41 @@ INLINE void add_momentum_flux(real v[VALUES], real sign)
                 v[STRESS[a][b]] += sign * v[MOMENTUM + a] * v[MOMENTUM + b];
 }
 
-INLINE void decode_values(real v[VALUES], const stored raw[VALUES + 3])
+/* Conversions are slow on GPUs, so both directions go through a float's mantissa. Stored numbers are offset by 2^15;
+ * from 2^16 to 2^17 a float holds one, and seven more bits. */
+#define MANTISSA_ZERO 0x1.8p16f
+
+INLINE void decode_values(real v[VALUES], const stored raw[WORDS + 3])
 {
     EACH (k, VALUES)
-        v[k] = raw[k] * (1 / UNITS_OF(k));
-    v[DENSITY] = raw[DENSITY] == SHRT_MIN ? NAN : v[DENSITY];
+        v[k] = as_float(as_int(0x1p23f) | (raw[k / 2] >> 16 * (k & 1) & 0xffff)) * (1 / UNITS_OF(k)) -
+               (0x1p23f + 0x1p15f) / UNITS_OF(k);
+    v[DENSITY] = raw[0] ? v[DENSITY] : NAN;
     add_momentum_flux(v, 1);
 }
 
-INLINE void encode_values(stored raw[VALUES + 3], real v[VALUES], bool dither, unsigned seed)
+INLINE void encode_values(stored raw[WORDS + 3], real v[VALUES], bool dither, unsigned seed)
 {
     seed = (seed ^ seed >> 16) * 0x7feb352du;
     seed = (seed ^ seed >> 15) * 0x846ca68bu;
-    seed ^= seed >> 16;
     add_momentum_flux(v, -1);
-    bool fits = true;
+    unsigned stray = 0;
     EACH (k, VALUES) {
-        seed = seed * 747796405u + 2891336453u;
-        real units = v[k] * UNITS_OF(k) + (dither ? as_float(seed >> 9 | 0x3f800000) - 1.5f : 0.0f);
-        fits &= fabs(units) < SHRT_MAX;
-        raw[k] = (short)as_int(units + 0x1.8p23f); /* the sum's low bits are the nearest whole number */
+        seed *= 0x915f77f5u;
+        unsigned bits = as_int(v[k] * UNITS_OF(k) + MANTISSA_ZERO) + (dither ? seed >> 25 : 64);
+        stray |= bits ^ as_int(0x1p16f);
+        raw[k / 2] = k & 1 ? raw[k / 2] | (bits << 9 & 0xffff0000u) : bits >> 7 & 0xffff;
     }
-    raw[DENSITY] = fits ? raw[DENSITY] : SHRT_MIN;
+    raw[0] = stray >> 23 ? 0 : raw[0];
 }
 #else
-INLINE void decode_values(real v[VALUES], const stored raw[VALUES + 3])
+INLINE void decode_values(real v[VALUES], const stored raw[WORDS + 3])
 {
     EACH (k, VALUES)
         v[k] = raw[k];
 }
 
-INLINE void encode_values(stored raw[VALUES + 3], real v[VALUES], bool dither, unsigned seed)
+INLINE void encode_values(stored raw[WORDS + 3], real v[VALUES], bool dither, unsigned seed)
 {
     EACH (k, VALUES)
         raw[k] = v[k];
@@ -100,7 +108,7 @@ INLINE void encode_values(stored raw[VALUES + 3], real v[VALUES], bool dither, u
 
 INLINE void read_values(const struct lattice *lattice, offset cell, real v[VALUES])
 {
-    stored raw[VALUES + 3];
+    stored raw[WORDS + 3];
     fetch_values(lattice, cell, raw);
     decode_values(v, raw);
 }
@@ -108,7 +116,7 @@ INLINE void read_values(const struct lattice *lattice, offset cell, real v[VALUE
 /* Spoils v. */
 INLINE void write_values(const struct lattice *lattice, offset cell, real v[VALUES], bool dither)
 {
-    stored raw[VALUES + 3] = {0};
+    stored raw[WORDS + 3] = {0};
     encode_values(raw, v, dither, (unsigned)cell + lattice->move.step * 0x9e3779b9u);
     put_values(lattice, cell, raw);
 }

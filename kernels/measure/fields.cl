@@ -155,7 +155,7 @@ INLINE offset window_cell(struct window window, global const unsigned *list, uns
         int at[3];                                                                                                     \
         bool solid = is_solid(&lattice, window_cell(window, list, (unsigned)n, at));                                   \
         real shown[3] = {window.field == SHOW_SOLID && solid, 0, 0};                                                   \
-        if (!solid)                                                                                                    \
+        if (!solid && window.field != SHOW_SOLID)                                                                      \
             show;                                                                                                      \
         real offset_here = solid ? 0 : window.offset.value;                                                            \
         EACH (k, 3)                                                                                                    \

@@ -95,6 +95,34 @@ kernel void checkerboard(LATTICE_PARAMETERS)
     peak_write(TABLE(&lattice, real, TABLE_CHECKERBOARD) + get_global_id(0) * PEAK_VALUES, peak);
 }
 
+/* Adds every so many rows of a table into one. Where they start with a peak, it keeps the highest. */
+INLINE void fold_table(const struct lattice *lattice, enum table table, int columns, int peak_columns, global real *to)
+{
+    real folded[TOTAL_VALUES] = {0};
+    for (size_t n = get_global_id(0); n < lattice->member.table_count[table];
+         n += lattice->member.table_count[TABLE_FOLDED]) {
+        global const real *row = TABLE(lattice, const real, table) + n * columns;
+        bool higher = row[PEAK_VALUE] > folded[PEAK_VALUE];
+        EACH (k, TOTAL_VALUES)
+            if (k < columns)
+                folded[k] = k >= peak_columns ? folded[k] + row[k] : higher ? row[k] : folded[k];
+    }
+    EACH (k, TOTAL_VALUES)
+        if (k < columns)
+            to[k] = folded[k];
+}
+
+kernel void fold(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_FOLDED))
+        return;
+    global real *row = TABLE(&lattice, real, TABLE_FOLDED) + get_global_id(0) * FOLDED_VALUES;
+    fold_table(&lattice, TABLE_TOTALS, TOTAL_VALUES, PEAK_VALUES, row + FOLDED_TOTALS);
+    fold_table(&lattice, TABLE_RESIDUALS, RESIDUAL_VALUES, 0, row + FOLDED_RESIDUALS);
+    fold_table(&lattice, TABLE_CHECKERBOARD, PEAK_VALUES, PEAK_VALUES, row + FOLDED_CHECKERBOARD);
+}
+
 kernel void probes(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));

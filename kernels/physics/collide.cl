@@ -90,44 +90,68 @@ INLINE void collide_moments(real m[MOMENTS], const struct fluid *fluid)
     relax_heat(m, fluid, &e);
 }
 
-/* BGK and TRT, with Guo's force. The rates multiply the velocity, not the weights, so that these return j exactly. */
-INLINE void relax_populations(real f[POPULATIONS], real density, const struct fluid *fluid, const struct encounter *e)
+/* A collision of populations has two halves, which a CPU runs in separate loops. The first leaves a summary of the
+ * cell: for the regularized collision its new moments; for BGK and TRT the density, the velocity, omega and the new
+ * heat. */
+#define SUMMARY_OMEGA (MOMENTUM + DIMENSIONS)
+#define IN_SUMMARY(k) (REGULARIZED || (k) < SUMMARY_OMEGA + SMAGORINSKY || (k) >= TEMPERATURE)
+
+INLINE void summarize(real m[MOMENTS], const real f[POPULATIONS], const struct fluid *fluid)
 {
-    real even_rate = e->omega, odd_rate = !TRT ? even_rate : fluid->omega_odd;
+    moments_from_populations(m, f);
+    if (REGULARIZED) {
+        collide_moments(m, fluid);
+        return;
+    }
+    struct encounter e;
+    encounter_begin(&e, fluid, m);
+    relax_heat(m, fluid, &e);
+    EACH (a, DIMENSIONS)
+        m[MOMENTUM + a] = e.u[a];
+    m[SUMMARY_OMEGA] = e.omega;
+}
+
+/* The second takes a pair of populations through the collision. BGK and TRT take the force by Guo's scheme; their rates
+ * multiply the velocity, not the weights, so that these return j exactly. */
+INLINE void collide_pair(real pair[2], const real m[MOMENTS], int i, const struct fluid *fluid)
+{
+    real out = pair[0], back = pair[1];
+    pair_from_moments(pair, m, i);
+    if (REGULARIZED || (i >= FLOW_LINKS && i != REST))
+        return;
+    real even_rate = SMAGORINSKY ? m[SUMMARY_OMEGA] : (real)fluid->omega,
+         odd_rate = TRT ? (real)fluid->omega_odd : even_rate;
     if (TRT && SMAGORINSKY)
-        odd_rate = (e->tau - 0.5f) / (TRT_MAGIC + 0.5f * (e->tau - 0.5f));
+        odd_rate = (2 - even_rate) / (1 + (2 * TRT_MAGIC - 0.5f) * even_rate);
+    const real *u = m + MOMENTUM;
     real odd_drive[DIMENSIONS], even_drive[DIMENSIONS];
     EACH (a, DIMENSIONS) {
-        odd_drive[a] = odd_rate * e->u[a] + (FORCED ? (1 - 0.5f * odd_rate) * e->force[a] : NOTHING);
-        even_drive[a] = even_rate * e->u[a] + (FORCED ? (2 - even_rate) * e->force[a] : NOTHING);
+        real force = force_along(fluid, a, m[HEAT * TEMPERATURE]);
+        odd_drive[a] = odd_rate * u[a] + (FORCED ? (1 - 0.5f * odd_rate) * force : NOTHING);
+        even_drive[a] = even_rate * u[a] + (FORCED ? (2 - even_rate) * force : NOTHING);
     }
-    real base = even_rate * density - 1.5f * inner(e->u, even_drive);
+    real base = WEIGHT[i] * (even_rate * m[DENSITY] - 1.5f * inner(u, even_drive));
+    if (i == REST) {
+        pair[0] = (1 - even_rate) * out + base;
+        return;
+    }
     real keep = TRT ? 1 - 0.5f * (even_rate + odd_rate) : 1 - even_rate, swap = 0.5f * (odd_rate - even_rate);
-    f[REST] = (1 - even_rate) * f[REST] + WEIGHT[REST] * base;
-    EACH (pair, FLOW_LINKS / 2) {
-        int i = 2 * pair;
-        real even = WEIGHT[i] * base + 4.5f * WEIGHT[i] * along(i, e->u) * along(i, even_drive);
-        real odd = along(i, odd_drive), out = f[i], back = f[OPPOSITE(i)];
-        real to_out = even + ODD_WEIGHT[i] * odd, to_back = even - ODD_WEIGHT[i] * odd;
-        f[i] = keep * out + (TRT ? swap * back + to_out : to_out);
-        f[OPPOSITE(i)] = keep * back + (TRT ? swap * out + to_back : to_back);
-    }
+    real even = 4.5f * WEIGHT[i] * along(i, u) * along(i, even_drive) + base, odd = along(i, odd_drive);
+    real to_out = even + ODD_WEIGHT[i] * odd, to_back = even - ODD_WEIGHT[i] * odd;
+    pair[0] = keep * out + (TRT ? swap * back + to_out : to_out);
+    pair[1] = keep * back + (TRT ? swap * out + to_back : to_back);
 }
 
 INLINE void collide_populations(real f[POPULATIONS], const struct fluid *fluid)
 {
     real m[MOMENTS];
-    moments_from_populations(m, f);
-    if (REGULARIZED) {
-        collide_moments(m, fluid);
-        populations_from_moments(f, m);
-        return;
+    summarize(m, f, fluid);
+    EACH (n, PAIRS) {
+        real pair[2] = {f[2 * n], f[2 * n + PAIR_SIZE(n) - 1]};
+        collide_pair(pair, m, 2 * n, fluid);
+        EACH (side, PAIR_SIZE(n))
+            f[2 * n + side] = pair[side];
     }
-    struct encounter e;
-    encounter_begin(&e, fluid, m);
-    relax_populations(f, m[DENSITY], fluid, &e);
-    relax_heat(m, fluid, &e);
-    heat_from_moments(f, m);
 }
 
 /* The moments just after a collision, of a fluid in equilibrium with velocity u. */

@@ -6,6 +6,8 @@
  * temperature and its flux. */
 
 #define OPPOSITE(i) ((i) ^ 1)
+#define PAIRS (LINKS / 2 + 1)
+#define PAIR_SIZE(n) (2 * (n) + 1 < POPULATIONS ? 2 : 1)
 
 /* s + c x, for a c of -1, 0 or 1 that is known when compiling. Sums start from NOTHING, which compilers drop. */
 #define ADD_SIGNED(s, c, x) ((c) > 0 ? (s) + (x) : (c) < 0 ? (s) - (x) : (s))
@@ -48,65 +50,94 @@ INLINE void moments_from_populations(real m[MOMENTS], const real f[POPULATIONS])
     finish_moments(m);
 }
 
-/* The part of population i that changes sign with c: 3 w c.j and the third-order terms. */
-INLINE real odd_part(int i, const real j[DIMENSIONS], real third[DIMENSIONS][DIMENSIONS])
-{
-    real parts[DIMENSIONS];
-    EACH (b, DIMENSIONS) {
-        parts[b] = ODD_WEIGHT[i] * j[b];
-        EACH (a, DIMENSIONS)
-            if (REGULARIZED && a != b && THIRD_WEIGHT[i][VELOCITY[i][a] != 0] != 0)
-                parts[b] += THIRD_WEIGHT[i][VELOCITY[i][a] != 0] * third[a][b];
-    }
-    return along(i, parts);
-}
-
-INLINE void heat_from_moments(real f[POPULATIONS], const real m[MOMENTS])
-{
-#if HEAT
-    f[REST + 1] = WEIGHT[REST + 1] * m[TEMPERATURE];
-    EACH (a, DIMENSIONS) {
-        real even = WEIGHT[FLOW_LINKS] * m[TEMPERATURE];
-        f[FLOW_LINKS + 2 * a] = even + 0.5f * m[HEAT_FLUX + a];
-        f[FLOW_LINKS + 2 * a + 1] = even - 0.5f * m[HEAT_FLUX + a];
-    }
-#endif
-}
-
-/* f = w [density + 3 c.j + 4.5 (c c - I/3) : stress]. The regularized collision adds third-order terms, which follow
- * from the others: sum(f c_a c_a c_b) - j_b/3 = 2 j_a stress_ab + j_b (stress_aa - 2 j_a^2). */
-INLINE void populations_from_moments(real f[POPULATIONS], const real m[MOMENTS])
+/* sum(f c_a c_a c_b) / 4. The regularized collision derives it from the lower moments, as
+ * [j_b/3 + 2 j_a stress_ab + j_b (stress_aa - 2 j_a^2)] / 4. */
+INLINE real third_moment(const real m[MOMENTS], int a, int b)
 {
     const real *j = m + MOMENTUM;
-    real trace = NOTHING, third[DIMENSIONS][DIMENSIONS];
-    EACH (a, DIMENSIONS) {
-        real twice = j[a] + j[a], rest = m[STRESS[a][a]] - twice * j[a];
-        trace += m[STRESS[a][a]];
-        EACH (b, DIMENSIONS)
-            third[a][b] = twice * m[STRESS[a][b]] + j[b] * rest;
-    }
-    real base = m[DENSITY] - 1.5f * trace;
-    f[REST] = WEIGHT[REST] * base;
-    EACH (pair, FLOW_LINKS / 2) {
-        int i = 2 * pair;
-        real even = WEIGHT[i] * base, odd = odd_part(i, j, third);
-        EACH (a, DIMENSIONS)
-            if (VELOCITY[i][a])
-                even += 4.5f * WEIGHT[i] * m[STRESS[a][a]];
-        EACH (a, DIMENSIONS)
-            EACH (b, DIMENSIONS)
-                if (a < b && VELOCITY[i][a] && VELOCITY[i][b])
-                    even += 9 * VELOCITY[i][a] * VELOCITY[i][b] * WEIGHT[i] * m[STRESS[a][b]];
+    real half_j = 0.5f * j[a], square = 0.25f * m[STRESS[a][a]] + (scalar)1 / 12;
+    return REGULARIZED ? half_j * m[STRESS[a][b]] + j[b] * (square - half_j * j[a]) : j[b] * ((scalar)1 / 12);
+}
+
+/* What the momentum along b adds to a population that moves along b. Edges take the third moments and the axis takes
+ * what momentum is left, so rounding cannot make any. In D3Q27 the corners take a share of both. */
+INLINE real odd_along(const real m[MOMENTS], int i, int b)
+{
+    real all = NOTHING, own = NOTHING;
+    int norm = 1;
+    EACH (a, DIMENSIONS)
+        if (a != b) {
+            all += third_moment(m, a, b);
+            own = VELOCITY[i][a] ? third_moment(m, a, b) : own;
+            norm += VELOCITY[i][a] != 0;
+        }
+    real axis = 0.5f * m[MOMENTUM + b] - 2 * all, corner = (all - m[MOMENTUM + b] * ((scalar)1 / 12)) * ((scalar)1 / 6);
+    if (FLOW_LINKS < 26)
+        return norm == 1 ? axis : own;
+    return norm == 1 ? axis + 4 * corner : norm == 2 ? own - 2 * corner : corner;
+}
+
+/* The part of a flow population that changes sign with c: 3 w c.j and the third-order terms. */
+INLINE real odd_part(const real m[MOMENTS], int i)
+{
+    const real *j = m + MOMENTUM;
+    real parts[DIMENSIONS];
+    EACH (b, DIMENSIONS)
+        parts[b] = odd_along(m, i, b);
+    real odd = along(i, parts);
 #if FLOW_LINKS == 26
-        int corner = VELOCITY[i][0] * VELOCITY[i][1] * VELOCITY[i][2];
-        if (REGULARIZED && corner)
-            odd += 0.125f * corner *
-                   (j[0] * (m[STRESS[1][2]] - 2 * j[1] * j[2]) + j[1] * m[STRESS[0][2]] + j[2] * m[STRESS[0][1]]);
+    int corner = VELOCITY[i][0] * VELOCITY[i][1] * VELOCITY[i][2];
+    if (REGULARIZED && corner)
+        odd += 0.125f * corner *
+               (j[0] * (m[STRESS[1][2]] - 2 * j[1] * j[2]) + j[1] * m[STRESS[0][2]] + j[2] * m[STRESS[0][1]]);
 #endif
-        f[i] = even + odd;
-        f[OPPOSITE(i)] = even - odd;
+    return odd;
+}
+
+/* w [density + 4.5 (c c - I/3) : stress] */
+INLINE real even_part(const real m[MOMENTS], int i)
+{
+    real trace = NOTHING;
+    EACH (a, DIMENSIONS)
+        trace += m[STRESS[a][a]];
+    real even = WEIGHT[i] * (m[DENSITY] - 1.5f * trace);
+    EACH (a, DIMENSIONS)
+        if (VELOCITY[i][a])
+            even += 4.5f * WEIGHT[i] * m[STRESS[a][a]];
+    EACH (a, DIMENSIONS)
+        EACH (b, DIMENSIONS)
+            if (a < b && VELOCITY[i][a] && VELOCITY[i][b])
+                even += 9 * VELOCITY[i][a] * VELOCITY[i][b] * WEIGHT[i] * m[STRESS[a][b]];
+    return even;
+}
+
+/* Population i and its opposite, for an even i; or the flow's rest population and the heat's. What the pairs have in
+ * common is left for the compiler to share. */
+INLINE void pair_from_moments(real pair[2], const real m[MOMENTS], int i)
+{
+    real even = NOTHING, odd = NOTHING;
+    if (i < FLOW_LINKS || i == REST)
+        even = even_part(m, i);
+    if (i < FLOW_LINKS)
+        odd = odd_part(m, i);
+#if HEAT
+    if (i >= FLOW_LINKS && i < LINKS) {
+        even = WEIGHT[i] * m[TEMPERATURE];
+        odd = 0.5f * m[HEAT_FLUX + (i - FLOW_LINKS) / 2];
     }
-    heat_from_moments(f, m);
+#endif
+    pair[0] = even + odd;
+    pair[1] = HEAT && i == REST ? WEIGHT[POPULATIONS - 1] * m[HEAT * TEMPERATURE] : even - odd;
+}
+
+INLINE void populations_from_moments(real f[POPULATIONS], const real m[MOMENTS])
+{
+    EACH (n, PAIRS) {
+        real pair[2];
+        pair_from_moments(pair, m, 2 * n);
+        EACH (side, PAIR_SIZE(n))
+            f[2 * n + side] = pair[side];
+    }
 }
 
 /* A schedule stores VALUES numbers a cell: the moments if STORES_MOMENTS, else the populations. */

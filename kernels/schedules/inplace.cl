@@ -16,8 +16,10 @@ kernel void advance(LATTICE_PARAMETERS)
     if (!place_of_item(at) || !lattice.move.count)
         return;
     struct fluid fluid = fluid_of(&lattice.member);
-    if (lattice.move.parity)
-        update_cells(&lattice, &fluid, cell_at(at), 1);
-    else
-        update_cells(&lattice, &fluid, cell_at(at), 0);
+    real summary[MOMENTS];
+    EACH (parity, 2)
+        if (lattice.move.parity == parity) {
+            summarize_cells(&lattice, &fluid, cell_at(at), parity, summary);
+            collide_cells(&lattice, &fluid, cell_at(at), parity, summary);
+        }
 }

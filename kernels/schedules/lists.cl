@@ -12,15 +12,35 @@ typedef real __attribute__((aligned(sizeof(scalar)))) unaligned;
 typedef real unaligned;
 #endif
 
-/* Advances LANES neighbouring cells from `parity`. */
-INLINE void update_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity)
+/* The two halves of a step from `parity`, for LANES neighbouring cells. */
+INLINE void summarize_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
+                            real summary[MOMENTS])
 {
-    real f[POPULATIONS];
+    real f[POPULATIONS], m[MOMENTS];
     EACH (i, POPULATIONS)
         f[i] = *(global const unaligned *)slot_before(lattice, cell, i, parity);
-    collide_populations(f, fluid);
-    EACH (i, POPULATIONS)
-        *(global unaligned *)slot_after(lattice, cell, i, parity ^ 1) = f[i];
+    summarize(m, f, fluid);
+    EACH (k, MOMENTS)
+        if (IN_SUMMARY(k))
+            summary[k] = m[k];
+}
+
+INLINE void collide_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
+                          const real summary[MOMENTS])
+{
+    real m[MOMENTS];
+    EACH (k, MOMENTS)
+        m[k] = IN_SUMMARY(k) ? summary[k] : NOTHING;
+    EACH (turn, PAIRS) {
+        /* Diagonals first: the axes then need only sums of what is left in registers. */
+        int n = PAIRS - 1 - turn;
+        real pair[2] = {NOTHING, NOTHING};
+        EACH (side, PAIR_SIZE(n))
+            pair[side] = *(global const unaligned *)slot_before(lattice, cell, 2 * n + side, parity);
+        collide_pair(pair, m, 2 * n, fluid);
+        EACH (side, PAIR_SIZE(n))
+            *(global unaligned *)slot_after(lattice, cell, 2 * n + side, parity ^ 1) = pair[side];
+    }
 }
 
 #define PENDING_COUNT(lattice) ((size_t)(lattice)->member.table_count[TABLE_PENDING])
@@ -45,21 +65,18 @@ INLINE void read_sender(const struct lattice *lattice, offset cell, unsigned par
     }
 }
 
-/* Copies population i of a run's cells to or from a row of pending values. */
-INLINE void copy_run(const struct lattice *lattice, struct run run, int i, unsigned parity, bool out)
+/* A run is one cell, or at least LANES; then its last vector may overlap the one before. */
+INLINE void copy_run(global scalar *to, int to_stride, global const scalar *from, int from_stride, unsigned count)
 {
-    global scalar *pending = pending_of(lattice, parity) + (out ? run.own : run.source);
-#define SLOT(k) (out ? slot_after(lattice, run.cell + (k), i, parity) : slot_before(lattice, run.cell + (k), i, parity))
-    if (run.count == 1) {
-        *(out ? pending : SLOT(0)) = *(out ? SLOT(0) : pending);
+    if (count == 1) {
+        *to = *from;
         return;
     }
-    unsigned k = 0;
-    for (; k + LANES <= run.count; k += LANES)
-        *(global unaligned *)(out ? pending + k : SLOT(k)) = *(global unaligned *)(out ? SLOT(k) : pending + k);
-    for (; k < run.count; k++)
-        *(out ? pending + k : SLOT(k)) = *(out ? SLOT(k) : pending + k);
-#undef SLOT
+#pragma nounroll
+    for (size_t k = 0; k < count; k += LANES) {
+        size_t first = min(k, (size_t)count - LANES);
+        *(global unaligned *)(to + first * to_stride) = *(global const unaligned *)(from + first * from_stride);
+    }
 }
 
 /* Follows the update that left the list's cells at `parity`, `step` steps into the launch. */
@@ -74,14 +91,14 @@ INLINE void send_list(const struct lattice *lattice, unsigned list, unsigned par
         struct run run = runs[r];
         int i = run.direction;
         if (!run.ruled) {
-            copy_run(lattice, run, i, parity, true);
+            copy_run(pending + run.own, 1, link_slot_after(lattice, run.cell, i, parity), GROUP, run.count);
             continue;
         }
         struct link link = link_of(lattice, run.link, step);
         if (link_needs_flow(link, i) && run.cell != known)
             read_sender(lattice, known = run.cell, parity, &sender);
-        sender.out = *slot_after(lattice, run.cell, i, parity);
-        sender.away = *slot_after(lattice, run.cell, OPPOSITE(i), parity);
+        sender.out = *link_slot_after(lattice, run.cell, i, parity);
+        sender.away = *link_slot_after(lattice, run.cell, OPPOSITE(i), parity);
         struct reply reply = link_send(link, i, &sender);
         pending[run.own] = reply.back;
         if (MASS_FIX)
@@ -99,12 +116,13 @@ INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned p
         struct run run = runs[r];
         int i = run.direction;
         if (!CURVED || !run.ruled) {
-            copy_run(lattice, run, OPPOSITE(i), parity, false);
+            copy_run(link_slot_before(lattice, run.cell, OPPOSITE(i), parity), GROUP, pending + run.source, 1,
+                     run.count);
             continue;
         }
         struct reply reply = {pending[run.own], MASS_FIX ? pending[PENDING_COUNT(lattice) + run.own] : 0};
-        reply = link_arrive(link_of(lattice, run.link, 0), i, reply, *slot_before(lattice, run.cell, i, parity));
-        *slot_before(lattice, run.cell, OPPOSITE(i), parity) = reply.back;
+        reply = link_arrive(link_of(lattice, run.link, 0), i, reply, *link_slot_before(lattice, run.cell, i, parity));
+        *link_slot_before(lattice, run.cell, OPPOSITE(i), parity) = reply.back;
         if (MASS_FIX)
             *slot_before(lattice, run.cell, REST, parity) += reply.rest;
     }

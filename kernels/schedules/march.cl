@@ -6,10 +6,13 @@
  * level join this plane's open sums; those that rise wait in registers for the next plane.
  *
  * A link is cut for the cells at both its ends, so each sends nothing along it, and no cell has to mask what arrives.
- * Solid cells, and places beyond a closed face, have every link cut. */
+ * Solid cells, and places beyond a closed face, have every link cut.
+ *
+ * A small 2D lattice is stored as ONE_PLANE. Nothing rises or falls, so no level lags, and there is no walk to wait
+ * for. */
 
 #define ITEMS (TILE_COLUMNS * TILE_ROWS)
-#define HAS_ROWS (DIMENSIONS == 3)
+#define HAS_ROWS (DIMENSIONS == 3 || ONE_PLANE)
 #define MARGIN (HAS_ROWS * TILE_COLUMNS + 1)
 #define BUFFER_SIZE (EXCHANGED * ITEMS + 2 * MARGIN)
 
@@ -46,7 +49,7 @@ INLINE void absorb(real open[VALUES], const real f[POPULATIONS], int rise)
 INLINE void receive(const struct lattice *lattice, real open[VALUES], const real f[POPULATIONS], int rise, unsigned tag)
 {
     absorb(open, f, rise);
-    if (!CURVED || tag <= CLASS_SOLID)
+    if (!CURVED || tag < CLASS_RANKED)
         return;
     unsigned among = 0;
     real back[POPULATIONS];
@@ -115,11 +118,12 @@ INLINE void bounce(const struct lattice *lattice, const struct walker *walker, l
         absorb(open, back, rise - 1);
 }
 
-/* Fetches the populations that move along columns and rows. Beside a mirror, one comes from its reflection. */
-INLINE void collect(const struct walker *walker, local const real *buffer, real f[POPULATIONS])
+/* Fetches the populations that move by `rise` planes from the neighbours in this plane. Beside a mirror, one comes from
+ * its reflection. */
+INLINE void collect(const struct walker *walker, local const real *buffer, real f[POPULATIONS], int rise)
 {
     EACH (i, LINKS)
-        if (EXCHANGE_SLOT[i] < EXCHANGED) {
+        if (EXCHANGE_SLOT[i] < EXCHANGED && SHIFT[i][2] == rise) {
             bool turned[2];
             EACH (m, 2)
                 turned[m] =
@@ -150,26 +154,29 @@ INLINE void advance_level(const struct lattice *lattice, const struct fluid *flu
     if (*tag != CLASS_BULK)
         bounce(lattice, walker, buffer, open, f, flow_from_values(v), *tag, step);
     barrier(CLK_LOCAL_MEM_FENCE);
-    collect(walker, buffer, f);
-    receive(lattice, open, f, 0, *tag);
-    EACH (side, 2)
-        if (MIRROR[2][side] && plane == side * (EXTENT[2] - 1)) {
+    /* One group at a time, which keeps few of them in registers. */
+    EACH (group, 3) {
+        int rise = group - 1;
+        collect(walker, buffer, f, rise);
+        if (rise <= 0)
+            receive(lattice, rise ? level->open : open, f, rise, rise ? level->tag : *tag);
+        if (rise && MIRROR[2][rise > 0] && plane == (rise > 0 ? EXTENT[2] - 1 : 0)) {
             real reflected[POPULATIONS];
             EACH (i, POPULATIONS)
                 reflected[i] = f[REFLECTED[i][2]];
-            receive(lattice, open, reflected, 1 - 2 * side, *tag);
+            receive(lattice, open, reflected, -rise, *tag);
         }
-    receive(lattice, level->open, f, -1, level->tag);
+    }
 
     EACH (i, POPULATIONS)
         level->rising[i] = f[i];
     EACH (k, VALUES) {
-        v[k] = level->open[k];
+        v[k] = ONE_PLANE ? open[k] : level->open[k];
         level->open[k] = open[k];
     }
     unsigned below = level->tag;
     level->tag = *tag;
-    *tag = below;
+    *tag = ONE_PLANE ? *tag : below;
 #if STORES_MOMENTS
     finish_moments(v);
     collide_moments(v, fluid);
@@ -206,7 +213,7 @@ INLINE struct walker walker_of(local real *shared)
 }
 
 struct fetched {
-    stored raw[VALUES + 3];
+    stored raw[WORDS + 3];
     unsigned cell_class;
     offset cell;
 };
@@ -220,8 +227,9 @@ INLINE void fetch_plane(const struct lattice *lattice, const struct walker *walk
     fetch_values(lattice, next->cell, next->raw);
 }
 
-INLINE void march(const struct lattice *lattice, local real *shared, int depth)
+INLINE void march(const struct lattice *lattice, local real *shared)
 {
+    int depth = lattice->move.count;
     struct fluid fluid = fluid_of(&lattice->member);
     struct lattice written = lattice_next(lattice);
     struct walker walker = walker_of(shared);
@@ -233,32 +241,34 @@ INLINE void march(const struct lattice *lattice, local real *shared, int depth)
             levels[step].rising[i] = 0;
         levels[step].tag = CLASS_SOLID;
     }
-    int first = (int)get_group_id(1) * WALK_PLANES, start = PERIODIC[2] ? first - depth : max(first - depth, 0);
-    int end = lattice->move.count ? min(first + WALK_PLANES, EXTENT[2]) + depth : start;
+    int lag = ONE_PLANE ? 0 : depth, first = (int)get_group_id(1) * WALK_PLANES;
+    int start = PERIODIC[2] ? first - lag : max(first - lag, 0);
+    int end = depth ? min(first + WALK_PLANES, EXTENT[2]) + lag : start;
+    int turn = 0;
     struct fetched next;
     fetch_plane(lattice, &walker, start, &next);
     for (int plane = start; plane < end; plane++) {
         real v[VALUES];
         decode_values(v, next.raw);
         unsigned tag = tag_of(lattice, next.cell, next.cell_class);
-        fetch_plane(lattice, &walker, plane + 1, &next);
+        if (!ONE_PLANE)
+            fetch_plane(lattice, &walker, plane + 1, &next);
+        /* A level starts once the one before has a plane for it. */
         EACH (step, DEPTH)
-            if (step < depth)
-                advance_level(lattice, &fluid, &walker, &levels[step], v, &tag, plane - step, step,
-                              (plane * depth + step) & 1);
-        int at[3] = {walker.at[0], walker.at[1], plane - depth};
+            if (step < depth &&
+                (ONE_PLANE || plane - step >= (PERIODIC[2] ? start + step : max(first - depth + step, 0))))
+                advance_level(lattice, &fluid, &walker, &levels[step], v, &tag, plane - step, step, turn++ & 1);
+        int at[3] = {walker.at[0], walker.at[1], plane - lag};
         if (walker.owner && at[2] >= first)
             write_values(&written, cell_at(at), v, true);
+        if (ONE_PLANE)
+            break;
     }
 }
 
-#define MARCH_KERNEL(name, depth)                                                                                      \
-    kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void name(LATTICE_PARAMETERS)                            \
-    {                                                                                                                  \
-        local real shared[BUFFERS * BUFFER_SIZE + (LINKS - EXCHANGED) * ITEMS + MARGIN];                               \
-        OPEN_LATTICE(lattice, get_group_id(2));                                                                        \
-        march(&lattice, shared, depth);                                                                                \
-    }
-
-MARCH_KERNEL(advance, DEPTH)
-MARCH_KERNEL(advance_one, 1)
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void advance(LATTICE_PARAMETERS)
+{
+    local real shared[BUFFERS * BUFFER_SIZE + (LINKS - EXCHANGED) * ITEMS + MARGIN];
+    OPEN_LATTICE(lattice, get_group_id(2));
+    march(&lattice, shared);
+}

@@ -5,6 +5,8 @@
  * behind a front, over blocks of rows that lean back a row a step, so the planes in use stay in cache. Each row has one
  * list. */
 
+#define VECTORS ((EXTENT[0] + LANES - 1) / LANES)
+
 INLINE bool all_solid(const struct lattice *lattice, offset cell)
 {
     global const unsigned char *classes = TABLE(lattice, const unsigned char, TABLE_CLASSES) + cell;
@@ -24,9 +26,17 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
     int at[3] = {0, row, plane};
     unsigned list = (unsigned)plane * EXTENT[1] + row;
     arrive_list(lattice, list, parity);
-    for (offset cell = cell_at(at), end = cell + EXTENT[0]; cell < end; cell += LANES)
-        if (!all_solid(lattice, cell))
-            update_cells(lattice, fluid, cell, parity);
+    /* A whole collision is one long chain of dependent operations. With its second half a vector behind the first, a
+     * CPU can work on both at once. */
+    real summaries[2][MOMENTS];
+    offset first = cell_at(at);
+#pragma nounroll
+    for (long n = 0; n <= VECTORS; n++) {
+        if (n < VECTORS && !all_solid(lattice, first + n * LANES))
+            summarize_cells(lattice, fluid, first + n * LANES, parity, summaries[n & 1]);
+        if (n > 0 && !all_solid(lattice, first + (n - 1) * LANES))
+            collide_cells(lattice, fluid, first + (n - 1) * LANES, parity, summaries[~n & 1]);
+    }
     send_list(lattice, list, parity ^ 1, step + 1);
 }
 

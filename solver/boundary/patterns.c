@@ -126,6 +126,7 @@ static void fill_classes(struct builder *builder)
     struct pattern fixed[] = {[CLASS_BULK] = {0}, [CLASS_SOLID] = {.cut = ~0U >> (MAX_LINKS - plan->set.links)}};
     g_array_append_vals(patterns, fixed, G_N_ELEMENTS(fixed));
     name_classes(builder, patterns);
+    g_array_set_size(patterns, CLASS_RANKED);
 
     g_array_set_size(tables_start(tables, TABLE_CLASSES), (guint)plan->storage.slot_pitch);
     g_array_set_size(tables_start(tables, TABLE_SEGMENTS), (guint)(plan->storage.slot_pitch / SEGMENT_CELLS));

@@ -15,7 +15,7 @@ struct builder {
     unsigned leaving[FACE_COUNT]; /* the links that cross each face */
     int64_t face_start[3];        /* of the pending values of transfers, by the first axis of memory that they cross */
     unsigned pending;
-    unsigned list_start;
+    struct run growing;
 };
 
 static unsigned links_leaving(const struct builder *builder, const int at[3], int a)
@@ -38,15 +38,29 @@ static unsigned transfer_index(const struct builder *builder, const int at[3], i
     return (unsigned)(builder->face_start[m] + index);
 }
 
+/* A run shorter than a vector goes back into single cells. */
+static void finish_run(struct builder *builder)
+{
+    struct run run = builder->growing;
+    bool whole = run.count >= (unsigned)builder->tables->plan->division.lanes;
+    for (unsigned k = 0; k < run.count; k += whole ? run.count : 1) {
+        struct run part = {run.cell + k,   whole ? run.count : 1, run.link, run.own + k,
+                           run.source + k, run.direction,         run.ruled};
+        g_array_append_val(builder->runs, part);
+    }
+    builder->growing.count = 0;
+}
+
 static void add_run(struct builder *builder, struct run run)
 {
-    GArray *runs = builder->runs;
-    struct run *last = runs->len > builder->list_start ? &g_array_index(runs, struct run, runs->len - 1) : NULL;
-    if (last && !run.ruled && last->direction == run.direction && last->cell + last->count == run.cell &&
-        last->own + last->count == run.own && last->source + last->count == run.source)
+    struct run *last = &builder->growing;
+    if (last->count && !run.ruled && last->direction == run.direction && last->cell + last->count == run.cell &&
+        last->own + last->count == run.own && last->source + last->count == run.source) {
         last->count++;
-    else
-        g_array_append_val(runs, run);
+        return;
+    }
+    finish_run(builder);
+    *last = run;
 }
 
 static void add_transfer(struct builder *builder, const struct edge_cell *cell, int i)
@@ -82,8 +96,8 @@ static void close_list(struct builder *builder)
         for (int i = 0; i < links; i++)
             if (cells[k].pattern->ruled >> i & 1)
                 add_cut(builder, &cells[k], i, true);
-    builder->list_start = builder->runs->len;
-    g_array_append_val(builder->tables->rows[TABLE_LISTS], builder->list_start);
+    finish_run(builder);
+    g_array_append_val(builder->tables->rows[TABLE_LISTS], builder->runs->len);
     g_array_set_size(builder->cells, 0);
 }
 

@@ -28,6 +28,7 @@ struct table_row table_row_of(enum table table, const struct plan *plan)
         [TABLE_TOTALS] = {0, TOTAL_VALUES},
         [TABLE_RESIDUALS] = {0, RESIDUAL_VALUES},
         [TABLE_CHECKERBOARD] = {0, PEAK_VALUES},
+        [TABLE_FOLDED] = {0, FOLDED_VALUES},
         [TABLE_SURFACE_SUMS] = {0, TALLY_VALUES},
         [TABLE_PROBE_VALUES] = {0, FLOW_VALUES},
     };
@@ -116,6 +117,7 @@ void tables_build(struct tables *tables, const struct problem *problem, const st
     counts[TABLE_TOTALS] = plan->division.sum_items;
     counts[TABLE_RESIDUALS] = divide_up((int64_t)counts[TABLE_EARLIER], WATCHED_RUN);
     counts[TABLE_CHECKERBOARD] = counts[TABLE_RESIDUALS];
+    counts[TABLE_FOLDED] = divide_up((int64_t)MAX(counts[TABLE_TOTALS], counts[TABLE_RESIDUALS]), 64);
     counts[TABLE_SURFACE_SUMS] = tables->chunk_surfaces->len;
     counts[TABLE_PROBE_VALUES] = counts[TABLE_PROBES];
 }

@@ -11,8 +11,6 @@ struct stencil {
     int dimensions, links;
     double weight_by_norm[4]; /* by the number of non-zero components */
     int c[STENCIL_MAX_LINKS + 1][3];
-    /* Population i holds c_b times this of the third moment (a, a, b); by norm, then by whether c_a is non-zero. */
-    double third_by_norm[4][2];
 };
 
 const struct stencil *stencil_get(enum stencil_kind kind);

@@ -30,76 +30,95 @@ static int march_registers(const struct plan *plan, int depth)
         const int *c = plan->set.c[i], *axis = plan->storage.axis;
         rising += c[axis[2]] > 0 && (c[axis[0]] || c[axis[1]]);
     }
-    return (depth * (values + rising) + plan->set.count + 2 * values) * plan->storage.real_size / 4 + 11;
+    int working = plan->set.count + values + (plan->storage.moments ? values : 0);
+    return (depth * (values + rising) + working) * plan->storage.real_size / 4 + 11 + 8 * plan->form.curved;
 }
 
-static int64_t tiles_along(const struct plan *plan, int m, int size)
+static bool has_rows(const struct plan *plan)
 {
-    return m == 1 && plan->form.grid.dimensions == 2
-               ? 1
-               : divide_up(plan->storage.extent[m], size - 2 * plan->division.depth);
+    return plan->form.grid.dimensions == 3 || plan->storage.one_plane;
 }
 
-/* The tile of at most `items` that covers a plane with the fewest warps. What it stores of a row is a multiple of four
- * cells, so that no sector of memory is written in part. */
-static bool choose_tile(struct plan *plan, int items)
+/* What the device offers a march. */
+struct capacity {
+    int units;
+    int items;    /* of the largest work-group */
+    int resident; /* work-items that a unit holds */
+};
+
+/* The time that a division takes, in the time of a work-item's level on a full unit. */
+static double march_cost(const struct plan *plan, const struct division *division, struct capacity capacity)
 {
-    struct division *division = &plan->division;
-    bool flat = plan->form.grid.dimensions == 2;
-    int halo = 2 * division->depth;
-    double best = INFINITY;
-    for (int columns = halo + 4; columns <= items; columns += 4)
-        for (int rows = flat ? 1 : halo + 1; rows <= (flat ? 1 : items / columns); rows++) {
-            int64_t across = tiles_along(plan, 0, columns), down = tiles_along(plan, 1, rows);
-            /* A small work-group leaves its unit part idle, and short rows waste the ends of cache lines. */
-            double cost = (double)(across * down * (round_up(columns * rows, WARP) + items / 4)) * (1 + 2.0 / columns);
-            if (cost < best) {
-                best = cost;
-                division->tile[0] = columns;
-                division->tile[1] = rows;
-                division->tiles[0] = (int)across;
-                division->tiles[1] = (int)down;
-            }
-        }
-    return best < INFINITY;
+    enum { LATENCY = 200 };
+    int64_t items = round_up((int64_t)division->tile[0] * division->tile[1], WARP);
+    int64_t groups = (int64_t)division->tiles[0] * division->tiles[1] * plan->slots *
+                     divide_up(plan->storage.extent[2], division->walk);
+    /* Compilers give a tile with rows all the registers of a unit, so those do not share one. */
+    int64_t together = has_rows(plan) ? 1 : CLAMP(divide_up(groups, capacity.units), 1, capacity.resident / items);
+    int64_t waves = divide_up(groups, capacity.units * together);
+    /* Work-groups at walls are slower, so later waves do not end together; short rows waste the ends of cache lines. */
+    return ((double)waves + (waves > 1 ? 0.25 : 0)) * (division->walk + 1.5 * division->depth) *
+           (double)(together * items + LATENCY) * (1 + 2.0 / division->tile[0]);
 }
 
-/* A long walk wastes less on its ends, but the work-groups should fill their last wave. */
-static void choose_walk(struct plan *plan, int64_t resident)
+/* Tries each length of walk with a tile. Over long walks neighbours drift apart, and miss each other's halos in cache.
+ */
+static void try_tile(struct plan *plan, struct capacity capacity, int columns, int rows, double *best)
 {
-    enum { LONGEST_WALK = 256, MOST_WALKS = 65535 };
-    struct division *division = &plan->division;
-    int planes = plan->storage.extent[2], shortest = (int)divide_up(planes, MOST_WALKS);
-    int64_t tiles = (int64_t)division->tiles[0] * division->tiles[1] * plan->slots;
-    double best = INFINITY;
-    for (int walk = shortest; walk <= MAX(shortest, MIN(planes, LONGEST_WALK)); walk++) {
-        int64_t waves = divide_up(tiles * divide_up(planes, walk), resident);
-        double cost = ((double)waves + (waves > 1 ? 0.25 : 0)) * (walk + 2 * division->depth + 1);
-        if (cost < best) {
-            best = cost;
-            division->walk = walk;
+    enum { LONGEST_WALK = 128, MOST_WALKS = 65535 };
+    const int *extent = plan->storage.extent;
+    struct division trial = plan->division;
+    trial.tile[0] = columns;
+    trial.tile[1] = rows;
+    trial.tiles[0] = (int)divide_up(extent[0], columns - 2 * trial.depth);
+    trial.tiles[1] = has_rows(plan) ? (int)divide_up(extent[1], rows - 2 * trial.depth) : 1;
+    int shortest = (int)divide_up(extent[2], MOST_WALKS);
+    for (trial.walk = shortest; trial.walk <= MAX(shortest, MIN(extent[2], LONGEST_WALK)); trial.walk++) {
+        double cost = march_cost(plan, &trial, capacity);
+        if (cost < *best) {
+            *best = cost;
+            plan->division = trial;
         }
     }
+}
+
+/* Deeper passes move less memory, but widen the halo and lengthen the start of a walk. */
+static int march_depth(const struct plan *plan, const struct device_info *device)
+{
+    if (plan->form.grid.dimensions == 3)
+        return 2;
+    bool vast = grid_count(&plan->form.grid) * plan->slots > 100000L * device->compute_units;
+    return vast && march_registers(plan, 5) <= 96 ? 5 : 4;
 }
 
 static bool arrange_march(struct plan *plan, const struct device_info *device)
 {
     struct division *division = &plan->division;
-    bool flat = plan->form.grid.dimensions == 2;
-    division->depth = flat ? 4 : 2;
-    int registers = march_registers(plan, division->depth);
-    int room = MAX(REGISTERS_A_UNIT / (int)round_up(registers, 8) / 128 * 128, 128);
-    int items = MIN(flat ? 128 : MIN(room, 1024), (int)MIN(device->max_group, 1024)) >> MAX(plan->caution - 1, 0);
-    /* NVIDIA's recent GPUs run kernels with twice the local memory that they report. */
+    division->depth = march_depth(plan, device);
+    int registers = march_registers(plan, plan->storage.one_plane ? 1 : division->depth);
+    struct capacity capacity = {.units = device->compute_units,
+                                .resident =
+                                    CLAMP(REGISTERS_A_UNIT / (int)round_up(registers, 8) / 128 * 128, 256, 1024)};
+    capacity.items =
+        (int)MIN(has_rows(plan) ? (size_t)capacity.resident : 128, device->max_group) >> MAX(plan->caution - 1, 0);
+
+    /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
     uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;
     uint64_t margins = 2048, once = (uint64_t)plan->set.links * plan->storage.real_size;
     uint64_t twice = once + (uint64_t)division_exchanged(plan) * plan->storage.real_size;
-    division->buffers = twice * items + margins <= local ? 2 : 1;
-    items = (int)MIN((uint64_t)items, (local - margins) / once);
-    if (!choose_tile(plan, items))
-        return false;
-    choose_walk(plan, (int64_t)device->compute_units * (device->is_cpu ? 1 : MAX(room / items, 1)));
-    return true;
+    division->buffers = twice * capacity.items + margins <= local ? 2 : 1;
+    capacity.items = (int)MIN((uint64_t)capacity.items, (local - margins) / once);
+
+    /* What a tile stores of a row is a multiple of four cells, so that no sector of memory is written in part. */
+    int halo = 2 * division->depth;
+    double best = INFINITY;
+    for (int columns = halo + 4; columns <= capacity.items; columns += 4)
+        if (has_rows(plan))
+            for (int rows = halo + 1; rows * columns <= capacity.items; rows++)
+                try_tile(plan, capacity, columns, rows, &best);
+        else
+            try_tile(plan, capacity, columns, 1, &best);
+    return best < INFINITY;
 }
 
 /* ---- wavefront ---- */
@@ -117,7 +136,7 @@ static void arrange_wavefront(struct plan *plan, const struct device_info *devic
 
     /* The cells in use are those of depth + 2 planes, over a block's rows and the depth that it leans by. */
     int64_t cache = CLAMP((int64_t)device->cache / cores / 2, 512 << 10, 8 << 20);
-    int64_t rows_in_cache = cache / (storage->row_pitch * storage->values * storage->value_size);
+    int64_t rows_in_cache = cache / (storage->row_pitch * storage->values * storage->real_size);
     int depth = (int)CLAMP(planes / division->slabs / 2, 1, plan->form.grid.dimensions == 2 ? 48 : 8);
     while (depth > 1 && (depth + 2) * (int64_t)MIN(rows, 2 * depth) > rows_in_cache)
         depth--;
@@ -132,7 +151,7 @@ static void arrange_sums(struct plan *plan, const struct device_info *device)
     struct division *division = &plan->division;
     const int *extent = plan->storage.extent;
     division->sum_lanes = device->is_cpu ? 1 : (int)MIN(round_up(divide_up(extent[0], 8), WARP), 1024);
-    int64_t teams = device->is_cpu ? 256 : CLAMP(grid_count(&plan->form.grid) / 32, 1024, 65536) / division->sum_lanes;
+    int64_t teams = device->is_cpu ? 256 : CLAMP(grid_count(&plan->form.grid) / 32, 1024, 131072) / division->sum_lanes;
     division->sum_items = (int)MIN(teams, (int64_t)extent[1] * extent[2]) * division->sum_lanes;
 }
 

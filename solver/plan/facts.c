@@ -51,7 +51,7 @@ static void emit_types(GString *text, const struct plan *plan, int lanes)
     const char *scalar = plan->storage.real_size == 8 ? "double" : "float";
     g_string_append_printf(text,
                            "#define KERNEL_SOURCE\n#define STORED %s\ntypedef STORED stored;\ntypedef %s scalar;\n",
-                           plan->storage.value_size == 2 ? "short" : scalar, scalar);
+                           plan->form.choices.precision == PRECISION_FIXED16 ? "uint" : scalar, scalar);
     g_string_append_printf(text, "typedef %s%.0d real;\n", scalar, lanes > 1 ? lanes : 0);
     /* A CPU folds 64-bit offsets into its addresses; a GPU would spend two registers on each. */
     g_string_append_printf(text, "typedef %s offset;\n", plan->schedule == SCHEDULE_WAVEFRONT ? "long" : "unsigned");
@@ -120,7 +120,7 @@ static void emit_stencil(GString *text, const struct plan *plan)
     define(text, "MOMENTUM", 1);
     define(text, "TEMPERATURE", (d + 1) * (d + 2) / 2);
     define(text, "HEAT_FLUX", (d + 1) * (d + 2) / 2 + 1);
-    double stress[9], velocity[MAX_POPULATIONS * 3], odd[MAX_POPULATIONS], third[MAX_POPULATIONS * 2], by_norm[4];
+    double stress[9], velocity[MAX_POPULATIONS * 3], odd[MAX_POPULATIONS], by_norm[4];
     for (int n = 0; n < d * d; n++)
         stress[n] = n / d == n % d ? 1 + d + n % d : 2 * d + n / d + n % d;
     odd_weights(plan, by_norm);
@@ -129,14 +129,11 @@ static void emit_stencil(GString *text, const struct plan *plan)
         odd[i] = by_norm[norm];
         for (int k = 0; k < 3; k++)
             velocity[3 * i + k] = set->c[i][k];
-        for (int k = 0; k < 2; k++)
-            third[2 * i + k] = set->stencil->third_by_norm[norm][k];
     }
     table(text, NULL, "STRESS", d, d, stress);
     table(text, NULL, "VELOCITY", set->count, 3, velocity);
     table(text, plan, "WEIGHT", set->count, 1, set->weight);
     table(text, plan, "ODD_WEIGHT", set->flow_links, 1, odd);
-    table(text, plan, "THIRD_WEIGHT", set->flow_links, 2, third);
 }
 
 /* The stencil and the box along the axes of memory. */
@@ -181,7 +178,8 @@ static void emit_storage(GString *text, const struct plan *plan)
     define(text, "SLOTS", plan->slots);
     define(text, "IN_PLACE", storage->in_place);
     define(text, "STORES_MOMENTS", storage->moments);
-    define(text, "FIXED16", storage->value_size == 2);
+    define(text, "FIXED16", plan->form.choices.precision == PRECISION_FIXED16);
+    define(text, "WORDS", storage->words);
     define(text, "VALUES", storage->values);
     define(text, "GROUP", storage->group);
     define(text, "PARTS", storage->parts);
@@ -218,6 +216,7 @@ void facts_emit_schedule(GString *text, const struct plan *plan)
 {
     const struct division *division = &plan->division;
     if (plan->schedule == SCHEDULE_MARCH) {
+        define(text, "ONE_PLANE", plan->storage.one_plane);
         define(text, "DEPTH", division->depth);
         define(text, "TILE_COLUMNS", division->tile[0]);
         define(text, "TILE_ROWS", division->tile[1]);

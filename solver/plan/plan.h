@@ -25,12 +25,13 @@ enum { MAX_PARTS = 8 };
 /* Where values lie in memory. Its three axes are columns, rows and planes, from the fastest; 2D has one row. */
 struct placement {
     int axis[3], extent[3];
+    bool one_plane; /* a small 2D lattice that marches has columns and rows instead */
     int copies;
-    bool in_place, moments;                                 /* moments: stored instead of the populations */
-    int values, value_size;                                 /* a cell's, and the bytes of one */
-    int real_size;                                          /* bytes of the numbers computed with */
-    int group;                                              /* values of a cell that lie together */
-    int parts, groups_a_part;                               /* a copy is split over buffers that the device allows */
+    bool in_place, moments;   /* moments: stored instead of the populations */
+    int values, words;        /* of a cell: its numbers, and the words they are stored in */
+    int real_size;            /* bytes of a word, and of the numbers computed with */
+    int group;                /* words of a cell that lie together */
+    int parts, groups_a_part; /* a copy is split over buffers that the device allows */
     int64_t first_cell, row_pitch, plane_pitch, slot_pitch; /* in cells */
     int64_t value_pitch;
 };

@@ -4,34 +4,38 @@
 
 #include <string.h>
 
-enum { CACHE_LINE_CELLS = 16 };
-
 static void order_axes(struct placement *storage, const struct form *form)
 {
     static const int orders[2][ORDER_COUNT][3] = {{{0, 2, 1}, {1, 2, 0}}, {{0, 1, 2}, {2, 1, 0}}};
     memcpy(storage->axis, orders[form->grid.dimensions - 2][form->choices.order], sizeof storage->axis);
+    if (storage->one_plane) {
+        storage->axis[1] = storage->axis[2];
+        storage->axis[2] = 2;
+    }
     for (int m = 0; m < 3; m++)
         storage->extent[m] = form->grid.cells[storage->axis[m]];
 }
 
 /* In place, the box has a margin of one cell, and its rows are whole vectors. */
-static void set_pitches(struct placement *storage, int dimensions, int slots, int vector)
+static void set_pitches(struct placement *storage, int dimensions, int slots, const struct device_info *device)
 {
+    /* Rows start on a CPU's vector, or on a GPU's cache line. */
+    int vector = device->is_cpu ? CLAMP(device->vector_floats, 8, 16) : 32, line = MAX(vector, 16);
     int margin = storage->in_place, row_margin = dimensions == 3 ? margin : 0;
     storage->row_pitch = margin ? round_up(storage->extent[0], vector) + vector : round_up(storage->extent[0], 4);
     storage->plane_pitch = storage->row_pitch * (storage->extent[1] + 2 * row_margin);
-    storage->first_cell = margin * (storage->plane_pitch + CACHE_LINE_CELLS) + row_margin * storage->row_pitch;
-    int64_t cells = storage->plane_pitch * (storage->extent[2] + 2 * margin) + 2 * margin * CACHE_LINE_CELLS;
+    storage->first_cell = margin * (storage->plane_pitch + line) + row_margin * storage->row_pitch;
+    int64_t cells = storage->plane_pitch * (storage->extent[2] + 2 * margin) + 2 * margin * line;
     storage->slot_pitch = round_up(cells, SEGMENT_CELLS);
     /* Values a power of two apart would fight for one set of a CPU's cache, or one channel of a GPU's memory. */
-    storage->value_pitch = round_up(storage->slot_pitch * slots, 1024) + (margin ? 13 * CACHE_LINE_CELLS : 1088);
+    storage->value_pitch = round_up(storage->slot_pitch * slots, 1024) + (margin ? 13 * line : 1088);
 }
 
 uint64_t storage_part_bytes(const struct placement *storage, int part)
 {
-    int whole = storage->groups_a_part * storage->group, values = MIN(whole, storage->values - part * whole);
+    int whole = storage->groups_a_part * storage->group, values = MIN(whole, storage->words - part * whole);
     bool padded = storage->group == 4 && values % 4 == 3;
-    return (uint64_t)(values + padded) * storage->value_pitch * storage->value_size;
+    return (uint64_t)(values + padded) * storage->value_pitch * storage->real_size;
 }
 
 uint64_t storage_mean_values(const struct plan *plan)
@@ -42,7 +46,7 @@ uint64_t storage_mean_values(const struct plan *plan)
 
 static bool split_into_parts(struct placement *storage, uint64_t max_buffer)
 {
-    int groups = (int)divide_up(storage->values, storage->group);
+    int groups = (int)divide_up(storage->words, storage->group);
     for (int parts = 1; parts <= MIN(groups, MAX_PARTS); parts++) {
         storage->groups_a_part = (int)divide_up(groups, parts);
         storage->parts = (int)divide_up(groups, storage->groups_a_part);
@@ -63,10 +67,13 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
                            .real_size = precision == PRECISION_DOUBLE ? 8 : 4};
     storage->copies = storage->in_place ? 1 : 2;
     storage->values = storage->moments ? plan->set.moments : plan->set.count;
-    storage->value_size = precision == PRECISION_FIXED16 ? 2 : storage->real_size;
-    storage->group = plan->layout == LAYOUT_SOA ? 1 : plan->layout == LAYOUT_PACKED ? 4 : storage->values;
+    storage->words = precision == PRECISION_FIXED16 ? storage->values / 2 : storage->values;
+    storage->group = plan->layout == LAYOUT_SOA ? 1 : plan->layout == LAYOUT_PACKED ? 4 : storage->words;
+    /* A walk through the planes pays only where there are enough of them to keep the device busy. */
+    storage->one_plane = plan->schedule == SCHEDULE_MARCH && form->grid.dimensions == 2 &&
+                         grid_count(&form->grid) * plan->slots <= 6000L * device->compute_units;
     order_axes(storage, form);
-    set_pitches(storage, form->grid.dimensions, plan->slots, device->is_cpu ? CLAMP(device->vector_floats, 8, 16) : 8);
+    set_pitches(storage, form->grid.dimensions, plan->slots, device);
 
     bool fits = split_into_parts(storage, device->max_buffer);
     uint64_t means = storage_mean_values(plan) * plan->slots * storage->real_size;

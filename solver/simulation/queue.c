@@ -13,7 +13,6 @@ static const struct kernel_info {
     bool driven;      /* it reads modulation factors */
 } kernel_infos[KERNEL_COUNT] = {
     [KERNEL_ADVANCE] = {"advance", SPAN_SCHEDULE, .driven = true},
-    [KERNEL_ADVANCE_ONE] = {"advance_one", SPAN_SCHEDULE, .driven = true},
     [KERNEL_WEDGES] = {"advance", SPAN_SCHEDULE, .driven = true},
     [KERNEL_SEND] = {"send", SPAN_TABLE, TABLE_LISTS, true},
     [KERNEL_ARRIVE] = {"arrive", SPAN_TABLE, TABLE_LISTS, true},
@@ -22,6 +21,7 @@ static const struct kernel_info {
     [KERNEL_TOTALS] = {"totals", SPAN_TABLE, TABLE_TOTALS},
     [KERNEL_RESIDUAL] = {"residual", SPAN_TABLE, TABLE_RESIDUALS},
     [KERNEL_CHECKERBOARD] = {"checkerboard", SPAN_TABLE, TABLE_CHECKERBOARD},
+    [KERNEL_FOLD] = {"fold", SPAN_TABLE, TABLE_FOLDED},
     [KERNEL_SURFACES] = {"surfaces", SPAN_TABLE, TABLE_SURFACE_SUMS, true},
     [KERNEL_PROBES] = {"probes", SPAN_TABLE, TABLE_PROBE_VALUES},
     [KERNEL_MEANS] = {"gather_means", SPAN_CELLS},
@@ -35,8 +35,6 @@ static const struct kernel_info {
 static bool plan_uses(const struct plan *plan, enum kernel kernel)
 {
     switch (kernel) {
-    case KERNEL_ADVANCE_ONE:
-        return plan->schedule == SCHEDULE_MARCH;
     case KERNEL_WEDGES:
         return plan->schedule == SCHEDULE_WAVEFRONT;
     case KERNEL_SEND:

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* One slot's results, as they lie on the device from TABLE_TOTALS on. */
+/* One slot's results, as they lie on the device from TABLE_FOLDED on. */
 struct results {
     const struct simulation *simulation;
     int slot;
@@ -20,37 +20,30 @@ static void results_row(const struct results *results, enum table table, size_t 
 {
     const struct simulation *simulation = results->simulation;
     struct table_row size = table_row_of(table, &simulation->plan);
-    size_t start = table_byte(simulation, results->slot, table) - table_byte(simulation, results->slot, TABLE_TOTALS);
+    size_t start = table_byte(simulation, results->slot, table) - table_byte(simulation, results->slot, TABLE_FOLDED);
     reals_widen(simulation->plan.storage.real_size, results->bytes + start + row * size.bytes, values, size.reals);
 }
 
-/* Sums the columns of a table. Where its rows start with a peak, returns the square root of the highest and its cell.
- */
-static double sum_rows(const struct results *results, enum table table, double *sums, int at[3])
+/* The square root of the highest of the peaks in a column of TABLE_FOLDED, and its cell. */
+static double find_peak(const struct results *results, int column, int at[3])
 {
-    const struct plan *plan = &results->simulation->plan;
-    int columns = table_row_of(table, plan).reals;
-    double row[TOTAL_VALUES], peak = 0;
-    int64_t cell = plan->storage.first_cell;
-    for (size_t n = 0; n < results_rows(results, table); n++) {
-        results_row(results, table, n, row);
-        for (int k = 0; k < columns; k++)
-            sums[k] += row[k];
-        if (at && row[PEAK_VALUE] > peak) {
-            peak = row[PEAK_VALUE];
-            cell = (int64_t)row[PEAK_HIGH] << 16 | (int64_t)row[PEAK_LOW];
+    const struct placement *storage = &results->simulation->plan.storage;
+    double row[FOLDED_VALUES], peak = 0;
+    int64_t cell = storage->first_cell;
+    for (size_t n = 0; n < results_rows(results, TABLE_FOLDED); n++) {
+        results_row(results, TABLE_FOLDED, n, row);
+        if (row[column + PEAK_VALUE] > peak) {
+            peak = row[column + PEAK_VALUE];
+            cell = (int64_t)row[column + PEAK_HIGH] << 16 | (int64_t)row[column + PEAK_LOW];
         }
     }
-    if (at)
-        storage_position(&plan->storage, cell, at);
+    storage_position(storage, cell, at);
     return sqrt(peak);
 }
 
-static void sample_box(const struct results *results, const struct problem *problem, struct sample *sample)
+static void sample_box(const double *sums, const struct problem *problem, struct sample *sample)
 {
-    double sums[TOTAL_VALUES] = {0}, cells = (double)grid_count(&problem->grid);
-    double fluid = fmax(cells - (double)problem->geometry.solid_cells, 1);
-    sample->peak_speed = sum_rows(results, TABLE_TOTALS, sums, sample->peak_at);
+    double cells = (double)grid_count(&problem->grid), fluid = fmax(cells - (double)problem->geometry.solid_cells, 1);
     sample->kinetic_energy = sums[TOTAL_ENERGY] / fluid;
     sample->mass = 1 + sums[TOTAL_DENSITY] / fluid;
     for (int a = 0; a < 3; a++)
@@ -98,10 +91,8 @@ static void sample_probes(const struct results *results, const struct slot *slot
 }
 
 /* A fluid at rest has nothing to be relative to, so its size counts as at least a hundredth of the expected one. */
-static double residual_of(const struct results *results, const struct problem *problem)
+static double residual_of(const double *sums, const struct problem *problem)
 {
-    double sums[TOTAL_VALUES] = {0};
-    sum_rows(results, TABLE_RESIDUALS, sums, NULL);
     double floor = 1e-4 * fmax(sums[RESIDUAL_CELLS], 1);
     double flow =
         sums[RESIDUAL_CHANGE] / fmax(sums[RESIDUAL_SIZE], fmax(floor * problem->speed * problem->speed, 1e-60));
@@ -115,17 +106,22 @@ static void sample_slot(const struct results *results, struct stint *stint)
     const struct problem *problem = slot->tables.problem;
     struct sample *sample = &stint->sample;
     *sample = (struct sample){.surfaces = slot->surfaces, .probes = slot->probes};
+    double row[FOLDED_VALUES], sums[FOLDED_VALUES] = {0};
+    for (size_t n = 0; n < results_rows(results, TABLE_FOLDED); n++) {
+        results_row(results, TABLE_FOLDED, n, row);
+        for (int k = 0; k < FOLDED_VALUES; k++)
+            sums[k] += row[k];
+    }
     if (stint->measures & MEASURE_TOTALS) {
-        sample_box(results, problem, sample);
+        sample->peak_speed = find_peak(results, FOLDED_TOTALS, sample->peak_at);
+        sample_box(sums + FOLDED_TOTALS, problem, sample);
         sample_surfaces(results, slot);
         sample_probes(results, slot);
     }
     if (stint->measures & MEASURE_RESIDUAL)
-        sample->residual = residual_of(results, problem);
-    if (stint->measures & MEASURE_CHECKERBOARD) {
-        double sums[TOTAL_VALUES] = {0}, wobble = sum_rows(results, TABLE_CHECKERBOARD, sums, sample->checkerboard_at);
-        sample->checkerboard = problem->speed > 0 ? wobble / (4 * problem->speed) : 0;
-    }
+        sample->residual = residual_of(sums + FOLDED_RESIDUALS, problem);
+    if (stint->measures & MEASURE_CHECKERBOARD && problem->speed > 0)
+        sample->checkerboard = find_peak(results, FOLDED_CHECKERBOARD, sample->checkerboard_at) / (4 * problem->speed);
 }
 
 bool samples_collect(struct simulation *simulation, struct stint *stints, struct error *error)
@@ -134,7 +130,7 @@ bool samples_collect(struct simulation *simulation, struct stint *stints, struct
     for (int s = 0; ok && s < simulation->plan.slots; s++) {
         if (!(stints[s].measures & ~(unsigned)MEASURE_MEANS))
             continue;
-        size_t start = table_byte(simulation, s, TABLE_TOTALS);
+        size_t start = table_byte(simulation, s, TABLE_FOLDED);
         size_t size = table_byte(simulation, s, TABLE_CLASSES) + simulation->slots[s].table_bytes - start;
         g_autofree char *bytes = g_malloc(size);
         ok = buffer_read(simulation->device, simulation->tables, start, size, bytes, error);

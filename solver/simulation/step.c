@@ -19,8 +19,7 @@ static int64_t steps_to_adaptation(const struct simulation *simulation, const st
     return simulation->kernels[KERNEL_ADAPT] ? period - slot->step % period : INT64_MAX;
 }
 
-/* Sets each slot's depth, and returns the largest. A march fuses all its steps or does one; whole passes go first, so
- * that the slots of a batch share their single steps. */
+/* Sets each slot's depth, and returns the largest. */
 static unsigned choose_depths(struct stepper *stepper)
 {
     const struct simulation *simulation = stepper->simulation;
@@ -30,11 +29,7 @@ static unsigned choose_depths(struct stepper *stepper)
         stepper->depth[s] = (unsigned)MIN(free, most);
         deepest = MAX(deepest, stepper->depth[s]);
     }
-    if (simulation->plan.schedule != SCHEDULE_MARCH)
-        return deepest;
-    for (int s = 0; s < stepper->slots; s++)
-        stepper->depth[s] = deepest == most ? stepper->depth[s] / most * most : MIN(stepper->depth[s], 1);
-    return deepest == most ? most : MIN(deepest, 1);
+    return deepest;
 }
 
 static void queue_pass(struct stepper *stepper, unsigned deepest)
@@ -47,8 +42,7 @@ static void queue_pass(struct stepper *stepper, unsigned deepest)
         queue_add(simulation, KERNEL_SEND, stepper->marks);
         queue_add(simulation, KERNEL_ARRIVE, stepper->depth);
     }
-    bool single = schedule == SCHEDULE_MARCH && deepest < (unsigned)simulation->plan.division.depth;
-    queue_add(simulation, single ? KERNEL_ADVANCE_ONE : KERNEL_ADVANCE, stepper->depth);
+    queue_add(simulation, KERNEL_ADVANCE, stepper->depth);
     if (deepest > 1)
         queue_add(simulation, KERNEL_WEDGES, stepper->depth);
 
@@ -79,7 +73,7 @@ static bool queue_steps(struct stepper *stepper, struct error *error)
     return true;
 }
 
-static void queue_measure(struct stepper *stepper, const struct stint *stints, enum measure measure, enum kernel kernel,
+static void queue_measure(struct stepper *stepper, const struct stint *stints, unsigned measure, enum kernel kernel,
                           unsigned count)
 {
     for (int s = 0; s < stepper->slots; s++) {
@@ -112,6 +106,7 @@ bool simulation_run(struct simulation *simulation, struct stint *stints, struct 
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_SURFACES, 1);
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_PROBES, 1);
     queue_measure(&stepper, stints, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);
+    queue_measure(&stepper, stints, ~(unsigned)MEASURE_MEANS, KERNEL_FOLD, 1);
     queue_measure(&stepper, stints, MEASURE_MEANS, KERNEL_MEANS, 1);
     return queue_flush(simulation, error) && samples_collect(simulation, stints, error);
 }
