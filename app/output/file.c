@@ -44,12 +44,9 @@ bool file_write(struct file *file, const void *bytes, size_t size, struct error 
     return file_write_at(file, file->size - size, bytes, size, error);
 }
 
-/* Makes a new name durable. Some file systems cannot sync a folder, and the file is in place by now, so a failure
- * is not an error. */
-static void sync_folder_of(const char *path)
+void file_try_sync(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor >= 0) {
         fsync(descriptor);
         close(descriptor);
@@ -66,8 +63,10 @@ static bool put_in_place(struct file *file, enum file_durability durability)
     if (status != 0 || rename(file->temporary, file->path) != 0)
         return false;
     g_clear_pointer(&file->temporary, g_free);
+    /* The new name has to last too. The file is in place by now, so a failure is not an error. */
+    g_autofree char *folder = g_path_get_dirname(file->path);
     if (durability == FILE_SYNCED)
-        sync_folder_of(file->path);
+        file_try_sync(folder);
     return true;
 }
 

@@ -27,6 +27,8 @@ void file_abandon(struct file *file);
 
 /* Creates, writes and commits. */
 bool file_save(const char *path, const void *bytes, size_t size, enum file_durability durability, struct error *error);
+/* Syncs a file or folder if it is there and the file system can. */
+void file_try_sync(const char *path);
 /* Whether a file's name is a temporary one. */
 bool file_is_temporary(const char *name);
 /* Removes the temporary files that a killed run left in one folder. Nobody may be writing there. */

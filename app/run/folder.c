@@ -173,11 +173,7 @@ bool folder_remove(const char *folder, const char *name, struct error *error)
 static void sync_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        fsync(descriptor);
-        close(descriptor);
-    }
+    file_try_sync(path);
 }
 
 void folder_sync(const char *folder)
