@@ -14,6 +14,9 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_executable(every_combination schedules/every_combination.c)
+target_link_libraries(every_combination PRIVATE test_support)
+
 # Each cli/test_*.py drives the built program. LBMSIM_PYTHON needs the packages of requirements.txt.
 find_program(LBMSIM_PYTHON python3 DOC "The Python that runs tests/cli")
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)

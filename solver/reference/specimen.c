@@ -17,7 +17,8 @@ static double noise_at(void *context, const double at[3])
 
 static double swing_at(void *context, const double at[3])
 {
-    return ((const struct noise *)context)->mean + cos(0.3 * at[0]);
+    const struct noise *noise = context;
+    return noise->amplitude * (noise->mean + cos(0.3 * at[0]));
 }
 
 static struct function noise(struct specimen *specimen, double mean, double amplitude)
@@ -29,7 +30,9 @@ static struct function noise(struct specimen *specimen, double mean, double ampl
 
 static struct function swing(struct specimen *specimen, double mean)
 {
-    return (struct function){swing_at, noise(specimen, mean, 0).context, 0};
+    /* The full swing would take the density out of the range of 16 bits. */
+    double amplitude = specimen->problem.choices.precision == PRECISION_FIXED16 ? 0.3 : 1;
+    return (struct function){swing_at, noise(specimen, mean, amplitude).context, 0};
 }
 
 static double between(struct specimen *specimen, double low, double high)

@@ -4,6 +4,7 @@
 #include "solver/simulation/simulation.h"
 
 #include <math.h>
+#include <string.h>
 
 static double worse(double known, double difference)
 {
@@ -32,25 +33,73 @@ static double compare(const struct problem *problem, int64_t steps, const double
     return difference / largest;
 }
 
-/* Each slot takes its own number of steps, in two uneven stints. */
-static bool run_and_compare(const struct trial *trial, struct simulation *simulation, const struct specimen *specimens,
-                            double *difference, struct error *error)
+bool trial_plan(const struct trial *trial, const struct device_info *device, struct plan *plan, struct error *error)
 {
-    const struct plan *plan = simulation_plan(simulation);
-    g_autofree struct stint *stints = g_new0(struct stint, plan->slots);
-    g_autofree double *populations = g_new(double, grid_count(&plan->form.grid) * plan->set.count);
-    bool ok = true;
-    for (int s = 0; ok && s < plan->slots; s++) {
-        ok = simulation_load(simulation, s, &specimens[s].problem, error);
+    struct specimen specimen;
+    specimen_open(&specimen, trial, trial->seed);
+    struct form form = form_of(&specimen.problem);
+    specimen_close(&specimen);
+    return plan_choose(plan, &form, MAX(trial->slots, 1), device, error);
+}
+
+static bool open_loaded(struct simulation **simulation, const struct trial *trial, const struct specimen *specimens,
+                        const struct device *device, struct error *error)
+{
+    struct plan plan;
+    bool ok = trial_plan(trial, &device->info, &plan, error) && simulation_open(simulation, &plan, device, error);
+    for (int s = 0; ok && s < plan.slots; s++)
+        ok = simulation_load(*simulation, s, &specimens[s].problem, error);
+    return ok;
+}
+
+static bool put_bytes(void *queue, void *bytes, size_t size, G_GNUC_UNUSED struct error *error)
+{
+    g_byte_array_append(queue, bytes, (guint)size);
+    return true;
+}
+
+static bool take_bytes(void *context, void *bytes, size_t size, struct error *error)
+{
+    GByteArray *queue = context;
+    if (size > queue->len)
+        return error_set(error, ERROR_INPUT, "more was restored than had been saved");
+    memcpy(bytes, queue->data, size);
+    g_byte_array_remove_range(queue, 0, (guint)size);
+    return true;
+}
+
+static bool change_schedule(struct simulation **simulation, const struct trial *trial, const struct specimen *specimens,
+                            const struct device *device, struct error *error)
+{
+    struct trial rest = *trial;
+    rest.choices = (struct choices){.precision = trial->choices.precision, .schedule = trial->resumed_on};
+    struct simulation *first = g_steal_pointer(simulation);
+    g_autoptr(GByteArray) queue = g_byte_array_new();
+    bool ok = open_loaded(simulation, &rest, specimens, device, error);
+    for (int s = 0; ok && s < simulation_plan(first)->slots; s++)
+        ok = simulation_save(first, s, &(struct stream){put_bytes, queue}, error) &&
+             simulation_restore(*simulation, s, &(struct stream){take_bytes, queue}, error);
+    simulation_close(first);
+    return ok;
+}
+
+/* Each slot takes its own number of steps, in two uneven stints. */
+static bool run_and_compare(struct simulation **simulation, const struct trial *trial, const struct specimen *specimens,
+                            const struct device *device, double *difference, struct error *error)
+{
+    const struct plan plan = *simulation_plan(*simulation);
+    g_autofree struct stint *stints = g_new0(struct stint, plan.slots);
+    g_autofree double *populations = g_new(double, grid_count(&plan.form.grid) * plan.set.count);
+    for (int s = 0; s < plan.slots; s++)
         stints[s].steps = trial->steps / 3 + s;
-    }
-    ok = ok && simulation_run(simulation, stints, error);
-    for (int s = 0; s < plan->slots; s++)
+    bool ok = simulation_run(*simulation, stints, error) &&
+              (trial->resumed_on == SCHEDULE_AUTO || change_schedule(simulation, trial, specimens, device, error));
+    for (int s = 0; s < plan.slots; s++)
         stints[s] = (struct stint){.steps = trial->steps - trial->steps / 3 + 2 * s, .measures = MEASURE_TOTALS};
-    ok = ok && simulation_run(simulation, stints, error);
+    ok = ok && simulation_run(*simulation, stints, error);
     *difference = 0;
-    for (int s = 0; ok && s < plan->slots; s++)
-        if ((ok = simulation_read_populations(simulation, s, populations, error)))
+    for (int s = 0; ok && s < plan.slots; s++)
+        if ((ok = simulation_read_populations(*simulation, s, populations, error)))
             *difference = worse(*difference,
                                 compare(&specimens[s].problem, trial->steps + 3 * s, populations, &stints[s].sample));
     return ok;
@@ -62,12 +111,9 @@ bool trial_run(const struct trial *trial, const struct device *device, double *d
     g_autofree struct specimen *specimens = g_new(struct specimen, slots);
     for (int s = 0; s < slots; s++)
         specimen_open(&specimens[s], trial, trial->seed + s);
-    struct form form = form_of(&specimens->problem);
-    struct plan plan;
     struct simulation *simulation = NULL;
-    bool ok = plan_choose(&plan, &form, slots, &device->info, error) &&
-              simulation_open(&simulation, &plan, device, error) &&
-              run_and_compare(trial, simulation, specimens, difference, error);
+    bool ok = open_loaded(&simulation, trial, specimens, device, error) &&
+              run_and_compare(&simulation, trial, specimens, device, difference, error);
     simulation_close(simulation);
     for (int s = 0; s < slots; s++)
         specimen_close(&specimens[s]);

@@ -23,6 +23,7 @@ struct trial {
     int slots; /* problems run together, each with its own seed, geometry and number of steps; 0 means 1 */
     int steps;
     unsigned seed;
+    enum schedule resumed_on; /* unless auto, the state is saved part of the way and this schedule does the rest */
 };
 
 /* A problem with all that it points to. It must not move. */
@@ -41,6 +42,8 @@ struct specimen {
 void specimen_open(struct specimen *specimen, const struct trial *trial, unsigned seed);
 void specimen_close(struct specimen *specimen);
 
+/* The plan that the trial starts from. */
+bool trial_plan(const struct trial *trial, const struct device_info *device, struct plan *plan, struct error *error);
 /* The largest difference from the reference, in any population or (over the root of the number of links) any body's
  * force, relative to the largest population. */
 bool trial_run(const struct trial *trial, const struct device *device, double *difference, struct error *error);

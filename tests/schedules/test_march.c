@@ -1,0 +1,48 @@
+#include "solver/simulation/simulation.h"
+#include "tests/support/check.h"
+#include "tests/support/trials.h"
+
+static void agrees_with_the_reference(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(trials_cover(SCHEDULE_MARCH), 0);
+}
+
+static void fixed16_agrees_within_its_noise(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device(NULL);
+    struct trial trial = {SCENE_TUNNEL, STENCIL_D2Q9, .cells = {149, 29}, .steps = 31,
+                          .choices = {PRECISION_FIXED16, .schedule = SCHEDULE_MARCH}};
+    assert_true(trials_check(&trial, &device));
+    device_close(&device);
+}
+
+/* The device claims larger work-groups than main lets it launch. */
+static void a_refused_kernel_gives_way_to_a_smaller_tile(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device("pthread");
+    struct trial trial = {SCENE_BOX, STENCIL_D3Q19, .cells = {19, 17, 5}, .steps = 7,
+                          .choices.schedule = SCHEDULE_MARCH};
+    size_t limit = device.info.max_group;
+    device.info.max_group = 1024;
+    struct plan plan;
+    struct simulation *simulation = NULL;
+    struct error error;
+    assert_ok(trial_plan(&trial, &device.info, &plan, &error), error);
+    assert_true((size_t)plan.division.tile[0] * plan.division.tile[1] > limit);
+    assert_ok(simulation_open(&simulation, &plan, &device, &error), error);
+    const struct plan *taken = simulation_plan(simulation);
+    assert_int_equal(taken->schedule, SCHEDULE_MARCH);
+    assert_true((size_t)taken->division.tile[0] * taken->division.tile[1] <= limit);
+    simulation_close(simulation);
+    assert_true(trials_check(&trial, &device));
+    device_close(&device);
+}
+
+int main(void)
+{
+    g_setenv("POCL_MAX_WORK_GROUP_SIZE", "384", true);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_reference),
+                                       cmocka_unit_test(fixed16_agrees_within_its_noise),
+                                       cmocka_unit_test(a_refused_kernel_gives_way_to_a_smaller_tile)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

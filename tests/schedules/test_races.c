@@ -1,0 +1,55 @@
+/* Runs itself again under Oclgrind, a simulated device that reports races and stray accesses. */
+#include "tests/support/check.h"
+#include "tests/support/trials.h"
+
+#include <string.h>
+
+/* clang-format off */
+static const struct trial trials[] = {
+    {SCENE_TUNNEL, STENCIL_D3Q19, .cells = {5, 3, 2}, .steps = 3, .choices.schedule = SCHEDULE_MARCH},
+    {SCENE_ARRAY, STENCIL_D2Q9, COLLISION_BGK, .heat = true, .cells = {7, 3}, .steps = 6,
+     .choices.schedule = SCHEDULE_MARCH},
+    {SCENE_TUNNEL, STENCIL_D2Q9, .cells = {5, 3}, .slots = 2, .steps = 3, .choices.schedule = SCHEDULE_INPLACE},
+    {SCENE_ARRAY, STENCIL_D3Q19, .cells = {3, 3, 2}, .steps = 3, .choices.schedule = SCHEDULE_INPLACE},
+};
+/* clang-format on */
+
+/* Small work-groups give several tiles. The first march has room for one buffer in local memory, the second for two. */
+static int run_trials(void)
+{
+    struct device device = trials_device("Oclgrind");
+    device.info.is_cpu = false;
+    device.info.compute_units = 1;
+    device.info.local_memory = 6 << 10;
+    int failed = 0;
+    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
+        device.info.max_group = trials[n].stencil == STENCIL_D2Q9 ? 12 : 48;
+        failed += !trials_check(&trials[n], &device);
+    }
+    device_close(&device);
+    return failed;
+}
+
+static void no_race_or_stray_access(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL), *findings = NULL;
+    /* Oclgrind 21.10 miscomputes optimised kernels that hold a switch, and lacks an intrinsic that inlining leaves. */
+    char *options = "-cl-opt-disable -Dalways_inline=noinline -Dinline=";
+    char *command[] = {"oclgrind", "--data-races", "--check-api", "--build-options", options, self, "--inside", NULL};
+    /* Oclgrind's library is loaded before a sanitizer's, and leaks. */
+    g_setenv("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0", true);
+    int status = -1;
+    assert_true(g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &findings, &status, NULL));
+    g_autoptr(GRegex) chatter = g_regex_new("^[0-9]+ warnings? generated.\n", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *faults = g_regex_replace_literal(chatter, findings, -1, 0, "", 0, NULL);
+    assert_string_equal(faults, "");
+    assert_int_equal(status, 0);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "--inside") == 0)
+        return run_trials();
+    const struct CMUnitTest tests[] = {cmocka_unit_test(no_race_or_stray_access)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

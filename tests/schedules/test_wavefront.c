@@ -1,0 +1,30 @@
+#include "tests/support/check.h"
+#include "tests/support/trials.h"
+
+static void agrees_with_the_reference(G_GNUC_UNUSED void **state)
+{
+    assert_int_equal(trials_cover(SCHEDULE_WAVEFRONT), 0);
+}
+
+/* Long rows and a small cache call for blocks of rows, and three cores for wedges between slabs. */
+static void blocks_and_wedges_wrap_round_periodic_axes(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device(NULL);
+    device.info.cache = 0;
+    device.info.compute_units = 3;
+    struct trial trial = {SCENE_ARRAY, STENCIL_D3Q19, .cells = {67, 23, 29}, .steps = 11,
+                          .choices.schedule = SCHEDULE_WAVEFRONT};
+    struct plan plan;
+    struct error error;
+    assert_ok(trial_plan(&trial, &device.info, &plan, &error), error);
+    assert_true(plan.division.depth > 1 && plan.division.slabs > 1 && plan.division.block_rows < trial.cells[1]);
+    assert_true(trials_check(&trial, &device));
+    device_close(&device);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_reference),
+                                       cmocka_unit_test(blocks_and_wedges_wrap_round_periodic_axes)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
