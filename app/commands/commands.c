@@ -34,6 +34,8 @@ const struct command commands[] = {
     {"devices", "", 0, 0, 0, command_devices, "list the OpenCL devices and mark the default"},
     {"kernel", "CASE.ini", 1, 1, CASE_FLAGS | TAKES(FLAG_TARGET), command_kernel,
      "print the source generated for a case"},
+    {"bench", "[CASE.ini ...]", 0, INT_MAX, CASE_FLAGS | TAKES(FLAG_OUTPUT) | TAKES(FLAG_OVERWRITE), command_bench,
+     "time cases, or compare schedules and layouts"},
     {"selftest", "", 0, 0, TAKES(FLAG_DEVICE), command_selftest, "check every schedule against the host reference"},
     {0},
 };

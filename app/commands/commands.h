@@ -69,4 +69,5 @@ bool command_check(const struct arguments *arguments, struct error *error);
 bool command_example(const struct arguments *arguments, struct error *error);
 bool command_devices(const struct arguments *arguments, struct error *error);
 bool command_kernel(const struct arguments *arguments, struct error *error);
+bool command_bench(const struct arguments *arguments, struct error *error);
 bool command_selftest(const struct arguments *arguments, struct error *error);
