@@ -94,7 +94,7 @@ static int march_depth(const struct plan *plan, const struct device_info *device
 static bool arrange_march(struct plan *plan, const struct device_info *device)
 {
     struct division *division = &plan->division;
-    division->depth = march_depth(plan, device);
+    division->depth = plan->wanted_depth ? plan->wanted_depth : march_depth(plan, device);
     int registers = march_registers(plan, plan->storage.one_plane ? 1 : division->depth);
     struct capacity capacity = {.units = device->compute_units,
                                 .resident =
@@ -140,7 +140,7 @@ static void arrange_wavefront(struct plan *plan, const struct device_info *devic
     int depth = (int)CLAMP(planes / division->slabs / 2, 1, plan->form.grid.dimensions == 2 ? 48 : 8);
     while (depth > 1 && (depth + 2) * (int64_t)MIN(rows, 2 * depth) > rows_in_cache)
         depth--;
-    division->depth = depth;
+    division->depth = depth = plan->wanted_depth ? MIN(plan->wanted_depth, depth) : depth;
     int64_t block = MAX(rows_in_cache / (depth + 2) - depth, depth);
     division->block_rows = (int)divide_up(rows, divide_up(rows, block));
     division->block_rows = MAX(division->block_rows, MIN(depth, rows));

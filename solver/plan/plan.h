@@ -54,6 +54,7 @@ struct plan {
     int slots;
     uint64_t device_bytes; /* of all slots, without the tables of cut links */
     int caution;           /* how many bolder divisions the device has refused */
+    int wanted_depth;      /* steps in a pass, to be tried instead of the rule's; 0 for none */
     struct population_set set;
     struct placement storage;
     struct division division;

@@ -58,7 +58,11 @@ int main(int argc, char **argv)
         struct trial trial = random ? trials_random((unsigned)(seed + n)) : combination(n, (unsigned)(seed + n));
         if (trials_objection(&trial) || supported++ % shards != index - 1)
             continue;
-        failed += !trials_check(&trial, &device);
+        /* With all of a GPU's units, every 2D grid here would march as a single plane. */
+        struct device small = device;
+        if (trial.stencil == STENCIL_D2Q9 && trial.choices.schedule == SCHEDULE_MARCH)
+            small.info.compute_units = 1;
+        failed += !trials_check(&trial, &small);
         run++;
     }
     printf("%s: %d of %d trials failed\n", device.info.name, failed, run);

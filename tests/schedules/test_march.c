@@ -10,7 +10,8 @@ static void agrees_with_the_reference(G_GNUC_UNUSED void **state)
 static void fixed16_agrees_within_its_noise(G_GNUC_UNUSED void **state)
 {
     struct device device = trials_device(NULL);
-    struct trial trial = {SCENE_TUNNEL, STENCIL_D2Q9, .cells = {149, 29}, .steps = 31,
+    device.info.compute_units = 1; /* so that it walks, as on a large grid */
+    struct trial trial = {SCENE_TUNNEL, STENCIL_D2Q9, .cells = {149, 43}, .steps = 31,
                           .choices = {PRECISION_FIXED16, .schedule = SCHEDULE_MARCH}};
     assert_true(trials_check(&trial, &device));
     device_close(&device);

@@ -20,10 +20,11 @@ static int run_trials(void)
     struct device device = trials_device("Oclgrind");
     device.info.is_cpu = false;
     device.info.compute_units = 1;
-    device.info.local_memory = 6 << 10;
     int failed = 0;
     for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
-        device.info.max_group = trials[n].stencil == STENCIL_D2Q9 ? 12 : 48;
+        bool flat = trials[n].stencil == STENCIL_D2Q9;
+        device.info.max_group = flat ? 132 : 48;
+        device.info.local_memory = flat ? 16 << 10 : 6 << 10;
         failed += !trials_check(&trials[n], &device);
     }
     device_close(&device);

@@ -49,14 +49,15 @@ static int below(GRand *random, int count)
 
 void trials_vary(struct trial *trial)
 {
-    static const int primes[] = {5, 7, 11, 13, 17, 19, 23, 29, 37, 41, 67, 131, 149};
+    static const int primes[] = {5, 7, 11, 13, 17, 19, 23, 29, 37, 41, 83, 97, 131, 149};
     static const enum scene_kind unforced[] = {SCENE_BOX, SCENE_TUNNEL, SCENE_PULSE};
     g_autoptr(GRand) random = g_rand_new_with_seed(trial->seed);
     bool fixed16 = trial->choices.precision == PRECISION_FIXED16;
     trial->scene = fixed16 ? unforced[below(random, 3)] : (enum scene_kind)below(random, SCENE_COUNT);
     trial->heat = !fixed16 && below(random, 3) == 0;
+    bool large = trial->stencil == STENCIL_D2Q9 && below(random, 2);
     for (int a = 0; a < 3; a++)
-        trial->cells[a] = primes[below(random, trial->stencil == STENCIL_D2Q9 ? G_N_ELEMENTS(primes) : 9)];
+        trial->cells[a] = primes[large ? 10 + below(random, 4) : below(random, 10)];
     trial->slots = below(random, 3) ? 1 : 2 + below(random, 2);
     /* Past the first adaptation of absorbing openings, on all but the widest grids. */
     trial->steps = 27 + 2 * below(random, 6);
@@ -83,7 +84,7 @@ struct trial trials_random(unsigned seed)
 /* clang-format off */
 static const struct trial covering[] = {
     {SCENE_TUNNEL, STENCIL_D3Q19, COLLISION_REGULARIZED, .cells = {37, 23, 11}, .steps = 29},
-    {SCENE_ARRAY, STENCIL_D2Q9, COLLISION_TRT, .heat = true, .cells = {131, 37}, .slots = 3, .steps = 37,
+    {SCENE_ARRAY, STENCIL_D2Q9, COLLISION_TRT, .heat = true, .cells = {131, 47}, .slots = 3, .steps = 37,
      .choices = {PRECISION_DOUBLE, LAYOUT_SOA}},
     {SCENE_PULSE, STENCIL_D2Q9, COLLISION_REGULARIZED, .heat = true, .cells = {19, 43}, .steps = 31,
      .choices = {PRECISION_DOUBLE, LAYOUT_AOS, ORDER_X_SLOWEST}},
@@ -108,6 +109,7 @@ static bool split_state(const struct trial *trial, struct device_info *device)
 int trials_cover(enum schedule schedule)
 {
     struct device device = trials_device(NULL);
+    device.info.compute_units = 2; /* the same plans on every machine */
     int failed = 0;
     for (size_t n = 0; n < G_N_ELEMENTS(covering); n++) {
         struct trial trial = covering[n];
