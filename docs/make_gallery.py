@@ -33,7 +33,7 @@ RUNS = [
         "taylor-green",
         "Taylor-Green vortex",
         "Vortex cores as the flow turns turbulent, at the default level and camera.",
-        ("domain.cells=320", "run.until=10"),
+        ("domain.cells=320", "run.until=8.5", "image.vortices.colormap=plasma"),
         {"taylor-green": "vortices.png"},
     ),
     Run(
@@ -45,7 +45,9 @@ RUNS = [
             "body.ball.center=0,0.01,0.02",
             "domain.cells=480",
             "fluid.reynolds=1000",
-            "run.until=70",
+            "run.until=72",
+            "image.vortices.level=0.12",
+            "image.vortices.range=0.2,1.3",
             "image.vortices.region=(-1,-2,-2),(9,2,2)",
         ),
         {"sphere": "vortices.png"},
@@ -54,7 +56,12 @@ RUNS = [
         "rocket",
         "A part from an STL file",
         "A model rocket at an angle to the stream, with vortices from its body and fins.",
-        ("domain.spacing=0.0008", "fluid.reynolds=6000"),
+        (
+            "domain.spacing=0.0008",
+            "fluid.reynolds=3500",
+            "image.vortices.range=0.5,1.3",
+            "image.vortices.colormap=inferno",
+        ),
         {"rocket": "vortices.png"},
     ),
     Run(

@@ -136,6 +136,28 @@ static GString *printable(const char *text)
     return result;
 }
 
+/* On a machine with no fonts, such as a cluster's node, cairo has its own, of ASCII only. Numbers must stay readable.
+ */
+static void spell_in_ascii(GString *text)
+{
+    static const char *const spellings[][2] = {{"−", "-"},  {"×", "x"},  {"⁻", "^-"}, {"⁰", "^0"}, {"¹", "^1"},
+                                               {"²", "^2"}, {"³", "^3"}, {"⁴", "^4"}, {"⁵", "^5"}, {"⁶", "^6"},
+                                               {"⁷", "^7"}, {"⁸", "^8"}, {"⁹", "^9"}};
+    g_autofree char *original = g_strdup(text->str);
+    bool raised = false;
+    g_string_truncate(text, 0);
+    for (const char *at = original; *at; at = g_utf8_next_char(at)) {
+        const char *spelling = NULL;
+        for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
+            spelling = g_str_has_prefix(at, spellings[i][0]) ? spellings[i][1] : spelling;
+        if (spelling)
+            g_string_append(text, spelling + (raised && *spelling == '^'));
+        else
+            g_string_append_unichar(text, g_utf8_get_char(at));
+        raised = spelling && *spelling == '^';
+    }
+}
+
 double canvas_text(const struct canvas *canvas, double x, double y, const char *text, struct text_style style)
 {
     if (!text)
@@ -146,6 +168,8 @@ double canvas_text(const struct canvas *canvas, double x, double y, const char *
     cairo_save(cairo);
     cairo_select_font_face(cairo, "DejaVu Sans", CAIRO_FONT_SLANT_NORMAL,
                            style.bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
+    if (cairo_scaled_font_get_type(cairo_get_scaled_font(cairo)) == CAIRO_FONT_TYPE_USER)
+        spell_in_ascii(shown);
     cairo_translate(cairo, round(x), round(y));
     if (style.upright)
         cairo_transform(cairo, &(cairo_matrix_t){.yx = -1, .xy = 1});
