@@ -74,7 +74,7 @@ static void choices_are_honoured_or_refused(G_GNUC_UNUSED void **state)
         struct plan plan = planned(form, device);
         assert_true(!asked->schedule || plan.schedule == asked->schedule);
         assert_true(!asked->layout || plan.layout == asked->layout);
-        assert_int_equal(plan.storage.value_size, ((int[]){4, 8, 2})[asked->precision]);
+        assert_int_equal(plan.form.choices.precision, asked->precision);
     }
 }
 
