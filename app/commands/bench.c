@@ -23,7 +23,8 @@ static bool add_row(struct bench *bench, const char *name, const struct plan *pl
                     struct error *error)
 {
     struct timing timing;
-    if (!timing_of_plan(&timing, plan, problem, &bench->device, SECONDS_A_ROW, error))
+    if ((bench->bars->len == 0 && !timing_of_memory(&bench->bandwidth, &bench->device, error)) ||
+        !timing_of_plan(&timing, plan, problem, &bench->device, SECONDS_A_ROW, error))
         return false;
     plan = &timing.plan;
     const char *schedule = schedule_names[plan->schedule], *layout = layout_names[plan->layout];
@@ -162,8 +163,7 @@ bool command_bench(const struct arguments *arguments, struct error *error)
     bench.bars = g_array_new(false, false, sizeof(struct bar));
     bench.labels = g_string_chunk_new(256);
     bool has_cases = arguments->operands[0];
-    bool ok = timing_of_memory(&bench.bandwidth, &bench.device, error) &&
-              (has_cases || bench_choices(&bench, arguments, error));
+    bool ok = has_cases || bench_choices(&bench, arguments, error);
     for (char **path = arguments->operands; ok && *path; path++)
         ok = bench_case(&bench, arguments, *path, error);
     ok = ok && ((has_cases && !arguments->output) || save_chart(&bench, arguments, error));

@@ -6,9 +6,12 @@
 #include <tgmath.h>
 #include <time.h>
 
+/* The kernels serve every case, and this one needs only some of their variables. */
+#pragma GCC diagnostic ignored "-Wunused-variable"
+
 #define INLINE static inline __attribute__((always_inline, unused))
-#define FACT static const __attribute__((unused))
-#define EACH(i, count) _Pragma("GCC unroll 40") for (int i = 0; i < (count); i++)
+#define FACT static const
+#define EACH(i, count) _Pragma("GCC unroll 40") for (int i = 0, i##_end = (count); i < i##_end; i++)
 #define kernel INLINE
 #define popcount __builtin_popcount
 #define max(a, b) ((a) > (b) ? (a) : (b))

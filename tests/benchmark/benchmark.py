@@ -48,7 +48,7 @@ def sweep_mlups(folder: Path) -> float:
         updates += millions
         starts.append(path.stat().st_mtime - summary["wall_seconds"])
         ends.append(starts[-1] + millions / summary["mlups"])
-    return updates / (max(ends) - min(starts))
+    return float(updates / (max(ends) - min(starts)))
 
 
 class Bench:

@@ -30,6 +30,7 @@ def test_without_a_case_it_compares_the_choices_that_are_left_open(lbmsim):
 
 
 def test_bad_input_costs_no_results(lbmsim):
-    results = lbmsim.run(lbmsim.cavity, "run.until=2 steps")
+    results = lbmsim.folder / "results"
+    lbmsim("check", lbmsim.write("case.ini", lbmsim.cavity), "-o", results)
     assert "missing.ini" in lbmsim("bench", "missing.ini", "-o", results, "--overwrite", status=2).stderr
     assert (results / "summary.json").exists()
