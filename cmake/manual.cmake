@@ -1,5 +1,5 @@
 # The man page and the shell completion, made from the tables of commands and keys. The target `update-docs` brings
-# docs/case-file.md up to date from the same tables.
+# docs/case-file.md and docs/kernels.md up to date with the code.
 file(GLOB manual_sources CONFIGURE_DEPENDS tools/manual/*.c)
 add_executable(lbmsim-manual ${manual_sources})
 target_link_libraries(lbmsim-manual PRIVATE app)
@@ -15,7 +15,9 @@ add_dependencies(lbmsim manual)
 add_custom_target(
   update-docs VERBATIM
   COMMAND lbmsim-manual markdown "${reference}" > case-file.md
-  COMMAND "${CMAKE_COMMAND}" -E copy case-file.md "${reference}")
+  COMMAND "${CMAKE_COMMAND}" -E copy case-file.md "${reference}"
+  COMMAND lbmsim-manual combinations "${PROJECT_SOURCE_DIR}/docs/kernels.md" > kernels.md
+  COMMAND "${CMAKE_COMMAND}" -E copy kernels.md "${PROJECT_SOURCE_DIR}/docs/kernels.md")
 
 include(GNUInstallDirs)
 install(FILES "${PROJECT_BINARY_DIR}/lbmsim.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")

@@ -5,9 +5,10 @@ import subprocess
 import pytest
 
 
-def test_the_reference_page_is_current(lbmsim):
-    page = lbmsim.root / "docs" / "case-file.md"
-    fresh = subprocess.check_output([lbmsim.program.with_name("lbmsim-manual"), "markdown", page], text=True)
+@pytest.mark.parametrize(("name", "part"), [("case-file.md", "markdown"), ("kernels.md", "combinations")])
+def test_the_generated_pages_are_current(lbmsim, name, part):
+    page = lbmsim.root / "docs" / name
+    fresh = subprocess.check_output([lbmsim.program.with_name("lbmsim-manual"), part, page], text=True)
     assert page.read_text() == fresh, "run: cmake --build build --target update-docs"
 
 

@@ -1,4 +1,4 @@
-/* lbmsim-manual man | bash FILE | markdown FILE
+/* lbmsim-manual man | bash FILE | markdown FILE | combinations FILE
  * Prints the man page, or FILE with everything after its marker line generated anew. */
 #include "tools/manual/manual.h"
 
@@ -72,8 +72,11 @@ int main(int count, char **words)
         print_completion_table();
     } else if (count == 3 && g_str_equal(words[1], "markdown") && print_through_marker(words[2])) {
         print_markdown();
+    } else if (count == 3 && g_str_equal(words[1], "combinations") && print_through_marker(words[2])) {
+        print_combinations();
     } else {
-        fputs("usage: lbmsim-manual man | bash FILE | markdown FILE, where FILE has a line \"" MARKER "\"\n", stderr);
+        fputs("usage: lbmsim-manual man | {bash|markdown|combinations} FILE, where FILE has a line \"" MARKER "\"\n",
+              stderr);
         return 2;
     }
     return fflush(stdout) != 0;

@@ -14,4 +14,6 @@ char *option_meaning(enum section_id section, const struct option *option);
 
 /* The generated end of docs/case-file.md. */
 void print_markdown(void);
+/* The generated end of docs/kernels.md. */
+void print_combinations(void);
 void print_man_page(void);
