@@ -5,6 +5,7 @@
 #include "app/run/pace.h"
 #include "app/run/resume.h"
 #include "app/run/signals.h"
+#include "app/run/tuner.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -21,6 +22,7 @@ struct loop {
     struct stint *stints;
     int64_t *distances;
     struct pace pace;
+    struct tuner tuner;
 
     struct run *waiting; /* for a slot */
     GQueue ended;        /* runs whose files are being written, oldest first */
@@ -45,8 +47,10 @@ static bool open_simulation(struct loop *loop, const struct form *form, int poin
     struct workshop *workshop = &loop->workshop;
     struct plan plan;
     close_simulation(loop);
-    if (!plan_choose(&plan, form, MAX(points, 1), &workshop->device.info, error) ||
-        !simulation_open(&workshop->simulation, &plan, &workshop->device, error))
+    if (!plan_choose(&plan, form, MAX(points, 1), &workshop->device.info, error))
+        return false;
+    tuner_start(&loop->tuner, &plan, loop->waiting, MAX(points, 1));
+    if (!simulation_open(&workshop->simulation, &plan, &workshop->device, error))
         return false;
     loop->form = *form;
     loop->slots = simulation_plan(workshop->simulation)->slots;
@@ -121,7 +125,7 @@ static bool start_waiting(struct loop *loop, struct error *error)
     if (!loop->accepted && options->accepted && !options->accepted(options->context, error))
         return false;
     loop->accepted = true;
-    if (!run_begin(run, error))
+    if (!tuner_record(&loop->tuner, run, error) || !run_begin(run, error))
         return false;
     if (run->resumed_from_step > 0 && !loop->source->is_sweep)
         progress_note(&loop->workshop.progress, "resuming from step %" G_GINT64_FORMAT, run->resumed_from_step);
@@ -184,7 +188,8 @@ static bool run_round(struct loop *loop, int64_t length, struct error *error)
     double start = clock_seconds();
     if (!simulation_run(loop->workshop.simulation, loop->stints, error))
         return false;
-    pace_learn(&loop->pace, longest, clock_seconds() - start);
+    double seconds = clock_seconds() - start;
+    pace_learn(&loop->pace, longest, seconds);
     loop->updates += (double)total * (double)grid_count(&loop->form.grid);
 
     for (int slot = 0; slot < loop->slots; slot++) {
@@ -193,6 +198,9 @@ static bool run_round(struct loop *loop, int64_t length, struct error *error)
                     (run->phase == PHASE_ENDED && !retire(loop, slot, error))))
             return false;
     }
+    if (!tuner_learn(&loop->tuner, &loop->workshop, loop->runs, longest, seconds, error))
+        return false;
+    loop->pace.stride = simulation_stride(loop->workshop.simulation);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "solver/reference/trial.h"
 
+#include "solver/plan/division.h"
 #include "solver/reference/reference.h"
 #include "solver/simulation/simulation.h"
 
@@ -39,7 +40,11 @@ bool trial_plan(const struct trial *trial, const struct device_info *device, str
     specimen_open(&specimen, trial, trial->seed);
     struct form form = form_of(&specimen.problem);
     specimen_close(&specimen);
-    return plan_choose(plan, &form, MAX(trial->slots, 1), device, error);
+    if (!plan_choose(plan, &form, MAX(trial->slots, 1), device, error))
+        return false;
+    plan->wanted_depth = trial->depth;
+    plan->caution = trial->caution;
+    return division_arrange(plan, device) || error_set(error, ERROR_DEVICE, "no tile has room for that depth");
 }
 
 static bool open_loaded(struct simulation **simulation, const struct trial *trial, const struct specimen *specimens,

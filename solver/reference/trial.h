@@ -23,6 +23,7 @@ struct trial {
     int slots; /* problems run together, each with its own seed, geometry and number of steps; 0 means 1 */
     int steps;
     unsigned seed;
+    int depth, caution;       /* as a timing trial may set them in the plan */
     enum schedule resumed_on; /* unless auto, the state is saved part of the way and this schedule does the rest */
 };
 

@@ -17,6 +17,22 @@ static void fixed16_agrees_within_its_noise(G_GNUC_UNUSED void **state)
     device_close(&device);
 }
 
+static void the_depths_and_tiles_of_a_timing_trial_agree(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device(NULL);
+    device.info.compute_units = 1;
+    struct trial trials[] = {
+        {SCENE_ARRAY, STENCIL_D3Q19, .cells = {13, 11, 2}, .steps = 11, .depth = 3},
+        {SCENE_PULSE, STENCIL_D3Q19, .cells = {13, 11, 7}, .steps = 5, .depth = 1, .caution = 3},
+        {SCENE_TUNNEL, STENCIL_D2Q9, .cells = {149, 43}, .steps = 31, .depth = 6},
+    };
+    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
+        trials[n].choices.schedule = SCHEDULE_MARCH;
+        assert_true(trials_check(&trials[n], &device));
+    }
+    device_close(&device);
+}
+
 /* The device claims larger work-groups than main lets it launch. */
 static void a_refused_kernel_gives_way_to_a_smaller_tile(G_GNUC_UNUSED void **state)
 {
@@ -44,6 +60,7 @@ int main(void)
     g_setenv("POCL_MAX_WORK_GROUP_SIZE", "384", true);
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_reference),
                                        cmocka_unit_test(fixed16_agrees_within_its_noise),
+                                       cmocka_unit_test(the_depths_and_tiles_of_a_timing_trial_agree),
                                        cmocka_unit_test(a_refused_kernel_gives_way_to_a_smaller_tile)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

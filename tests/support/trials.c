@@ -24,10 +24,14 @@ bool trials_check(const struct trial *trial, const struct device *device)
     double difference = NAN;
     bool agrees = trial_run(trial, &wide, &difference, &error) && difference <= trial_tolerance(trial);
     g_autofree char *name = trial_describe(trial);
-    printf("%-6s %.1e  %s, %dx%dx%d, %d slots, %d steps, seed %u%s%s %s\n", agrees ? "ok" : "FAILED", difference, name,
+    printf("%-6s %.1e  %s, %dx%dx%d, %d slots, %d steps, seed %u", agrees ? "ok" : "FAILED", difference, name,
            trial->cells[0], trial->cells[1], trial->stencil == STENCIL_D2Q9 ? 1 : trial->cells[2], MAX(trial->slots, 1),
-           trial->steps, trial->seed, trial->resumed_on ? ", resumed on " : "",
-           trial->resumed_on ? schedule_names[trial->resumed_on] : "", agrees ? "" : error.message);
+           trial->steps, trial->seed);
+    if (trial->depth || trial->caution)
+        printf(", depth %d, caution %d", trial->depth, trial->caution);
+    if (trial->resumed_on != SCHEDULE_AUTO)
+        printf(", resumed on %s", schedule_names[trial->resumed_on]);
+    printf(" %s\n", agrees ? "" : error.message);
     fflush(stdout);
     return agrees;
 }
@@ -76,6 +80,8 @@ struct trial trials_random(unsigned seed)
         trial.choices.schedule = (enum schedule)(SCHEDULE_PLAIN + below(random, SCHEDULE_COUNT - SCHEDULE_PLAIN));
         trials_vary(&trial);
     } while (trials_objection(&trial));
+    trial.depth = below(random, 4);
+    trial.caution = below(random, 2);
     return trial;
 }
 
