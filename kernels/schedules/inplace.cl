@@ -16,10 +16,16 @@ kernel void advance(LATTICE_PARAMETERS)
     if (!place_of_item(at) || !lattice.move.count)
         return;
     struct fluid fluid = fluid_of(&lattice.member);
+    /* Without bodies a cut link ends in the margin, where nothing overwrites what was sent; plain ones need no list. */
+    unsigned direct = 0, cell_class = BODIES ? CLASS_BULK : class_of(&lattice, cell_at(at));
+    if (cell_class != CLASS_BULK) {
+        struct pattern pattern = pattern_of(&lattice, tag_of(&lattice, cell_at(at), cell_class));
+        direct = pattern.cut & ~pattern.ruled;
+    }
     real summary[MOMENTS];
     EACH (parity, 2)
         if (lattice.move.parity == parity) {
-            summarize_cells(&lattice, &fluid, cell_at(at), parity, summary);
-            collide_cells(&lattice, &fluid, cell_at(at), parity, summary);
+            summarize_cells(&lattice, &fluid, cell_at(at), parity, direct, summary);
+            collide_cells(&lattice, &fluid, cell_at(at), parity, direct, summary);
         }
 }

@@ -12,13 +12,22 @@ typedef real __attribute__((aligned(sizeof(scalar)))) unaligned;
 typedef real unaligned;
 #endif
 
+/* The population that arrives as i. Along the links in `direct`, it is simply what the cell sent the other way. */
+INLINE real fetch_arrival(const struct lattice *lattice, offset cell, int i, unsigned parity, unsigned direct)
+{
+    real arrived = *(global const unaligned *)slot_before(lattice, cell, i, parity);
+    if (i < LINKS && direct >> OPPOSITE(i) & 1)
+        arrived = *link_slot_after(lattice, cell, OPPOSITE(i), parity);
+    return arrived;
+}
+
 /* The two halves of a step from `parity`, for LANES neighbouring cells. */
 INLINE void summarize_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                            real summary[MOMENTS])
+                            unsigned direct, real summary[MOMENTS])
 {
     real f[POPULATIONS], m[MOMENTS];
     EACH (i, POPULATIONS)
-        f[i] = *(global const unaligned *)slot_before(lattice, cell, i, parity);
+        f[i] = fetch_arrival(lattice, cell, i, parity, direct);
     summarize(m, f, fluid);
     EACH (k, MOMENTS)
         if (IN_SUMMARY(k))
@@ -26,7 +35,7 @@ INLINE void summarize_cells(const struct lattice *lattice, const struct fluid *f
 }
 
 INLINE void collide_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                          const real summary[MOMENTS])
+                          unsigned direct, const real summary[MOMENTS])
 {
     real m[MOMENTS];
     EACH (k, MOMENTS)
@@ -36,7 +45,7 @@ INLINE void collide_cells(const struct lattice *lattice, const struct fluid *flu
         int n = PAIRS - 1 - turn;
         real pair[2] = {NOTHING, NOTHING};
         EACH (side, PAIR_SIZE(n))
-            pair[side] = *(global const unaligned *)slot_before(lattice, cell, 2 * n + side, parity);
+            pair[side] = fetch_arrival(lattice, cell, 2 * n + side, parity, direct);
         collide_pair(pair, m, 2 * n, fluid);
         EACH (side, PAIR_SIZE(n))
             *(global unaligned *)slot_after(lattice, cell, 2 * n + side, parity ^ 1) = pair[side];

@@ -33,9 +33,9 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
 #pragma nounroll
     for (long n = 0; n <= VECTORS; n++) {
         if (n < VECTORS && !all_solid(lattice, first + n * LANES))
-            summarize_cells(lattice, fluid, first + n * LANES, parity, summaries[n & 1]);
+            summarize_cells(lattice, fluid, first + n * LANES, parity, 0, summaries[n & 1]);
         if (n > 0 && !all_solid(lattice, first + (n - 1) * LANES))
-            collide_cells(lattice, fluid, first + (n - 1) * LANES, parity, summaries[~n & 1]);
+            collide_cells(lattice, fluid, first + (n - 1) * LANES, parity, 0, summaries[~n & 1]);
     }
     send_list(lattice, list, parity ^ 1, step + 1);
 }

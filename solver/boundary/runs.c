@@ -79,6 +79,12 @@ static void add_cut(struct builder *builder, const struct edge_cell *cell, int i
     add_run(builder, (struct run){cell->cell, 1, pattern_link(cell->pattern, i), own, own, (unsigned short)i, ruled});
 }
 
+/* See kernels/schedules/inplace.cl. */
+static bool bounces_directly(const struct plan *plan)
+{
+    return plan->schedule == SCHEDULE_INPLACE && !plan->form.bodies;
+}
+
 /* Transfers and plain links go by direction, so that they merge into runs; ruled ones by cell, to share its moments. */
 static void close_list(struct builder *builder)
 {
@@ -88,7 +94,7 @@ static void close_list(struct builder *builder)
         for (int k = 0; k < count; k++)
             if (cells[k].transfers >> i & 1)
                 add_transfer(builder, &cells[k], i);
-    for (int i = 0; i < links; i++)
+    for (int i = 0; i < links && !bounces_directly(builder->tables->plan); i++)
         for (int k = 0; k < count; k++)
             if ((cells[k].pattern->cut & ~cells[k].pattern->ruled) >> i & 1)
                 add_cut(builder, &cells[k], i, false);
@@ -119,6 +125,8 @@ static void add_row(struct builder *builder, int row, int plane)
         cell.cell = first + column;
         cell.pattern = pattern_at(builder->tables, cell.cell);
         cell.transfers = (row_leaving | links_leaving(builder, cell.at, axis[0])) & ~cell.pattern->cut;
+        if (bounces_directly(plan) && !cell.transfers && !cell.pattern->ruled)
+            continue;
         g_array_append_val(builder->cells, cell);
         if (plan->schedule == SCHEDULE_INPLACE)
             close_list(builder);

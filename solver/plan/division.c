@@ -57,7 +57,7 @@ static double march_cost(const struct plan *plan, const struct division *divisio
     int64_t together = has_rows(plan) ? 1 : CLAMP(divide_up(groups, capacity.units), 1, capacity.resident / items);
     int64_t waves = divide_up(groups, capacity.units * together);
     /* Work-groups at walls are slower, so later waves do not end together; short rows waste the ends of cache lines. */
-    return ((double)waves + (waves > 1 ? 0.25 : 0)) * (division->walk + 1.5 * division->depth) *
+    return ((double)waves + (waves > 1 ? 0.6 : 0)) * (division->walk + 1.5 * division->depth) *
            (double)(together * items + LATENCY) * (1 + 2.0 / division->tile[0]);
 }
 
@@ -157,7 +157,11 @@ static void arrange_sums(struct plan *plan, const struct device_info *device)
 
 bool division_arrange(struct plan *plan, const struct device_info *device)
 {
-    int items = (int)MIN(device->is_cpu ? 16 : 128, device->max_group) >> MAX(plan->caution - 1, 0);
+    int items = (int)MIN(device->is_cpu                       ? 16
+                         : plan->schedule == SCHEDULE_INPLACE ? 256
+                                                              : 128,
+                         device->max_group) >>
+                MAX(plan->caution - 1, 0);
     plan->division = (struct division){.depth = 1, .lanes = 1, .items = MAX(items, 1)};
     arrange_sums(plan, device);
     if (plan->schedule == SCHEDULE_WAVEFRONT)
