@@ -15,7 +15,7 @@ import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 
-from rows import CASES, Peer, Row, Run, name_of, rows_for
+from rows import CASES, Peer, Roofline, Row, Run, name_of, rows_for
 
 PEER_VARIANTS = ["aa", "aa-cse", "esotwist", "pull", "pull-nt"]
 
@@ -31,7 +31,13 @@ def parse_arguments() -> argparse.Namespace:
     add("--repeats", type=int, help="runs of which the median counts (3 on a CPU, 1 on a GPU)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting for every run of lbmsim")
     add("--wrap", type=shlex.split, default=[], metavar="COMMAND", help="put before each timed command: 'chrt -r 1'")
-    add("--peers", type=Path, default=CASES.parents[2] / "build-peers", metavar="DIR", help="keeps lbmpy's programs")
+    add(
+        "--peers",
+        type=Path,
+        default=CASES.parents[2] / "build-peers",
+        metavar="DIR",
+        help="keeps lbmpy's programs; delete it to build them anew",
+    )
     return parser.parse_args()
 
 
@@ -64,7 +70,7 @@ class Bench:
 
     def device_name(self) -> str:
         with tempfile.TemporaryDirectory() as folder:
-            output_of([self.command[0], "check", *self.command[1:], str(CASES / "square.ini"), f"--output={folder}"])
+            output_of([*self.command, "check", str(CASES / "square.ini"), f"--output={folder}"])
             return str(json.loads((Path(folder) / "summary.json").read_text(encoding="utf-8"))["device"])
 
     def steps(self, cells: tuple[int, ...], points: int = 1) -> int:
@@ -75,10 +81,11 @@ class Bench:
         return max(math.ceil(a_second * self.arguments.seconds / 48), 1) * 48
 
     def time_run(self, run: Run) -> tuple[float, str]:
-        until = f"{self.steps(run.cells, run.points)} steps"
-        settings = [f"{key}={value}" for key, value in run.settings.items()] + [f"run.until={until}"]
+        slow = self.is_cpu and run.settings.get("lattice.schedule") == "plain"
+        steps = self.steps(run.cells, run.points) // (8 if slow else 1)
+        settings = [f"{key}={value}" for key, value in run.settings.items()] + [f"run.until={steps} steps"]
         if "[average]" in run.case.read_text(encoding="utf-8"):
-            settings.append(f"average.from={self.steps(run.cells) * 3 // 4} steps")
+            settings.append(f"average.from={steps * 3 // 4} steps")
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch) / "results"
             command = [*self.arguments.wrap, *self.command, str(run.case), "--quiet", f"--output={folder}"]
@@ -104,11 +111,20 @@ class Bench:
             self.best_variants[peer] = max(speeds, key=lambda variant: speeds[variant])
         return self.time_variant(peer, self.best_variants[peer]), self.best_variants[peer]
 
-    def time_in_turn(self, runs: list[Run | Peer]) -> list[tuple[float, str]]:
+    def time_roofline(self, roofline: Roofline) -> tuple[float, str]:
+        text = output_of([*self.arguments.wrap, *self.command, "bench", str(CASES / "square.ini")])
+        bandwidth = float(re.findall(r"(\S+) GB/s", text)[0])
+        return 1000 * bandwidth / roofline.bytes, f"at {bandwidth:g} GB/s"
+
+    def time_any(self, run: Run | Peer | Roofline) -> tuple[float, str]:
+        if isinstance(run, Run):
+            return self.time_run(run)
+        return self.time_peer(run) if isinstance(run, Peer) else self.time_roofline(run)
+
+    def time_in_turn(self, runs: list[Run | Peer | Roofline]) -> list[tuple[float, str]]:
         """The median speed of each and how it ran. They alternate, so that a busy machine slows them all alike."""
         rounds = [
-            [self.time_peer(run) if isinstance(run, Peer) else self.time_run(run) for run in runs]
-            for _ in range(self.arguments.repeats or (3 if self.is_cpu else 1))
+            [self.time_any(run) for run in runs] for _ in range(self.arguments.repeats or (3 if self.is_cpu else 1))
         ]
         return [(statistics.median(speed for speed, _ in times), times[0][1]) for times in zip(*rounds, strict=True)]
 

@@ -29,11 +29,18 @@ class Peer:
 
 
 @dataclass(frozen=True)
+class Roofline:
+    """An ideal solver that moves this many bytes an update, at the bandwidth that `lbmsim bench` measures."""
+
+    bytes: int
+
+
+@dataclass(frozen=True)
 class Goal:
     """A share of another run's speed."""
 
     share: float
-    of: Run | Peer
+    of: Run | Peer | Roofline
     label: str
 
 
@@ -134,12 +141,14 @@ def options(side: int) -> list[Row]:
 def gpu_others() -> list[Row]:
     one_step = (17_602, 23_056)  # FluidX3D's published figures for FP32
     large = cube(512)
+    double = large.but("lattice.precision", "double")
     return [
         untuned("porous", cubic("pack.ini", 384)),
         *options(384),
         Row("plain", on("plain", large), one_step),
         Row("inplace", on("inplace", large), one_step),
         Row("fixed16", large.but("lattice.precision", "fixed16"), goals=(Goal(1, large, "single"),)),
+        Row("double-march", on("march", double), goals=(Goal(1, Roofline(2 * 19 * 8 + 1), "roofline"),)),
         Row("heat", cubic("heated.ini", 384), (26_500, 35_500)),
     ]
 
