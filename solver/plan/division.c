@@ -22,6 +22,11 @@ int division_adaptation_steps(const struct grid *grid)
 
 enum { REGISTERS_A_UNIT = 65536, WARP = 32 };
 
+static bool has_rows(const struct plan *plan)
+{
+    return plan->form.grid.dimensions == 3 || plan->storage.one_plane;
+}
+
 /* Each level keeps open sums and rising populations; beside them are the populations at work and the next plane. */
 static int march_registers(const struct plan *plan, int depth)
 {
@@ -31,12 +36,9 @@ static int march_registers(const struct plan *plan, int depth)
         rising += c[axis[2]] > 0 && (c[axis[0]] || c[axis[1]]);
     }
     int working = plan->set.count + values + (plan->storage.moments ? values : 0);
-    return (depth * (values + rising) + working) * plan->storage.real_size / 4 + 11 + 8 * plan->form.curved;
-}
-
-static bool has_rows(const struct plan *plan)
-{
-    return plan->form.grid.dimensions == 3 || plan->storage.one_plane;
+    /* Where small work-groups leave it the choice, a compiler takes more. */
+    int spare = 11 + 8 * plan->form.curved + 10 * !has_rows(plan);
+    return (depth * (values + rising) + working) * plan->storage.real_size / 4 + spare;
 }
 
 /* What the device offers a march. */
@@ -57,7 +59,7 @@ static double march_cost(const struct plan *plan, const struct division *divisio
     int64_t together = has_rows(plan) ? 1 : CLAMP(divide_up(groups, capacity.units), 1, capacity.resident / items);
     int64_t waves = divide_up(groups, capacity.units * together);
     /* Work-groups at walls are slower, so later waves do not end together; short rows waste the ends of cache lines. */
-    return ((double)waves + (waves > 1 ? 0.6 : 0)) * (division->walk + 1.5 * division->depth) *
+    return ((double)waves + (waves > 1 ? 0.8 : 0)) * (division->walk + 1.5 * division->depth) *
            (double)(together * items + LATENCY) * (1 + 2.0 / division->tile[0]);
 }
 
@@ -88,7 +90,7 @@ static int march_depth(const struct plan *plan, const struct device_info *device
     if (plan->form.grid.dimensions == 3)
         return 2;
     bool vast = grid_count(&plan->form.grid) * plan->slots > 100000L * device->compute_units;
-    return vast && march_registers(plan, 5) <= 96 ? 5 : 4;
+    return vast && march_registers(plan, 5) <= 96 ? 5 : plan->storage.one_plane ? 4 : 3;
 }
 
 static bool arrange_march(struct plan *plan, const struct device_info *device)
@@ -99,8 +101,9 @@ static bool arrange_march(struct plan *plan, const struct device_info *device)
     struct capacity capacity = {.units = device->compute_units,
                                 .resident =
                                     CLAMP(REGISTERS_A_UNIT / (int)round_up(registers, 8) / 128 * 128, 256, 1024)};
+    size_t widest = division->depth > 4 ? 128 : 288;
     capacity.items =
-        (int)MIN(has_rows(plan) ? (size_t)capacity.resident : 128, device->max_group) >> MAX(plan->caution - 1, 0);
+        (int)MIN(has_rows(plan) ? (size_t)capacity.resident : widest, device->max_group) >> MAX(plan->caution - 1, 0);
 
     /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
     uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;
