@@ -135,7 +135,7 @@ def shrink(source: Path, target: Path) -> None:
     if source.stem in FULL_COLOR:
         Image.fromarray(frames[0]).save(target, compress_level=9)
         return
-    packed = frames.astype(np.int32) @ [1 << 16, 1 << 8, 1]
+    packed = (frames @ [1 << 16, 1 << 8, 1]).astype(np.int32)
     codes, places, counts = np.unique(packed, return_inverse=True, return_counts=True)
     colors = np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=1)
     # A colour counts by the root of its area, or the colour bar's rarer shades would turn into bands.
@@ -169,13 +169,14 @@ def main() -> None:
     parser.add_argument("--device", help="as for lbmsim")
     parser.add_argument("--originals", type=Path, default=ROOT / "out" / "gallery", help="keeps the full pictures")
     parser.add_argument("--only-run", action="store_true", help="fill that folder, and leave the docs alone")
+    parser.add_argument("--shrink-only", action="store_true", help="run nothing; take what that folder has")
     options = parser.parse_args()
     if unknown := set(options.examples) - {run.example for run in RUNS}:
         parser.error(f"not in the gallery: {', '.join(sorted(unknown))}")
 
     program = [str(options.program.resolve()), *(["--device", options.device] if options.device else [])]
     options.originals.mkdir(parents=True, exist_ok=True)
-    for run in RUNS:
+    for run in [] if options.shrink_only else RUNS:
         missing = not all((options.originals / f"{name}.png").exists() for name in run.pictures)
         if run.example in options.examples or (missing and not options.examples):
             draw(run, program, options.originals)

@@ -160,7 +160,7 @@ static bool take_view(struct shot *shot, const struct scene *scene, const struct
         survey.count[a] = (sight->count[a] + stride - 1) / stride;
         survey.stride[a] = stride;
     }
-    g_autofree float *values = g_new(float, cells_of(&survey));
+    g_autofree float *values = g_new0(float, cells_of(&survey));
     if (!read_fluid(context, &survey, values, error))
         return false;
 

@@ -47,7 +47,7 @@ static bool is_crowded(const struct axis *axis, struct edge edge, double zoom)
 void axis_fit(struct axis *axis, struct edge edge, double zoom)
 {
     /* Longer edges get more ticks, further apart. */
-    int most = (int)fmax(3, 0.34 * sqrt(length_of(edge) / zoom));
+    int most = (int)fmax(3, 0.36 * sqrt(length_of(edge) / zoom));
     do
         (axis->log ? ticks_log : ticks_linear)(&axis->ticks, axis->low, axis->high, most);
     while (is_crowded(axis, edge, zoom) && --most >= 2);
