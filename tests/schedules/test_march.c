@@ -37,7 +37,7 @@ static void the_depths_and_tiles_of_a_timing_trial_agree(G_GNUC_UNUSED void **st
 static void a_refused_kernel_gives_way_to_a_smaller_tile(G_GNUC_UNUSED void **state)
 {
     struct device device = trials_device("pthread");
-    struct trial trial = {SCENE_BOX, STENCIL_D3Q19, .cells = {19, 17, 5}, .steps = 7,
+    struct trial trial = {SCENE_BOX, STENCIL_D3Q19, .cells = {53, 47, 3}, .steps = 7,
                           .choices.schedule = SCHEDULE_MARCH};
     size_t limit = device.info.max_group;
     device.info.max_group = 1024;
