@@ -93,7 +93,8 @@ enum link_kind {
  */
 struct run {
     unsigned cell, count, link, own, source;
-    unsigned short direction, ruled;
+    unsigned short direction;
+    unsigned char ruled, sharing;
 };
 
 struct tally {

@@ -24,12 +24,12 @@ INLINE offset cell_of_number(unsigned n)
 }
 
 struct peak {
-    real value;
+    scalar value;
     offset cell;
 };
 
 /* Anything that is not a number counts as infinite. */
-INLINE void peak_add(struct peak *peak, real value, offset cell)
+INLINE void peak_add(struct peak *peak, scalar value, offset cell)
 {
     if (!(value <= peak->value) && peak->value < INFINITY) {
         peak->value = value < INFINITY ? value : INFINITY;
@@ -37,15 +37,38 @@ INLINE void peak_add(struct peak *peak, real value, offset cell)
     }
 }
 
-INLINE void peak_write(global real *row, struct peak peak)
+INLINE void peak_write(global scalar *row, struct peak peak)
 {
     row[PEAK_VALUE] = peak.value;
-    row[PEAK_HIGH] = (real)(peak.cell >> 16);
-    row[PEAK_LOW] = (real)(peak.cell & 0xffff);
+    row[PEAK_HIGH] = (scalar)(peak.cell >> 16);
+    row[PEAK_LOW] = (scalar)(peak.cell & 0xffff);
 }
 
 /* Whether this work-item has a row in a table of results. */
 INLINE bool has_row(const struct lattice *lattice, enum table table)
 {
     return lattice->move.count && get_global_id(0) < lattice->member.table_count[table];
+}
+
+/* The means keep a mean and a sum of squared deviations (Welford) for each of these, cell by cell in the host's order.
+ */
+enum { TRACK_SPEED = DIMENSIONS, TRACK_PRESSURE, TRACK_TEMPERATURE, TRACKS = TRACK_TEMPERATURE + HEAT };
+
+INLINE void read_tracks(const struct lattice *lattice, offset cell, real tracks[TRACK_TEMPERATURE + 1])
+{
+    real seen[FLOW_VALUES];
+    observe(lattice, cell, seen);
+    EACH (a, DIMENSIONS)
+        tracks[a] = seen[a];
+    tracks[TRACK_SPEED] = sqrt(inner(seen, seen));
+    tracks[TRACK_PRESSURE] = seen[FLOW_PRESSURE];
+    tracks[TRACK_TEMPERATURE] = seen[FLOW_TEMPERATURE];
+}
+
+INLINE size_t statistic_at(unsigned slot, int track, int form, const int at[3])
+{
+    size_t n = 0;
+    EACH (a, 3)
+        n = n * PLACE_OF(EXTENT, 2 - a) + PLACE_OF(at, 2 - a);
+    return ((size_t)(slot * TRACKS + track) * 2 + (form == SHOW_RMS)) * EXTENT[0] * EXTENT[1] * EXTENT[2] + n;
 }

@@ -1,48 +1,4 @@
-/* Fields for images and files, and their running means. */
-
-/* The means keep a mean and a sum of squared deviations (Welford) for each of these, cell by cell in the host's order.
- */
-enum { TRACK_SPEED = DIMENSIONS, TRACK_PRESSURE, TRACK_TEMPERATURE, TRACKS = TRACK_TEMPERATURE + HEAT };
-
-INLINE void read_tracks(const struct lattice *lattice, offset cell, real tracks[TRACK_TEMPERATURE + 1])
-{
-    real seen[FLOW_VALUES];
-    observe(lattice, cell, seen);
-    EACH (a, DIMENSIONS)
-        tracks[a] = seen[a];
-    tracks[TRACK_SPEED] = sqrt(inner(seen, seen));
-    tracks[TRACK_PRESSURE] = seen[FLOW_PRESSURE];
-    tracks[TRACK_TEMPERATURE] = seen[FLOW_TEMPERATURE];
-}
-
-INLINE size_t statistic_at(unsigned slot, int track, int form, const int at[3])
-{
-    size_t n = 0;
-    EACH (a, 3)
-        n = n * PLACE_OF(EXTENT, 2 - a) + PLACE_OF(at, 2 - a);
-    return ((size_t)(slot * TRACKS + track) * 2 + (form == SHOW_RMS)) * EXTENT[0] * EXTENT[1] * EXTENT[2] + n;
-}
-
-#if MEANS
-/* A move's count is the number of this sample. */
-kernel void gather_means(LATTICE_PARAMETERS, global real *means)
-{
-    OPEN_LATTICE(lattice, CELL_SLOT);
-    int at[3];
-    if (!place_of_item(at) || !lattice.move.count)
-        return;
-    real tracks[TRACK_TEMPERATURE + 1], weight = (real)1 / lattice.move.count;
-    read_tracks(&lattice, cell_at(at), tracks);
-    bool solid = is_solid(&lattice, cell_at(at));
-    EACH (track, TRACKS) {
-        global real *mean = means + statistic_at(CELL_SLOT, track, SHOW_MEAN, at);
-        global real *squares = means + statistic_at(CELL_SLOT, track, SHOW_RMS, at);
-        real deviation = solid ? 0 : tracks[track] - *mean;
-        *mean += weight * deviation;
-        *squares += (1 - weight) * deviation * deviation;
-    }
-}
-#endif
+/* Fields for images and files. */
 
 /* gradient[a][b] = d u_b / d x_a, by central differences, and one-sided ones beside a cut link. */
 INLINE void velocity_gradient(const struct lattice *lattice, const int at[3], real gradient[3][3])

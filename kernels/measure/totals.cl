@@ -1,135 +1,128 @@
-/* Sums over the box, and the tests for a steady state and for a checkerboard. No work-item waits for another: each
- * leaves a row of partial results, so the answers do not depend on the work-group's size or on timing. */
+/* The kernels that visit every cell. A team of TEAM_ITEMS work-items takes its share of the rows, LANES cells at a
+ * time. */
 
-/* SUM_LANES work-items share each row of cells. */
+struct visit {
+    int at[3];
+    unsigned row, end;
+};
+
+INLINE struct visit visit_start(const struct lattice *lattice)
+{
+    ulong rows = (ulong)EXTENT[1] * EXTENT[2], team = get_global_id(0) / TEAM_ITEMS;
+    unsigned teams = lattice->member.table_count[TABLE_TOTALS] / TEAM_ITEMS;
+    struct visit visit = {{0, 0, 0}, (unsigned)(rows * team / teams), (unsigned)(rows * (team + 1) / teams)};
+    return visit;
+}
+
+INLINE bool visit_next_row(struct visit *visit)
+{
+    visit->at[0] = (int)(get_global_id(0) % TEAM_ITEMS) * LANES;
+    visit->at[1] = visit->row % EXTENT[1];
+    visit->at[2] = visit->row / EXTENT[1];
+    return visit->row++ < visit->end;
+}
+
+/* 1 in the lanes that hold a fluid cell, else 0. */
+INLINE real fluid_lanes(const struct lattice *lattice, const int at[3])
+{
+    union lanes fluid;
+    EACH (k, LANES)
+        fluid.lane[k] = (at[0] + k < EXTENT[0]) & !is_solid(lattice, cell_at(at) + k);
+    return fluid.all;
+}
+
+/* Each work-item leaves a row of partial sums. */
 kernel void totals(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
     if (!has_row(&lattice, TABLE_TOTALS))
         return;
-    unsigned item = (unsigned)get_global_id(0), teams = lattice.member.table_count[TABLE_TOTALS] / SUM_LANES;
-    ulong rows = (ulong)EXTENT[1] * EXTENT[2], team = item / SUM_LANES;
-    real sums[TOTAL_VALUES] = {0};
+    union lanes sums[TOTAL_VALUES];
+    EACH (k, TOTAL_VALUES)
+        sums[k].all = 0;
     struct peak peak = {0, FIRST_CELL};
-    for (unsigned row = (unsigned)(rows * team / teams); row < rows * (team + 1) / teams; row++) {
-        int at[3] = {item % SUM_LANES, row % EXTENT[1], row / EXTENT[1]};
-        real in_row[TOTAL_VALUES] = {0};
-        for (; at[0] < EXTENT[0]; at[0] += SUM_LANES) {
-            offset cell = cell_at(at);
-            if (is_solid(&lattice, cell))
-                continue;
-            real seen[FLOW_VALUES];
-            observe(&lattice, cell, seen);
-            real square = inner(seen, seen);
-            in_row[TOTAL_ENERGY] += square;
-            in_row[TOTAL_DENSITY] += seen[FLOW_PRESSURE];
+    for (struct visit visit = visit_start(&lattice); visit_next_row(&visit);) {
+        real in_row[TOTAL_VALUES];
+        EACH (k, TOTAL_VALUES)
+            in_row[k] = 0;
+        union lanes highest = {(real)0}, column = {(real)0};
+        int *at = visit.at;
+        for (; at[0] < EXTENT[0]; at[0] += TEAM_ITEMS * LANES) {
+            real seen[FLOW_VALUES], fluid = fluid_lanes(&lattice, at);
+            observe(&lattice, cell_at(at), seen);
+            EACH (k, FLOW_VALUES)
+                seen[k] = fluid != 0 ? seen[k] : (real)0;
+            real square = inner(seen, seen), check = square + seen[FLOW_PRESSURE] + seen[FLOW_TEMPERATURE];
+            in_row[TOTAL_ENERGY] += 0.5f * square;
+            in_row[TOTAL_DENSITY] += 3 * seen[FLOW_PRESSURE];
             EACH (a, DIMENSIONS)
                 in_row[TOTAL_UX + a] += seen[FLOW_UX + a];
-            peak_add(&peak, square + 0 * (seen[FLOW_PRESSURE] + seen[FLOW_TEMPERATURE]), cell);
+            square = fabs(check) < INFINITY ? square : (real)INFINITY;
+            column.all = square > highest.all ? (real)at[0] : column.all;
+            highest.all = square > highest.all ? square : highest.all;
         }
         EACH (k, TOTAL_VALUES)
-            sums[k] += in_row[k];
+            sums[k].all += in_row[k];
+        EACH (k, LANES) {
+            at[0] = (int)column.lane[k] + k;
+            peak_add(&peak, highest.lane[k], cell_at(at));
+        }
     }
-    sums[TOTAL_ENERGY] *= 0.5f;
-    sums[TOTAL_DENSITY] *= 3;
-    global real *result = TABLE(&lattice, real, TABLE_TOTALS) + (size_t)item * TOTAL_VALUES;
-    EACH (k, TOTAL_VALUES)
-        result[k] = sums[k];
+    global scalar *result = TABLE(&lattice, scalar, TABLE_TOTALS) + get_global_id(0) * TOTAL_VALUES;
+    EACH (k, TOTAL_VALUES) {
+        scalar sum = 0;
+        EACH (lane, LANES)
+            sum += sums[k].lane[lane];
+        result[k] = sum;
+    }
     peak_write(result, peak);
 }
 
-/* Every WATCH_STRIDE-th cell is watched, WATCHED_RUN of them by each work-item. False for a solid cell or none. */
-INLINE bool watch(const struct lattice *lattice, int turn, unsigned *index, offset *cell, real seen[FLOW_VALUES])
+#if MEANS
+/* Reads or writes one statistic of LANES cells. They are kept in the host's order, with no room past a row's end. */
+INLINE void move_statistic(global scalar *means, unsigned slot, int track, int form, const int at[3],
+                           union lanes *value, bool write)
 {
-    *index = (unsigned)get_global_id(0) + turn * lattice->member.table_count[TABLE_RESIDUALS];
-    if (*index >= lattice->member.table_count[TABLE_EARLIER])
-        return false;
-    *cell = cell_of_number(*index * WATCH_STRIDE);
-    observe(lattice, *cell, seen);
-    seen[WATCHED_VALUES - 1] = seen[FLOW_TEMPERATURE];
-    return !is_solid(lattice, *cell);
+    if (AXIS[0] == 0 && at[0] + LANES <= EXTENT[0]) {
+        global unaligned *kept = (global unaligned *)(means + statistic_at(slot, track, form, at));
+        if (write)
+            *kept = value->all;
+        else
+            value->all = *kept;
+        return;
+    }
+    EACH (k, LANES) {
+        int place[3] = {min(at[0] + k, EXTENT[0] - 1), at[1], at[2]};
+        global scalar *kept = means + statistic_at(slot, track, form, place);
+        if (!write)
+            value->lane[k] = *kept;
+        else if (place[0] == at[0] + k)
+            *kept = value->lane[k];
+    }
 }
 
-kernel void residual(LATTICE_PARAMETERS)
+/* A move's count is the number of this sample. */
+kernel void gather_means(LATTICE_PARAMETERS, global scalar *means)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
-    if (!has_row(&lattice, TABLE_RESIDUALS))
+    if (!has_row(&lattice, TABLE_TOTALS))
         return;
-    real sums[RESIDUAL_VALUES] = {0}, seen[FLOW_VALUES];
-    for (int turn = 0; turn < WATCHED_RUN; turn++) {
-        unsigned index;
-        offset cell;
-        if (!watch(&lattice, turn, &index, &cell, seen))
-            continue;
-        global real *earlier = TABLE(&lattice, real, TABLE_EARLIER) + (size_t)index * WATCHED_VALUES;
-        EACH (k, WATCHED_VALUES) {
-            real change = seen[k] - earlier[k];
-            sums[k < 3 ? RESIDUAL_CHANGE : RESIDUAL_HEAT_CHANGE] += change * change;
-            sums[k < 3 ? RESIDUAL_SIZE : RESIDUAL_HEAT_SIZE] += seen[k] * seen[k];
-            earlier[k] = seen[k];
+    unsigned slot = (unsigned)get_global_id(1);
+    scalar weight = (scalar)1 / lattice.move.count;
+    for (struct visit visit = visit_start(&lattice); visit_next_row(&visit);)
+        for (int *at = visit.at; at[0] < EXTENT[0]; at[0] += TEAM_ITEMS * LANES) {
+            real tracks[TRACK_TEMPERATURE + 1], fluid = fluid_lanes(&lattice, at);
+            read_tracks(&lattice, cell_at(at), tracks);
+            EACH (track, TRACKS) {
+                union lanes mean, squares;
+                move_statistic(means, slot, track, SHOW_MEAN, at, &mean, false);
+                move_statistic(means, slot, track, SHOW_RMS, at, &squares, false);
+                real deviation = fluid != 0 ? tracks[track] - mean.all : (real)0;
+                mean.all += weight * deviation;
+                squares.all += (1 - weight) * deviation * deviation;
+                move_statistic(means, slot, track, SHOW_MEAN, at, &mean, true);
+                move_statistic(means, slot, track, SHOW_RMS, at, &squares, true);
+            }
         }
-        sums[RESIDUAL_CELLS] += 1;
-    }
-    EACH (k, RESIDUAL_VALUES)
-        TABLE(&lattice, real, TABLE_RESIDUALS)[get_global_id(0) * RESIDUAL_VALUES + k] = sums[k];
 }
-
-/* Launched at three steps in a row, with a move's count of 1, 2 and 3; leaves the square of the second difference. */
-kernel void checkerboard(LATTICE_PARAMETERS)
-{
-    OPEN_LATTICE(lattice, get_global_id(1));
-    if (!has_row(&lattice, TABLE_CHECKERBOARD))
-        return;
-    struct peak peak = {0, FIRST_CELL};
-    for (int turn = 0; turn < WATCHED_RUN; turn++) {
-        unsigned index, stage = lattice.move.count;
-        offset cell;
-        real seen[FLOW_VALUES];
-        if (!watch(&lattice, turn, &index, &cell, seen))
-            continue;
-        global real *wobble = TABLE(&lattice, real, TABLE_WOBBLE) + (size_t)index * WATCHED_VALUES;
-        EACH (a, DIMENSIONS)
-            wobble[a] = seen[a] = stage == 1 ? seen[a] : wobble[a] + (stage == 2 ? -2 : 1) * seen[a];
-        peak_add(&peak, inner(seen, seen), cell);
-    }
-    peak_write(TABLE(&lattice, real, TABLE_CHECKERBOARD) + get_global_id(0) * PEAK_VALUES, peak);
-}
-
-/* Adds every so many rows of a table into one. Where they start with a peak, it keeps the highest. */
-INLINE void fold_table(const struct lattice *lattice, enum table table, int columns, int peak_columns, global real *to)
-{
-    real folded[TOTAL_VALUES] = {0};
-    for (size_t n = get_global_id(0); n < lattice->member.table_count[table];
-         n += lattice->member.table_count[TABLE_FOLDED]) {
-        global const real *row = TABLE(lattice, const real, table) + n * columns;
-        bool higher = row[PEAK_VALUE] > folded[PEAK_VALUE];
-        EACH (k, TOTAL_VALUES)
-            if (k < columns)
-                folded[k] = k >= peak_columns ? folded[k] + row[k] : higher ? row[k] : folded[k];
-    }
-    EACH (k, TOTAL_VALUES)
-        if (k < columns)
-            to[k] = folded[k];
-}
-
-kernel void fold(LATTICE_PARAMETERS)
-{
-    OPEN_LATTICE(lattice, get_global_id(1));
-    if (!has_row(&lattice, TABLE_FOLDED))
-        return;
-    global real *row = TABLE(&lattice, real, TABLE_FOLDED) + get_global_id(0) * FOLDED_VALUES;
-    fold_table(&lattice, TABLE_TOTALS, TOTAL_VALUES, PEAK_VALUES, row + FOLDED_TOTALS);
-    fold_table(&lattice, TABLE_RESIDUALS, RESIDUAL_VALUES, 0, row + FOLDED_RESIDUALS);
-    fold_table(&lattice, TABLE_CHECKERBOARD, PEAK_VALUES, PEAK_VALUES, row + FOLDED_CHECKERBOARD);
-}
-
-kernel void probes(LATTICE_PARAMETERS)
-{
-    OPEN_LATTICE(lattice, get_global_id(1));
-    if (!has_row(&lattice, TABLE_PROBE_VALUES))
-        return;
-    real seen[FLOW_VALUES];
-    observe(&lattice, TABLE(&lattice, const unsigned, TABLE_PROBES)[get_global_id(0)], seen);
-    EACH (k, FLOW_VALUES)
-        TABLE(&lattice, real, TABLE_PROBE_VALUES)[get_global_id(0) * FLOW_VALUES + k] = seen[k];
-}
+#endif

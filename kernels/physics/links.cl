@@ -37,8 +37,10 @@ INLINE scalar link_share(struct link link)
 {
     if (!CURVED)
         return 0;
-    scalar share = link.shape < 0 ? -link.shape : 0;
-    return LINK_KIND(link.info) == LINK_WALL ? share : HEAT && LINK_KIND(link.info) == LINK_TEMPERATURE ? -share : 0;
+    scalar share = max(-link.shape, (scalar)0);
+    if ((!OPENINGS && !HEAT) || LINK_KIND(link.info) == LINK_WALL)
+        return share;
+    return HEAT && LINK_KIND(link.info) == LINK_TEMPERATURE ? -share : 0;
 }
 
 INLINE scalar sender_along(const struct sender *cell, int i)
@@ -116,13 +118,12 @@ INLINE struct reply link_send(struct link link, int i, const struct sender *cell
     return reply;
 }
 
-/* Completes a reply with the population that streamed in along its link. */
+/* Completes a reply with the population that streamed in along its link, which must be finite even if its share is 0.
+ */
 INLINE struct reply link_arrive(struct link link, int i, struct reply reply, scalar arrived)
 {
-    scalar share = link_share(link);
-    if (share != 0) {
-        reply.back += share * arrived;
-        reply.rest -= i < FLOW_LINKS ? share * arrived : 0;
-    }
+    scalar shared = link_share(link) * arrived;
+    reply.back += shared;
+    reply.rest -= !HEAT || i < FLOW_LINKS ? shared : 0;
     return reply;
 }

@@ -6,12 +6,6 @@
  * Within a step each slot belongs to one cell, so only the order of steps between neighbours matters. Pending values
  * come in two sets, by parity, as the cell across a periodic face may be a step ahead. */
 
-#if LANES > 1
-typedef real __attribute__((aligned(sizeof(scalar)))) unaligned;
-#else
-typedef real unaligned;
-#endif
-
 /* The population that arrives as i. Along the links in `direct`, it is simply what the cell sent the other way. */
 INLINE real fetch_arrival(const struct lattice *lattice, offset cell, int i, unsigned parity, unsigned direct)
 {
@@ -129,11 +123,15 @@ INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned p
                      run.count);
             continue;
         }
+        /* Where nothing is shared, any finite value will do; choosing its address spares a branch that is a coin's
+         * toss. */
+        global scalar *rest = slot_before(lattice, run.cell, REST, parity);
+        global const scalar *choices[2] = {pending + run.own, link_slot_before(lattice, run.cell, i, parity)};
         struct reply reply = {pending[run.own], MASS_FIX ? pending[PENDING_COUNT(lattice) + run.own] : 0};
-        reply = link_arrive(link_of(lattice, run.link, 0), i, reply, *link_slot_before(lattice, run.cell, i, parity));
+        reply = link_arrive(link_of(lattice, run.link, 0), i, reply, *choices[run.sharing]);
         *link_slot_before(lattice, run.cell, OPPOSITE(i), parity) = reply.back;
         if (MASS_FIX)
-            *slot_before(lattice, run.cell, REST, parity) += reply.rest;
+            *rest += reply.rest;
     }
 }
 

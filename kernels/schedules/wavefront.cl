@@ -30,12 +30,15 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
      * CPU can work on both at once. */
     real summaries[2][MOMENTS];
     offset first = cell_at(at);
+    bool waiting = false;
 #pragma nounroll
     for (long n = 0; n <= VECTORS; n++) {
-        if (n < VECTORS && !all_solid(lattice, first + n * LANES))
+        bool begun = n < VECTORS && !all_solid(lattice, first + n * LANES);
+        if (begun)
             summarize_cells(lattice, fluid, first + n * LANES, parity, 0, summaries[n & 1]);
-        if (n > 0 && !all_solid(lattice, first + (n - 1) * LANES))
+        if (waiting)
             collide_cells(lattice, fluid, first + (n - 1) * LANES, parity, 0, summaries[~n & 1]);
+        waiting = begun;
     }
     send_list(lattice, list, parity ^ 1, step + 1);
 }

@@ -44,8 +44,8 @@ static void finish_run(struct builder *builder)
     struct run run = builder->growing;
     bool whole = run.count >= (unsigned)builder->tables->plan->division.lanes;
     for (unsigned k = 0; k < run.count; k += whole ? run.count : 1) {
-        struct run part = {run.cell + k,   whole ? run.count : 1, run.link, run.own + k,
-                           run.source + k, run.direction,         run.ruled};
+        struct run part = {run.cell + k,   whole ? run.count : 1, run.link,  run.own + k,
+                           run.source + k, run.direction,         run.ruled, run.sharing};
         g_array_append_val(builder->runs, part);
     }
     builder->growing.count = 0;
@@ -70,13 +70,14 @@ static void add_transfer(struct builder *builder, const struct edge_cell *cell, 
     grid_follow(&builder->tables->problem->grid, there, c);
     add_run(builder,
             (struct run){cell->cell, 1, 0, transfer_index(builder, cell->at, i),
-                         transfer_index(builder, there, population_find(set, i, c) ^ 1), (unsigned short)i, 0});
+                         transfer_index(builder, there, population_find(set, i, c) ^ 1), (unsigned short)i, 0, 0});
 }
 
 static void add_cut(struct builder *builder, const struct edge_cell *cell, int i, bool ruled)
 {
     unsigned own = builder->pending++;
-    add_run(builder, (struct run){cell->cell, 1, pattern_link(cell->pattern, i), own, own, (unsigned short)i, ruled});
+    add_run(builder, (struct run){cell->cell, 1, pattern_link(cell->pattern, i), own, own, (unsigned short)i, ruled,
+                                  cell->pattern->sharing >> i & 1});
 }
 
 /* See kernels/schedules/inplace.cl. */

@@ -153,9 +153,10 @@ static void arrange_sums(struct plan *plan, const struct device_info *device)
 {
     struct division *division = &plan->division;
     const int *extent = plan->storage.extent;
-    division->sum_lanes = device->is_cpu ? 1 : (int)MIN(round_up(divide_up(extent[0], 8), WARP), 1024);
-    int64_t teams = device->is_cpu ? 256 : CLAMP(grid_count(&plan->form.grid) / 32, 1024, 131072) / division->sum_lanes;
-    division->sum_items = (int)MIN(teams, (int64_t)extent[1] * extent[2]) * division->sum_lanes;
+    division->team_items = device->is_cpu ? 1 : (int)MIN(round_up(divide_up(extent[0], 8), WARP), 1024);
+    int64_t teams = device->is_cpu ? 64L * device->compute_units
+                                   : CLAMP(grid_count(&plan->form.grid) / 32, 1024, 131072) / division->team_items;
+    division->sum_items = (int)MIN(teams, (int64_t)extent[1] * extent[2]) * division->team_items;
 }
 
 bool division_arrange(struct plan *plan, const struct device_info *device)

@@ -200,7 +200,8 @@ static void emit_storage(GString *text, const struct plan *plan)
 int facts_watch_stride(const struct grid *grid)
 {
     /* Odd, and no divisor of a row, so that the watched cells do not line up with walls or with a checkerboard. */
-    int stride = (int)divide_up(grid_count(grid), 1 << 18) | 1;
+    int64_t cells = grid_count(grid);
+    int stride = (int)MAX(divide_up(cells, 1 << 18), MIN(divide_up(cells, 1 << 13), 11)) | 1;
     while (stride > 1 && (grid->cells[0] % stride == 0 || stride % 3 == 0 || stride % 5 == 0))
         stride += 2;
     return stride;
@@ -208,13 +209,13 @@ int facts_watch_stride(const struct grid *grid)
 
 void facts_emit_measuring(GString *text, const struct plan *plan)
 {
-    define(text, "SUM_LANES", plan->division.sum_lanes);
     define(text, "WATCH_STRIDE", facts_watch_stride(&plan->form.grid));
 }
 
 void facts_emit_schedule(GString *text, const struct plan *plan)
 {
     const struct division *division = &plan->division;
+    define(text, "TEAM_ITEMS", division->team_items);
     if (plan->schedule == SCHEDULE_MARCH) {
         define(text, "ONE_PLANE", plan->storage.one_plane);
         define(text, "DEPTH", division->depth);

@@ -76,6 +76,7 @@ char *generate_source(const struct plan *plan)
     GString *text = g_string_new(NULL);
     emit_common(text, plan, "prelude/opencl.h", plan->division.lanes);
     facts_emit_schedule(text, plan);
+    INCLUDE(text, "lattice/lanes.cl", "measure/cell.cl", "measure/totals.cl");
     if (plan->storage.in_place)
         INCLUDE(text, "schedules/lists.cl");
     g_autofree char *schedule = g_strdup_printf("schedules/%s.cl", schedule_names[plan->schedule]);
@@ -88,7 +89,7 @@ char *generate_measuring_source(const struct plan *plan)
     GString *text = g_string_new(NULL);
     emit_common(text, plan, "prelude/opencl.h", 1);
     facts_emit_measuring(text, plan);
-    INCLUDE(text, "measure/cell.cl", "measure/transfer.cl", "measure/totals.cl", "measure/surfaces.cl",
+    INCLUDE(text, "measure/cell.cl", "measure/transfer.cl", "measure/watch.cl", "measure/surfaces.cl",
             "measure/adapt.cl", "measure/fields.cl");
     return g_string_free(text, false);
 }

@@ -8,7 +8,7 @@ extern const char *const target_names[]; /* ends in NULL */
 
 /* The OpenCL kernels that step. */
 char *generate_source(const struct plan *plan);
-/* The OpenCL kernels that load, measure and read the state that the plan's stepping kernels keep. */
+/* The other OpenCL kernels, which load, measure and read the state that the plan's stepping kernels keep. */
 char *generate_measuring_source(const struct plan *plan);
 /* The kernels of a plan with the plain schedule in C or CUDA, then the data of a case, then functions that run it. */
 char *generate_exported_source(const struct plan *plan, enum target target, const char *data);

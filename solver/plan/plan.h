@@ -38,13 +38,13 @@ struct placement {
 
 /* How the work is divided. Each schedule reads its own fields. */
 struct division {
-    int depth;                /* steps in a pass */
-    int items;                /* work-items a group, where each takes a cell or a link */
-    int lanes;                /* cells that a work-item updates at once */
-    int tile[2], tiles[2];    /* march: work-items along columns and rows, halo included, and tiles along each */
-    int walk, buffers;        /* march: planes a work-group completes, and its buffers in local memory */
-    int slabs, block_rows;    /* wavefront */
-    int sum_lanes, sum_items; /* sums: work-items that share a row, and work-items a slot */
+    int depth;                 /* steps in a pass */
+    int items;                 /* work-items a group, where each takes a cell or a link */
+    int lanes;                 /* cells that a work-item updates at once */
+    int tile[2], tiles[2];     /* march: work-items along columns and rows, halo included, and tiles along each */
+    int walk, buffers;         /* march: planes a work-group completes, and its buffers in local memory */
+    int slabs, block_rows;     /* wavefront */
+    int team_items, sum_items; /* sums: work-items that share a row, and work-items a slot */
 };
 
 struct plan {

@@ -4,7 +4,7 @@
 #include "solver/plan/storage.h"
 #include "solver/simulation/internal.h"
 
-enum span { SPAN_SCHEDULE, SPAN_CELLS, SPAN_TABLE, SPAN_GIVEN };
+enum span { SPAN_SCHEDULE, SPAN_TABLE, SPAN_GIVEN };
 
 static const struct kernel_info {
     const char *name;
@@ -24,7 +24,7 @@ static const struct kernel_info {
     [KERNEL_FOLD] = {"fold", SPAN_TABLE, TABLE_FOLDED},
     [KERNEL_SURFACES] = {"surfaces", SPAN_TABLE, TABLE_SURFACE_SUMS, true},
     [KERNEL_PROBES] = {"probes", SPAN_TABLE, TABLE_PROBE_VALUES},
-    [KERNEL_MEANS] = {"gather_means", SPAN_CELLS},
+    [KERNEL_MEANS] = {"gather_means", SPAN_TABLE, TABLE_TOTALS},
     [KERNEL_IMPORT] = {"import_cells", SPAN_GIVEN},
     [KERNEL_EXPORT] = {"export_cells", SPAN_GIVEN},
     [KERNEL_EXTRACT_FLOW] = {"extract_flow", SPAN_GIVEN},
@@ -92,12 +92,12 @@ static void size_launch(const struct plan *plan, struct launch launch, size_t gr
     items[0] = division->items;
     items[1] = items[2] = groups[2] = 1;
     groups[1] = span == SPAN_GIVEN ? 1 : plan->slots;
-    if (span == SPAN_TABLE || span == SPAN_GIVEN) {
+    if (span != SPAN_SCHEDULE) {
         groups[0] = divide_up((int64_t)launch.items, division->items);
-    } else if (span == SPAN_SCHEDULE && plan->schedule == SCHEDULE_WAVEFRONT) {
+    } else if (plan->schedule == SCHEDULE_WAVEFRONT) {
         items[0] = 1;
         groups[0] = division->slabs;
-    } else if (span == SPAN_SCHEDULE && plan->schedule == SCHEDULE_MARCH) {
+    } else if (plan->schedule == SCHEDULE_MARCH) {
         items[0] = (size_t)division->tile[0] * division->tile[1];
         groups[0] = (size_t)division->tiles[0] * division->tiles[1];
         groups[1] = divide_up(extent[2], division->walk);
@@ -205,7 +205,7 @@ bool kernels_open(struct simulation *simulation, struct error *error)
     cl_int status = CL_SUCCESS;
     for (int k = 0; k < KERNEL_COUNT && status == CL_SUCCESS; k++)
         if (plan_uses(plan, (enum kernel)k))
-            simulation->kernels[k] = clCreateKernel(k <= KERNEL_ARRIVE ? simulation->stepping : simulation->measuring,
+            simulation->kernels[k] = clCreateKernel(k < KERNEL_SURVEY ? simulation->stepping : simulation->measuring,
                                                     kernel_infos[k].name, &status);
     if (!device_check(status, "creating kernels", error))
         return false;
