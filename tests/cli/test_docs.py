@@ -1,8 +1,8 @@
 """Runs the commands that the manual shows, page by page, in an empty folder.
 
-An `ini` block that starts with a comment naming a file is saved under that name. Every `lbmsim` command in an `sh` block
-is run as written, and one that is still going after a moment is stopped as a user might stop it. A command that starts
-a script of the repository must name one that exists.
+An `ini` block that starts with a comment naming a file is saved under that name. Every `lbmsim` command in an `sh`
+block is run as written, and one that is still going after a moment is stopped as a user might stop it. A command that
+starts a script of the repository must name one that exists.
 """
 
 import re
