@@ -89,6 +89,8 @@ test)
     configure_tests
     compile
     cd "$build"
+    # PoCL would hide a division by zero in the host code too.
+    export POCL_SIGFPE_HANDLER=0
     # For a build with LBMSIM_SANITIZE.
     export LSAN_OPTIONS="suppressions='$root/tests/leaks.supp':print_suppressions=0" G_SLICE=always-malloc
     exec ctest --output-on-failure --timeout 900 --parallel "$(nproc)" "${@:2}"

@@ -101,9 +101,8 @@ static bool arrange_march(struct plan *plan, const struct device_info *device)
     struct capacity capacity = {.units = device->compute_units,
                                 .resident =
                                     CLAMP(REGISTERS_A_UNIT / (int)round_up(registers, 8) / 128 * 128, 256, 1024)};
-    size_t widest = division->depth > 4 ? 128 : 288;
-    capacity.items =
-        (int)MIN(has_rows(plan) ? (size_t)capacity.resident : widest, device->max_group) >> MAX(plan->caution - 1, 0);
+    size_t widest = has_rows(plan) ? capacity.resident : MIN(division->depth > 4 ? 128 : 288, capacity.resident);
+    capacity.items = (int)MIN(widest, device->max_group) >> MAX(plan->caution - 1, 0);
 
     /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
     uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;
