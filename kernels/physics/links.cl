@@ -94,6 +94,7 @@ INLINE scalar send_to_opening(struct link link, int i, const struct sender *cell
     return cell->out - given;
 }
 
+#if HEAT
 INLINE scalar send_heat(struct link link, int i, const struct sender *cell)
 {
     /* Anti-bounce-back; `value` is 2 w times the temperature. */
@@ -105,13 +106,18 @@ INLINE scalar send_heat(struct link link, int i, const struct sender *cell)
     scalar speed = LINK_KIND(link.info) == LINK_CONVECTED ? sender_along(cell, i) : link.shape * link.drive;
     return cell->out + link.value - speed * cell->temperature;
 }
+#endif
 
 INLINE struct reply link_send(struct link link, int i, const struct sender *cell)
 {
     struct reply reply = {0, 0};
-    if (HEAT && i >= FLOW_LINKS)
+#if HEAT
+    if (i >= FLOW_LINKS) {
         reply.back = send_heat(link, i, cell);
-    else if (OPENINGS && LINK_KIND(link.info) != LINK_WALL)
+        return reply;
+    }
+#endif
+    if (OPENINGS && LINK_KIND(link.info) != LINK_WALL)
         reply.back = send_to_opening(link, i, cell);
     else
         reply = send_to_wall(link, cell);

@@ -20,7 +20,7 @@ int division_adaptation_steps(const struct grid *grid)
 
 /* ---- march ---- */
 
-enum { REGISTERS_A_UNIT = 65536, WARP = 32 };
+enum { REGISTERS_A_UNIT = 65536, WARP = 32, MARCH_LEVELS = 6 /* that the kernel writes out */ };
 
 static bool has_rows(const struct plan *plan)
 {
@@ -51,7 +51,7 @@ struct capacity {
 /* The time that a division takes, in the time of a work-item's level on a full unit. */
 static double march_cost(const struct plan *plan, const struct division *division, struct capacity capacity)
 {
-    enum { LATENCY = 200 };
+    enum { LATENCY = 300 };
     int64_t items = round_up((int64_t)division->tile[0] * division->tile[1], WARP);
     int64_t groups = (int64_t)division->tiles[0] * division->tiles[1] * plan->slots *
                      divide_up(plan->storage.extent[2], division->walk);
@@ -96,7 +96,7 @@ static int march_depth(const struct plan *plan, const struct device_info *device
 static bool arrange_march(struct plan *plan, const struct device_info *device)
 {
     struct division *division = &plan->division;
-    division->depth = plan->wanted_depth ? plan->wanted_depth : march_depth(plan, device);
+    division->depth = plan->wanted_depth ? MIN(plan->wanted_depth, MARCH_LEVELS) : march_depth(plan, device);
     int registers = march_registers(plan, plan->storage.one_plane ? 1 : division->depth);
     struct capacity capacity = {.units = device->compute_units,
                                 .resident =
@@ -114,7 +114,7 @@ static bool arrange_march(struct plan *plan, const struct device_info *device)
     /* What a tile stores of a row is a multiple of four cells, so that no sector of memory is written in part. */
     int halo = 2 * division->depth;
     double best = INFINITY;
-    for (int columns = halo + 4; columns <= capacity.items; columns += 4)
+    for (int columns = halo + 4; columns <= MIN(capacity.items, plan->storage.extent[0] + halo + 3); columns += 4)
         if (has_rows(plan))
             for (int rows = halo + 1; rows * columns <= capacity.items; rows++)
                 try_tile(plan, capacity, columns, rows, &best);
