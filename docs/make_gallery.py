@@ -156,6 +156,8 @@ def page() -> str:
         "`python3 docs/make_gallery.py` makes them all again and reduces most to 256 colours.",
     ]
     for run in RUNS:
+        if not all((DOCS / "images" / f"{name}.png").exists() for name in run.pictures):
+            continue
         parts += [f"## {run.heading}", run.text]
         parts += [f"![{run.heading}](images/{name}.png)" for name in run.pictures]
         parts.append(f"`lbmsim {shlex.join(arguments_of(run))}`")
