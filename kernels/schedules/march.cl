@@ -16,6 +16,14 @@
 #define MARGIN (HAS_ROWS * TILE_COLUMNS + 1)
 #define BUFFER_SIZE (EXCHANGED * ITEMS + 2 * MARGIN)
 
+/* Both give the same flow. PoCL doubles its code at each barrier that is skipped; NVIDIA does not unroll a loop that
+ * breaks, and has been seen to get the rolled one wrong. */
+#if ON_CPU
+#define SKIP_LEVEL break
+#else
+#define SKIP_LEVEL continue
+#endif
+
 struct level {
     real open[VALUES];
     real rising[POPULATIONS];
@@ -253,22 +261,13 @@ INLINE void march(const struct lattice *lattice, local real *shared)
         unsigned tag = tag_of(lattice, next.cell, next.cell_class);
         if (!ONE_PLANE)
             fetch_plane(lattice, &walker, plane + 1, &next);
-            /* A level starts once the one before has a plane for it, and the first idle one ends the chain. It is not a
-             * loop: NVIDIA does not unroll one that breaks, and PoCL doubles its code at each barrier that is skipped.
-             */
-#define LEVEL(step)                                                                                                    \
-    if (step >= DEPTH || step >= depth ||                                                                              \
-        (!ONE_PLANE && plane - step < (PERIODIC[2] ? start + step : max(first - depth + step, 0))))                    \
-        break;                                                                                                         \
-    advance_level(lattice, &fluid, &walker, &levels[step % DEPTH], v, &tag, plane - step, step, turn++ & 1)
-        do {
-            LEVEL(0);
-            LEVEL(1);
-            LEVEL(2);
-            LEVEL(3);
-            LEVEL(4);
-            LEVEL(5);
-        } while (false);
+        /* A level starts once the one before has a plane for it, so all that follow an idle one are idle too. */
+        EACH (step, DEPTH) {
+            if (step >= depth ||
+                (!ONE_PLANE && plane - step < (PERIODIC[2] ? start + step : max(first - depth + step, 0))))
+                SKIP_LEVEL;
+            advance_level(lattice, &fluid, &walker, &levels[step], v, &tag, plane - step, step, turn++ & 1);
+        }
         int at[3] = {walker.at[0], walker.at[1], plane - lag};
         if (walker.owner && at[2] >= first)
             write_values(&written, cell_at(at), v, true);

@@ -20,7 +20,7 @@ int division_adaptation_steps(const struct grid *grid)
 
 /* ---- march ---- */
 
-enum { REGISTERS_A_UNIT = 65536, WARP = 32, MARCH_LEVELS = 6 /* that the kernel writes out */ };
+enum { REGISTERS_A_UNIT = 65536, WARP = 32 };
 
 static bool has_rows(const struct plan *plan)
 {
@@ -96,7 +96,7 @@ static int march_depth(const struct plan *plan, const struct device_info *device
 static bool arrange_march(struct plan *plan, const struct device_info *device)
 {
     struct division *division = &plan->division;
-    division->depth = plan->wanted_depth ? MIN(plan->wanted_depth, MARCH_LEVELS) : march_depth(plan, device);
+    division->depth = plan->wanted_depth ? plan->wanted_depth : march_depth(plan, device);
     int registers = march_registers(plan, plan->storage.one_plane ? 1 : division->depth);
     struct capacity capacity = {.units = device->compute_units,
                                 .resident =
@@ -165,7 +165,7 @@ bool division_arrange(struct plan *plan, const struct device_info *device)
                                                               : 128,
                          device->max_group) >>
                 MAX(plan->caution - 1, 0);
-    plan->division = (struct division){.depth = 1, .lanes = 1, .items = MAX(items, 1)};
+    plan->division = (struct division){.on_cpu = device->is_cpu, .depth = 1, .lanes = 1, .items = MAX(items, 1)};
     arrange_sums(plan, device);
     if (plan->schedule == SCHEDULE_WAVEFRONT)
         arrange_wavefront(plan, device);

@@ -217,6 +217,7 @@ void facts_emit_schedule(GString *text, const struct plan *plan)
     const struct division *division = &plan->division;
     define(text, "TEAM_ITEMS", division->team_items);
     if (plan->schedule == SCHEDULE_MARCH) {
+        define(text, "ON_CPU", division->on_cpu);
         define(text, "ONE_PLANE", plan->storage.one_plane);
         define(text, "DEPTH", division->depth);
         define(text, "TILE_COLUMNS", division->tile[0]);

@@ -38,6 +38,7 @@ struct placement {
 
 /* How the work is divided. Each schedule reads its own fields. */
 struct division {
+    bool on_cpu;
     int depth;                 /* steps in a pass */
     int items;                 /* work-items a group, where each takes a cell or a link */
     int lanes;                 /* cells that a work-item updates at once */
