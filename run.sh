@@ -91,7 +91,8 @@ test)
     cd "$build"
     # PoCL would hide a division by zero in the host code too.
     export POCL_SIGFPE_HANDLER=0
-    # For a build with LBMSIM_SANITIZE.
+    # For a build with LBMSIM_SANITIZE. The leak check can crash on the thread storage of libraries loaded at run time.
+    export ASAN_OPTIONS=intercept_tls_get_addr=0
     export LSAN_OPTIONS="suppressions='$root/tests/leaks.supp':print_suppressions=0" G_SLICE=always-malloc
     exec ctest --output-on-failure --timeout 900 --parallel "$(nproc)" "${@:2}"
     ;;
