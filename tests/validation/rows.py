@@ -1,7 +1,7 @@
 """The table of validation runs. Tolerances are in percent, one for each figure that the row's measure gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -65,6 +65,12 @@ def schaefer_turek(case: str, cells: int, *tolerances: float) -> Row:
     measure = partial(measures.schaefer_turek, case=case)
     name, label = f"cylinder-{case.lower()}-{cells}", f"{case}, {cells} cells a diameter"
     return Row(name, label, settings, measure, tolerances, path, cells == 20 and case != "3D-1Z")
+
+
+def in_fixed16(row: Row) -> Row:
+    settings = row.settings | {"lattice.precision": "fixed16"}
+    tolerances = tuple(2 * tolerance for tolerance in row.tolerances)
+    return replace(row, name=f"fixed16-{row.name}", settings=settings, tolerances=tolerances, small=False)
 
 
 def heated_cavity(rayleigh: str, cells: int, tolerance: float) -> Row:
@@ -148,6 +154,16 @@ GROUPS = [
             heated_cavity("1e5", 64, 0.25),
             heated_cavity("1e5", 128, 0.1),
             heated_cavity("1e6", 128, 1),
+        ],
+    ),
+    Group(
+        "fixed16",
+        "16-bit storage",
+        "The cavity and the shedding cylinder with `precision = fixed16`, at twice the tolerances above.",
+        [
+            in_fixed16(cavity(1000, 256, 0.2)),
+            in_fixed16(schaefer_turek("2D-2", 20, 1.0, 5.5, 1.3)),
+            in_fixed16(schaefer_turek("2D-2", 40, 0.25, 1.7, 0.8)),
         ],
     ),
 ]
