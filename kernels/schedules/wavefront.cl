@@ -12,11 +12,11 @@ INLINE bool all_solid(const struct lattice *lattice, offset cell)
     global const unsigned char *classes = TABLE(lattice, const unsigned char, TABLE_CLASSES) + cell;
     if (!BODIES)
         return false;
-    if (LANES < 8)
-        return LANES < 4 ? *classes == CLASS_SOLID : *(global const unsigned *)classes == 0x01010101u * CLASS_SOLID;
+    if (LANES == 8)
+        return *(global const ulong *)classes == 0x0101010101010101ul * CLASS_SOLID;
     bool solid = true;
-    EACH (word, LANES / 8)
-        solid &= ((global const ulong *)classes)[word] == 0x0101010101010101ul * CLASS_SOLID;
+    EACH (k, LANES)
+        solid &= classes[k] == CLASS_SOLID;
     return solid;
 }
 

@@ -28,7 +28,7 @@ static void set_pitches(struct placement *storage, int dimensions, int slots, co
     int64_t cells = storage->plane_pitch * (storage->extent[2] + 2 * margin) + 2 * margin * line;
     storage->slot_pitch = round_up(cells, SEGMENT_CELLS);
     /* Values a power of two apart would fight for one set of a CPU's cache, or one channel of a GPU's memory. */
-    storage->value_pitch = round_up(storage->slot_pitch * slots, 1024) + (margin ? 13 * line : 1088);
+    storage->value_pitch = round_up(storage->slot_pitch * slots, 1024) + (margin ? 29 * line : 1088);
 }
 
 uint64_t storage_part_bytes(const struct placement *storage, int part)

@@ -22,9 +22,24 @@ static void blocks_and_wedges_wrap_round_periodic_axes(G_GNUC_UNUSED void **stat
     device_close(&device);
 }
 
+/* SSE and NEON hold two doubles, and AVX-512 sixteen floats. */
+static void vectors_of_any_width_pass_over_solids(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device(NULL);
+    struct trial trial = {SCENE_ARRAY, STENCIL_D2Q9, .cells = {53, 47}, .steps = 5,
+                          .choices.schedule = SCHEDULE_WAVEFRONT};
+    device.info.vector_floats = 16;
+    assert_true(trials_check(&trial, &device));
+    device.info.vector_floats = 4;
+    trial.choices.precision = PRECISION_DOUBLE;
+    assert_true(trials_check(&trial, &device));
+    device_close(&device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_reference),
+                                       cmocka_unit_test(vectors_of_any_width_pass_over_solids),
                                        cmocka_unit_test(blocks_and_wedges_wrap_round_periodic_axes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
