@@ -68,5 +68,6 @@ bool plan_choose(struct plan *plan, const struct form *form, int slots, const st
 /* The next plan to try after the device has refused this one's kernels; false if there is none. */
 bool plan_retreat(struct plan *plan, const struct device_info *device);
 
-/* Why a schedule cannot run a form with a layout, on any device; NULL if it can. */
-const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout);
+/* Why a schedule cannot run a form with a layout; NULL if it can. Without a device, the answer holds for all. */
+const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout,
+                           const struct device_info *device);
