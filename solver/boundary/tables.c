@@ -103,7 +103,7 @@ void tables_build(struct tables *tables, const struct problem *problem, const st
     if (plan->storage.in_place)
         runs_build(tables);
     tallies_build(tables);
-    if (plan->form.pressure_openings && !plan->form.timed_pressure)
+    if (form_absorbs(&plan->form))
         openings_build(tables);
     probes_build(tables);
 

@@ -18,6 +18,12 @@ int division_adaptation_steps(const struct grid *grid)
     return side < 128 ? 24 : side < 256 ? 48 : 96;
 }
 
+/* The first refusal costs a march its extra local memory, and each one after that halves the work-group. */
+static int group_allowed(const struct plan *plan, const struct device_info *device, size_t wanted)
+{
+    return (int)MIN(wanted, device->max_group) >> MAX(plan->caution - 1, 0);
+}
+
 /* ---- march ---- */
 
 enum { REGISTERS_A_UNIT = 65536, WARP = 32 };
@@ -67,14 +73,14 @@ static double march_cost(const struct plan *plan, const struct division *divisio
  */
 static void try_tile(struct plan *plan, struct capacity capacity, int columns, int rows, double *best)
 {
-    enum { LONGEST_WALK = 128, MOST_WALKS = 65535 };
+    enum { LONGEST_WALK = 128 };
     const int *extent = plan->storage.extent;
     struct division trial = plan->division;
     trial.tile[0] = columns;
     trial.tile[1] = rows;
     trial.tiles[0] = (int)divide_up(extent[0], columns - 2 * trial.depth);
     trial.tiles[1] = has_rows(plan) ? (int)divide_up(extent[1], rows - 2 * trial.depth) : 1;
-    int shortest = (int)divide_up(extent[2], MOST_WALKS);
+    int shortest = (int)divide_up(extent[2], MOST_GROUPS);
     for (trial.walk = shortest; trial.walk <= MAX(shortest, MIN(extent[2], LONGEST_WALK)); trial.walk++) {
         double cost = march_cost(plan, &trial, capacity);
         if (cost < *best) {
@@ -102,7 +108,7 @@ static bool arrange_march(struct plan *plan, const struct device_info *device)
                                 .resident =
                                     CLAMP(REGISTERS_A_UNIT / (int)round_up(registers, 8) / 128 * 128, 256, 1024)};
     size_t widest = has_rows(plan) ? capacity.resident : MIN(division->depth > 4 ? 128 : 288, capacity.resident);
-    capacity.items = (int)MIN(widest, device->max_group) >> MAX(plan->caution - 1, 0);
+    capacity.items = group_allowed(plan, device, widest);
 
     /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
     uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;
@@ -160,11 +166,8 @@ static void arrange_sums(struct plan *plan, const struct device_info *device)
 
 bool division_arrange(struct plan *plan, const struct device_info *device)
 {
-    int items = (int)MIN(device->is_cpu                       ? 16
-                         : plan->schedule == SCHEDULE_INPLACE ? 256
-                                                              : 128,
-                         device->max_group) >>
-                MAX(plan->caution - 1, 0);
+    size_t on_gpu = plan->schedule == SCHEDULE_INPLACE ? 256 : 128;
+    int items = group_allowed(plan, device, device->is_cpu ? 16 : on_gpu);
     plan->division = (struct division){.on_cpu = device->is_cpu, .depth = 1, .lanes = 1, .items = MAX(items, 1)};
     arrange_sums(plan, device);
     if (plan->schedule == SCHEDULE_WAVEFRONT)

@@ -72,7 +72,7 @@ static void emit_switches(GString *text, const struct plan *plan)
     define(text, "CURVED", form->curved);
     define(text, "MASS_FIX", form->curved && !openings);
     define(text, "OPENINGS", openings);
-    define(text, "ABSORBING", form->pressure_openings && !form->timed_pressure);
+    define(text, "ABSORBING", form_absorbs(form));
     define(text, "TIMED_PRESSURE", form->timed_pressure);
     define(text, "MODULATED", form->modulated);
     define_scalar(text, plan, "ROOT_THREE", sqrt(3));

@@ -99,7 +99,7 @@ char *generate_exported_source(const struct plan *plan, enum target target, cons
     GString *text = g_string_new(NULL);
     emit_common(text, plan, target == TARGET_C ? "prelude/c.h" : "prelude/cuda.h", 1);
     INCLUDE(text, "schedules/plain.cl", "measure/cell.cl", "measure/transfer.cl");
-    if (plan->form.pressure_openings && !plan->form.timed_pressure)
+    if (form_absorbs(&plan->form))
         INCLUDE(text, "measure/adapt.cl");
     /* A macro cannot remove this word: CUDA's __global__ expands to it. */
     g_string_replace(text, "global ", "", 0);

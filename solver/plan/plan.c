@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_CAUTION = 3, MOST_SLOTS = 1024 };
+enum { MOST_SLOTS = 1024 };
 
 const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout,
                            const struct device_info *device)

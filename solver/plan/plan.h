@@ -20,7 +20,17 @@ struct form {
 struct form form_of(const struct problem *problem);
 bool form_equal(const struct form *a, const struct form *b);
 
-enum { MAX_PARTS = 8 };
+/* Whether it has openings that absorb sound, and so adapt between passes. */
+static inline bool form_absorbs(const struct form *form)
+{
+    return form->pressure_openings && !form->timed_pressure;
+}
+
+enum {
+    MAX_PARTS = 8,
+    MOST_CAUTION = 3,
+    MOST_GROUPS = 65535, /* that a launch may have along its second axis */
+};
 
 /* Where values lie in memory. Its three axes are columns, rows and planes, from the fastest; 2D has one row. */
 struct placement {

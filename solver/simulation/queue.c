@@ -43,7 +43,7 @@ static bool plan_uses(const struct plan *plan, enum kernel kernel)
         return plan->schedule == SCHEDULE_INPLACE;
     case KERNEL_SURVEY:
     case KERNEL_ADAPT:
-        return plan->form.pressure_openings && !plan->form.timed_pressure;
+        return form_absorbs(&plan->form);
     case KERNEL_SURFACES:
         return plan->form.bodies || plan->form.velocity_openings || plan->form.pressure_openings || plan->form.heat;
     case KERNEL_MEANS:
@@ -85,7 +85,6 @@ static bool bind_common(struct simulation *simulation, struct error *error)
 
 static void size_launch(const struct plan *plan, struct launch launch, size_t groups[3], size_t items[3])
 {
-    enum { MOST_GROUPS = 65535 };
     const struct division *division = &plan->division;
     const int *extent = plan->storage.extent;
     enum span span = kernel_infos[launch.kernel].span;

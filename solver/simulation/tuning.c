@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_CANDIDATES = 8, MOST_CAUTION = 3, MOST_DEPTH = 96 };
+enum { MOST_CANDIDATES = 8, MOST_DEPTH = 96 };
 
 static const double SECONDS_A_PLAN = 0.4;
 /* A smaller gain than this may be noise. */
