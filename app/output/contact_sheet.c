@@ -114,13 +114,17 @@ static bool save_page(const char *path, const struct contact_sheet *sheet, const
     return canvas_save(&canvas, &(struct picture_file){.path = path}, error);
 }
 
+char *page_name(const char *stem, int page)
+{
+    return page ? g_strdup_printf("%s.%d.png", stem, page + 1) : g_strconcat(stem, ".png", NULL);
+}
+
 bool contact_sheet_save(const char *stem, const struct contact_sheet *sheet, struct error *error)
 {
     struct sheet_layout layout = survey(sheet);
     bool ok = true;
     for (int first = 0; ok && layout.tiles && first < sheet->count; first += CONTACT_SHEET_TILES) {
-        int page = first / CONTACT_SHEET_TILES + 1;
-        g_autofree char *path = page == 1 ? g_strconcat(stem, ".png", NULL) : g_strdup_printf("%s-%d.png", stem, page);
+        g_autofree char *path = page_name(stem, first / CONTACT_SHEET_TILES);
         ok = save_page(path, sheet, &layout, first, MIN(sheet->count - first, CONTACT_SHEET_TILES), error);
     }
     return ok;

@@ -16,5 +16,7 @@ struct contact_sheet {
     void *context;
 };
 
-/* Writes STEM.png, and STEM-2.png and so on past CONTACT_SHEET_TILES points; nothing if no point has a tile. */
+/* STEM.png, STEM.2.png and so on, for pages from 0; g_free it. No image's name has a dot, so none can take these. */
+char *page_name(const char *stem, int page);
+/* Writes a page for each CONTACT_SHEET_TILES points; nothing if no point has a tile. */
 bool contact_sheet_save(const char *stem, const struct contact_sheet *sheet, struct error *error);

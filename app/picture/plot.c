@@ -35,13 +35,25 @@ static struct range without_start(const struct plot *plot, struct range whole)
     return (struct range){fmax(whole.low, later.low - room), fmin(whole.high, later.high + room)};
 }
 
+/* Whether values spread over decades. One that is zero but for rounding would do so too, far below all the others. */
+static bool spans_decades(const struct plot *plot, int axis, struct range range)
+{
+    if (!(range.low > 0 && range.high >= 30 * range.low))
+        return false;
+    double next = range.high;
+    for (const struct curve *curve = plot->curves; curve < plot->curves + plot->curve_count; curve++)
+        for (size_t i = 0; i < curve->count; i++)
+            if (coordinate(curve, axis, i) > 10 * range.low)
+                next = fmin(next, coordinate(curve, axis, i));
+    return axis == 0 || next < 1000 * range.low || range.high >= 30 * next;
+}
+
 static struct axis axis_for(const struct plot *plot, int a)
 {
     enum axis_scale scale = a ? plot->y_scale : plot->x_scale;
     struct range range = range_of(plot, a, 0, false), positive = range_of(plot, a, 0, true);
     struct axis axis = {.label = a ? plot->y_label : plot->x_label};
-    axis.log = scale == AXIS_LOG ? positive.low <= positive.high
-                                 : scale == AXIS_AUTO && range.low > 0 && range.high >= 30 * range.low;
+    axis.log = scale == AXIS_LOG ? positive.low <= positive.high : scale == AXIS_AUTO && spans_decades(plot, a, range);
     if (axis.log)
         range = (struct range){log(fmax(positive.low, 1e-250)), log(CLAMP(positive.high, 1e-250, 1e250))};
     else if (range.low > range.high)

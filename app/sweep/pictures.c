@@ -95,7 +95,7 @@ static double result_of(const struct row *row, const char *quantity)
     return is_good(row) ? row_value(row, quantity) : NAN;
 }
 
-/* What a study is usually about comes first, then means, then the rest. */
+/* What a study is usually about comes first, then means, then forces, then the rest. */
 static int rank_of(const char *quantity)
 {
     static const char *const wanted[] = {"*.cd", "*.cl", "*.nusselt", "*.strouhal", "permeability", NULL};
@@ -104,7 +104,7 @@ static int rank_of(const char *quantity)
     for (const char *const *pattern = wanted; *pattern; pattern++)
         if (g_pattern_match_simple(*pattern, name))
             return is_mean ? 0 : 1;
-    return is_mean ? 2 : 3;
+    return is_mean ? 2 : g_pattern_match_simple("*.f?", name) || strstr(name, ".torque") ? 3 : 4;
 }
 
 static int compare_ranks(const void *a, const void *b)
@@ -158,7 +158,7 @@ static bool save_page(const struct table *table, const struct curves *curves, ch
     g_autofree double *y = g_new(double, count * table->points->count);
     for (int i = 0; i < count; i++)
         plots[i] = make_plot(table, curves, quantities[i], lines[i], y + i * table->points->count);
-    g_autofree char *name = page ? g_strdup_printf("sweep.%d.png", page + 1) : g_strdup("sweep.png");
+    g_autofree char *name = page_name("sweep", page);
     g_autofree char *path = g_build_filename(table->folder, name, NULL);
     return folder_reserve(table->folder, name, error) &&
            plot_save(path, case_name(table->points->file), plots, count, error);
@@ -193,16 +193,15 @@ static void describe_tile(void *context, int point, char **folder, char **captio
 bool pictures_save_sheet(const struct table *table, const char *image, struct error *error)
 {
     const struct points *points = table->points;
+    g_autofree char *stem = g_strconcat("sweep-", image, NULL), *path = g_build_filename(table->folder, stem, NULL);
     for (int page = 0; page * CONTACT_SHEET_TILES < points->count; page++) {
-        g_autofree char *name =
-            page ? g_strdup_printf("sweep-%s-%d.png", image, page + 1) : g_strdup_printf("sweep-%s.png", image);
+        g_autofree char *name = page_name(stem, page);
         if (!folder_reserve(table->folder, name, error))
             return false;
     }
-    g_autofree char *stem = g_strdup_printf("%s/sweep-%s", table->folder, image);
     int fastest = (int)points->keys[points->key_count - 1].texts->len;
     struct contact_sheet sheet = {case_name(points->file), image,
                                   points->count,           fastest > 1 && fastest < points->count ? fastest : 0,
                                   describe_tile,           (void *)table};
-    return contact_sheet_save(stem, &sheet, error);
+    return contact_sheet_save(path, &sheet, error);
 }

@@ -167,6 +167,13 @@ def test_a_sweep_has_a_contact_sheet_on_one_scale(lbmsim):
     assert note(results / "point-0002" / "a.png", "Range")[1] < 0.3
 
 
+def test_a_second_sheet_is_not_another_images_first(lbmsim):
+    images = "[image.a]\nbare = yes\n[image.a-2]\nbare = yes\n[vtk]\nfields = none\n"
+    results = lbmsim.run(lbmsim.cavity + images, "run.until=2 steps", "sweep.fluid.reynolds=linspace(10, 20, 101)")
+    heights = {path.name: len(pixels(path)) for path in results.glob("sweep-*")}
+    assert heights["sweep-a.png"] == heights["sweep-a-2.png"] > heights["sweep-a.2.png"] == heights["sweep-a-2.2.png"]
+
+
 @pytest.mark.skipif(not shutil.which("pngcheck"), reason="pngcheck is not installed")
 def test_pngcheck_accepts_every_kind_of_picture(lbmsim):
     images = (
