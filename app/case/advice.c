@@ -6,14 +6,34 @@
 
 #define FAST 0.2 /* a lattice speed at which compressibility errors reach several percent */
 
-#define WEAK                                                                                                           \
-    1e-4 /* a drive that adds less of the speed in a step is rounded away by floats before the flow is steady */
+/* A drive that adds less of the speed in a step is rounded away by floats before the flow is steady. */
+#define WEAK 1e-4
 #define LAMINAR 2000 /* a Reynolds number below which no unsteadiness keeps that rounding unbiased */
 
 enum { FEWEST_CELLS_ACROSS = 10, MOST_BODIES_ADVISED_ON = 8 };
 
+/* A file's own coordinates seldom suit the domain, and a part that is half outside still runs. */
+static void advise_on_placing(struct setup *setup, const struct body *body)
+{
+    const struct body_settings *keys = body->settings;
+    if (body->shape.kind != SHAPE_MESH || body->shape.invert || keys->center.given || keys->offset.given)
+        return;
+    const struct grid *grid = &setup->problem.grid;
+    double min[3], max[3], inside = 1;
+    shape_bounds(&body->shape, min, max);
+    for (int a = 0; a < grid->dimensions; a++)
+        if (!grid->periodic[a] && (min[a] > 0 || max[a] < grid->cells[a]))
+            inside *= 1 - (fmax(-min[a], 0) + fmax(max[a] - grid->cells[a], 0)) / fmax(max[a] - min[a], 1);
+    if (inside < 0.75)
+        setup_warn(setup,
+                   "body %s lies where its file has it, with %.0f%% of its bounding box outside the domain; "
+                   "place it with center or offset",
+                   keys->block.name, 100 * (1 - inside));
+}
+
 static void advise_on_body(struct setup *setup, int body)
 {
+    advise_on_placing(setup, &setup->state->bodies[body]);
     const struct surface *surface = &setup->problem.surfaces[body_surface(setup, body)];
     const struct surface_survey *survey = &setup->state->survey[body_surface(setup, body)];
     double across = shape_length(surface->shape);
@@ -140,6 +160,9 @@ static bool advise_on_precision(struct setup *setup, struct error *error)
     const struct value *precision = &setup->state->settings.lattice->precision;
     double speed = setup_lattice_speed(setup), dt = setup->units.dt;
     double force = vector_length(setup->fluid.drive) * dt * dt / setup->units.dx;
+    double shearing = setup->state->drives.force == 0 ? drives_settling_time(setup) : 0;
+    if (shearing > 0)
+        force = speed * dt / shearing;
     bool weakly_forced = force > 0 && force < WEAK * speed;
     if (precision->choice == PRECISION_FIXED16 && (speed < 0.02 || speed > FAST * (1 + 1e-9)))
         return value_fail(precision, error,
@@ -167,6 +190,37 @@ bool advise_on_lattice(struct setup *setup, struct error *error)
         return false;
     advise_on_resolution(setup);
     return true;
+}
+
+/* An inlet's ramp is not in the case, so nothing else tells that a short run never reached the velocity given. */
+static void advise_on_ramps(struct setup *setup)
+{
+    const struct requests *requests = &setup->requests;
+    bool averages = requests->average.on && requests->average.from < requests->run.steps;
+    double step = (double)(averages ? requests->average.from : requests->run.steps);
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct surface *surface = &setup->problem.surfaces[s];
+        if (surface->kind != SURFACE_VELOCITY || setup->state->conditions[s].modulation)
+            continue;
+        double reached = function_at(&surface->modulation, (double[3]){step});
+        if (reached < 0.99) {
+            setup_warn(setup,
+                       "inlet %s rises to its velocity until time %.3g, and has only %.0f%% of it when %s; "
+                       "choose a later time, or start from an initial.velocity",
+                       surface->name, RAMP_TIMES * setup->state->flow_time, 100 * reached,
+                       averages ? "[average] starts" : "the run ends");
+            return;
+        }
+    }
+}
+
+void advise_on_timing(struct setup *setup)
+{
+    advise_on_ramps(setup);
+    if (setup->problem.smagorinsky > 0 && !setup->state->settings.run->until.given &&
+        cell_reynolds(setup) > cell_reynolds_limit(setup))
+        setup_warn(setup, "a turbulent flow never becomes steady, so this run is likely to go on to its limit; "
+                          "give run.until a duration, and average.from for the means");
 }
 
 char *setup_remedy(const struct setup *setup, enum trouble trouble, double peak_speed)

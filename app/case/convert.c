@@ -3,7 +3,6 @@
 #include <math.h>
 
 /* Inlets start smoothly over this many flow times, so that they send no shock down the box. */
-#define RAMP_TIMES 5
 
 struct converted {
     struct formula *formula;

@@ -189,6 +189,22 @@ static double forced_speed(const struct setup *setup)
     return speed;
 }
 
+double drives_settling_time(const struct setup *setup)
+{
+    const struct drives *drives = &setup->state->drives;
+    const bool *periodic = setup->problem.grid.periodic;
+    if (drives->inlet_speed > 0 || setup->problem.smagorinsky > 0)
+        return 0;
+    if (drives->force > 0)
+        return forced_speed(setup) / drives->force;
+    /* Between walls across one axis alone, no eddy spreads a wall's speed. */
+    double gap = domain_shortest_side(setup);
+    bool parallel =
+        periodic[0] + periodic[1] + (setup->units.dimensions == 3 && periodic[2]) == setup->units.dimensions - 1;
+    return drives->wall_speed > 0 && parallel && !setup->state->body_count ? gap * gap / (8 * setup->fluid.viscosity)
+                                                                           : 0;
+}
+
 double drives_estimate_speed(const struct setup *setup)
 {
     const struct drives *drives = &setup->state->drives;

@@ -180,8 +180,8 @@ static const struct option heat_options[] = {
 static const struct option run_options[] = {
     {KEY(run, until, DURATION), .flags = SELECTOR | NOT_NEGATIVE, .choices = until_names, .preset = "steady",
      .help = "when to stop; `modulation` and `[average]` need a duration"},
-    {KEY(run, limit, DURATION), .flags = POSITIVE, .variants = BIT(RUN_STEADY), .otherwise = "500 length/velocity",
-     .help = "when to give up as `not-steady`"},
+    {KEY(run, limit, DURATION), .flags = POSITIVE, .variants = BIT(RUN_STEADY),
+     .otherwise = "500 length/velocity, or more in a fast channel", .help = "when to give up as `not-steady`"},
     {KEY(run, tolerance, NUMBER), .flags = POSITIVE, .variants = BIT(RUN_STEADY), .most = 1,
      .otherwise = "1e-5; looser for `fixed16`", .help = "relative change over one flow time that counts as steady"},
     {0},

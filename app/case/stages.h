@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+/* The flow times over which an inlet with no modulation rises to its velocity. */
+enum { RAMP_TIMES = 5 };
+
 struct tally {
     double low, high, sum;
     int64_t count; /* of the terms in `sum` */
@@ -125,6 +128,8 @@ static inline double tally_peak(const struct tally *tally)
 void drives_measure(struct setup *setup);
 /* The speed that a force, a pressure or buoyancy is likely to give the fluid; 0 if there is none. */
 double drives_estimate_speed(const struct setup *setup);
+/* The time that viscosity takes to carry the walls' drag across a driven or sheared channel; 0 for other flows. */
+double drives_settling_time(const struct setup *setup);
 /* Whether a force drives the fluid with no wall to hold it back. */
 bool drives_are_unchecked(const struct setup *setup);
 
@@ -154,6 +159,7 @@ bool names_check(const struct settings *settings, struct error *error);
 void advise_on_geometry(struct setup *setup);
 /* Fails for what cannot give a right answer. */
 bool advise_on_lattice(struct setup *setup, struct error *error);
+void advise_on_timing(struct setup *setup);
 
 static inline double setup_lattice_speed(const struct setup *setup)
 {

@@ -49,7 +49,9 @@ static bool resolve_run(struct setup *setup, struct error *error)
     bool fixed16 = setup->problem.choices.precision == PRECISION_FIXED16;
     double dt = setup->units.dt, noise = FIXED16_TOLERANCE * 0.1 / setup_lattice_speed(setup);
     run->steady = keys->until.choice == RUN_STEADY;
-    run->interval = aligned(setup->state->flow_time / dt * (fixed16 ? FIXED16_INTERVALS : 1));
+    /* A fast channel changes so little in a flow time that it would pass for steady while still far from it. */
+    double interval = fmax(setup->state->flow_time, run->steady ? drives_settling_time(setup) / 10 : 0);
+    run->interval = aligned(interval / dt * (fixed16 ? FIXED16_INTERVALS : 1));
     run->tolerance = keys->tolerance.given ? keys->tolerance.number : fixed16 ? noise : TOLERANCE;
     if (run->steady && fixed16 && run->tolerance < noise / 3)
         setup_warn(setup, "the noise of fixed16 will keep the residual above run.tolerance = %g; leave that key out",
@@ -61,7 +63,8 @@ static bool resolve_run(struct setup *setup, struct error *error)
     const struct fluid *fluid = &setup->fluid;
     double side = domain_longest_side(setup);
     double diffusion = setup->problem.heat.on ? fmin(fluid->viscosity, fluid->diffusivity) : fluid->viscosity;
-    double limit = 500 * fmin(setup->reference.length / setup->reference.velocity, 0.1 * side * side / diffusion) / dt;
+    double limit = 500 * fmin(setup->reference.length / setup->reference.velocity, 0.1 * side * side / diffusion);
+    limit = fmax(limit, 20 * drives_settling_time(setup)) / dt;
     run->steps = (int64_t)fmin(round(fmax(limit, 50 * (double)run->interval)), (double)LIMIT_STEPS);
     return true;
 }
@@ -103,6 +106,7 @@ bool timing_resolve(struct setup *setup, struct error *error)
     struct requests *requests = &setup->requests;
     if (!resolve_run(setup, error) || !resolve_history(setup, error))
         return false;
+    advise_on_timing(setup);
     for (int i = 0; i < settings_count(settings, SECTION_IMAGE); i++) {
         const struct image_settings *image = settings_get(settings, SECTION_IMAGE, i);
         if (!resolve_frames(setup, &image->every, &requests->images[i].every, error))

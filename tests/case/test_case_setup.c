@@ -89,6 +89,28 @@ static void a_viscous_flow_keeps_tau_at_one(G_GNUC_UNUSED void **state)
     setup_close(setup);
 }
 
+static void a_sheared_channel_is_given_time_and_digits_to_settle(G_GNUC_UNUSED void **state)
+{
+    struct setup *setup = built(CAVITY, "domain.periodic=x", "fluid.reynolds=1000");
+    assert_near(units_time(&setup->units, setup->requests.run.steps), 2500, 0.01);
+    assert_near(units_time(&setup->units, setup->requests.run.interval), 12.5, 0.1);
+    assert_int_equal(setup->problem.choices.precision, PRECISION_DOUBLE);
+    setup_close(setup);
+}
+
+static void a_run_that_cannot_show_the_flow_is_warned_of(G_GNUC_UNUSED void **state)
+{
+    struct setup *setups[] = {built(CYLINDER, "run.until=1"), built(CYLINDER, "run.until=5", "average.from=1"),
+                              built(CYLINDER, "fluid.viscosity=1e-6", "lattice.smagorinsky=0.1"),
+                              built(CHANNEL, "run.until=1", "initial.velocity=6*y*(1 - y), 0")};
+    assert_true(remarks_have(setups[0]->warnings, "until time 2, and has only 50% of it when the run ends"));
+    assert_true(remarks_have(setups[1]->warnings, "50% of it when [average] starts"));
+    assert_true(remarks_have(setups[2]->warnings, "never becomes steady"));
+    assert_int_equal(setups[3]->warnings->len, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(setups); i++)
+        setup_close(setups[i]);
+}
+
 static void an_inlet_sets_the_scales_and_ramps_up(G_GNUC_UNUSED void **state)
 {
     struct setup *setup = built(CYLINDER);
@@ -316,6 +338,8 @@ int main(void)
         cmocka_unit_test(the_grid_has_cubic_cells),
         cmocka_unit_test(the_first_stage_knows_the_form_of_any_grid),
         cmocka_unit_test(a_viscous_flow_keeps_tau_at_one),
+        cmocka_unit_test(a_sheared_channel_is_given_time_and_digits_to_settle),
+        cmocka_unit_test(a_run_that_cannot_show_the_flow_is_warned_of),
         cmocka_unit_test(an_inlet_sets_the_scales_and_ramps_up),
         cmocka_unit_test(the_peak_counts_modulation_and_throats),
         cmocka_unit_test(sound_keeps_up_with_an_oscillating_opening),

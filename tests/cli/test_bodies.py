@@ -61,6 +61,13 @@ angle = {angle}
     assert lbmsim.summary()["lattice"]["solid_cells"] == 8**3
 
 
+def test_a_mesh_that_was_not_placed_is_warned_of(lbmsim):
+    lbmsim.write("rod.stl", stl(prism([(-5, -5), (5, -5), (5, 5), (-5, 5)])))
+    lbmsim.write("case.ini", f"{CHANNEL}{STREAM}shape = mesh\nfile = rod.stl\nfit = 0.8\n")
+    assert "with 75% of its bounding box outside the domain" in lbmsim("check", "case.ini").stderr
+    assert "warning" not in lbmsim("check", "case.ini", "-s", "body.part.center=2, 0").stderr
+
+
 def test_a_mesh_has_the_forces_of_the_shape_that_it_follows(lbmsim):
     angles = np.linspace(0, 2 * np.pi, 200, endpoint=False)
     lbmsim.write("rod.stl", stl(prism(list(zip(2000 + 200 * np.cos(angles), 430 + 200 * np.sin(angles), strict=True)))))

@@ -54,6 +54,13 @@ def test_poiseuille_flow_converges_at_second_order(lbmsim):
     assert np.log2(errors[0] / errors[1]) == pytest.approx(2, abs=0.15)
 
 
+def test_a_channel_at_re_1000_settles_within_the_default_limit(lbmsim):
+    case = (CASES / "channel.ini").read_text()
+    summary = lbmsim.summary(lbmsim.run(case, "fluid.viscosity=0.001", "fluid.acceleration=0.008, 0"))
+    assert summary["status"] == "steady"
+    assert summary["results"]["bulk.ux"] == pytest.approx(2 / 3, rel=1.5e-3)
+
+
 def test_decaying_vortices_converge_at_second_order(lbmsim):
     errors = []
     for cells in (32, 64):
