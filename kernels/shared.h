@@ -58,6 +58,7 @@ struct move {
     unsigned parity; /* which copy holds the state, or in place whether an odd number of steps is done */
     unsigned drives; /* the first of count + 1 rows of modulation factors, one row a step */
     unsigned step;
+    int first_plane, end_plane; /* where a lattice has halos, the planes to work on */
 };
 
 /* A class below CLASS_RANKED is itself the number of a pattern. The others count on from their segment's,

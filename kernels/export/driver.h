@@ -30,7 +30,7 @@ kernel void read_cells(LATTICE_PARAMETERS, real *flow, unsigned first, unsigned 
 static struct move move_of(const struct lbm *lbm, unsigned count)
 {
     unsigned row = lbm->step < DRIVE_ROWS ? (unsigned)lbm->step : DRIVE_ROWS - 1;
-    struct move move = {count, (unsigned)(lbm->step % 2), row * lbm->member.drive_count, (unsigned)lbm->step};
+    struct move move = {count, (unsigned)(lbm->step % 2), row * lbm->member.drive_count, (unsigned)lbm->step, 0, 0};
     return move;
 }
 

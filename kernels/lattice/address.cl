@@ -29,6 +29,10 @@ struct lattice {
 #define TABLE(lattice, type, table)                                                                                    \
     ((global type *)((lattice)->tables + (size_t)(lattice)->member.table_start[table] * TABLE_UNIT))
 
+/* A rank's slab has HALOS of its neighbours' planes, and its launches each take some of the planes. */
+#define FIRST_PLANE(lattice) (HALOS ? (lattice)->move.first_plane : 0)
+#define END_PLANE(lattice) (HALOS ? (lattice)->move.end_plane : EXTENT[2])
+
 INLINE struct lattice lattice_open(global stored *const *buffers, global char *tables, global const scalar *drives,
                                    struct member member, struct move move, unsigned slot)
 {

@@ -4,11 +4,11 @@
 
 #define CELL_SLOT (get_global_id(2) % SLOTS)
 
-INLINE bool place_of_item(int at[3])
+INLINE bool place_of_item(const struct lattice *lattice, int at[3])
 {
     unsigned item = (unsigned)get_global_id(0);
     at[0] = (int)(item % EXTENT[0]);
     at[1] = (int)(item / EXTENT[0]);
-    at[2] = (int)(get_global_id(1) + get_global_id(2) / SLOTS * get_global_size(1));
-    return at[1] < EXTENT[1] && at[2] < EXTENT[2];
+    at[2] = FIRST_PLANE(lattice) + (int)(get_global_id(1) + get_global_id(2) / SLOTS * get_global_size(1));
+    return at[1] < EXTENT[1] && at[2] < END_PLANE(lattice);
 }

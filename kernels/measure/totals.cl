@@ -8,9 +8,11 @@ struct visit {
 
 INLINE struct visit visit_start(const struct lattice *lattice)
 {
-    ulong rows = (ulong)EXTENT[1] * EXTENT[2], team = get_global_id(0) / TEAM_ITEMS;
+    unsigned first = (unsigned)FIRST_PLANE(lattice) * EXTENT[1];
+    ulong rows = (ulong)END_PLANE(lattice) * EXTENT[1] - first, team = get_global_id(0) / TEAM_ITEMS;
     unsigned teams = lattice->member.table_count[TABLE_TOTALS] / TEAM_ITEMS;
-    struct visit visit = {{0, 0, 0}, (unsigned)(rows * team / teams), (unsigned)(rows * (team + 1) / teams)};
+    struct visit visit = {
+        {0, 0, 0}, first + (unsigned)(rows * team / teams), first + (unsigned)(rows * (team + 1) / teams)};
     return visit;
 }
 

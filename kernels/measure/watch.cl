@@ -7,7 +7,7 @@ INLINE bool watch(const struct lattice *lattice, int turn, unsigned *index, offs
     *index = (unsigned)get_global_id(0) + turn * lattice->member.table_count[TABLE_RESIDUALS];
     if (*index >= lattice->member.table_count[TABLE_EARLIER])
         return false;
-    *cell = cell_of_number(*index * WATCH_STRIDE);
+    *cell = cell_of_number(WATCH_FIRST + *index * WATCH_STRIDE);
     observe(lattice, *cell, seen);
     seen[WATCHED_VALUES - 1] = seen[FLOW_TEMPERATURE];
     return !is_solid(lattice, *cell);

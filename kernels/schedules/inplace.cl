@@ -13,7 +13,7 @@ kernel void advance(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, CELL_SLOT);
     int at[3];
-    if (!place_of_item(at) || !lattice.move.count)
+    if (!place_of_item(&lattice, at) || !lattice.move.count)
         return;
     struct fluid fluid = fluid_of(&lattice.member);
     /* Without bodies a cut link ends in the margin, where nothing overwrites what was sent; plain ones need no list. */

@@ -135,11 +135,14 @@ INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned p
     }
 }
 
-/* One work-item a list. */
+/* One work-item a list. Where each row has one, only those of the move's planes count. */
 kernel void send(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
     unsigned list = (unsigned)get_global_id(0);
+    int plane = (int)(list / EXTENT[1]);
+    if (HALOS && ROW_LISTS && (plane < FIRST_PLANE(&lattice) || plane >= END_PLANE(&lattice)))
+        return;
     if (lattice.move.count && list + 1 < lattice.member.table_count[TABLE_LISTS])
         send_list(&lattice, list, lattice.move.parity, 0);
 }

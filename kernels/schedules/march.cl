@@ -249,9 +249,9 @@ INLINE void march(const struct lattice *lattice, local real *shared)
             levels[step].rising[i] = 0;
         levels[step].tag = CLASS_SOLID;
     }
-    int lag = ONE_PLANE ? 0 : depth, first = (int)get_group_id(1) * WALK_PLANES;
+    int lag = ONE_PLANE ? 0 : depth, first = FIRST_PLANE(lattice) + (int)get_group_id(1) * WALK_PLANES;
     int start = PERIODIC[2] ? first - lag : max(first - lag, 0);
-    int end = depth ? min(first + WALK_PLANES, EXTENT[2]) + lag : start;
+    int end = depth ? min(first + WALK_PLANES, END_PLANE(lattice)) + lag : start;
     int turn = 0;
     struct fetched next;
     fetch_plane(lattice, &walker, start, &next);

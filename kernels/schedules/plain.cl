@@ -4,7 +4,7 @@ kernel void advance(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, CELL_SLOT);
     int at[3];
-    if (!place_of_item(at) || !lattice.move.count)
+    if (!place_of_item(&lattice, at) || !lattice.move.count)
         return;
     struct fluid fluid = fluid_of(&lattice.member);
     struct lattice next = lattice_next(&lattice);

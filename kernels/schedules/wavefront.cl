@@ -69,8 +69,9 @@ kernel void advance(LATTICE_PARAMETERS, int wedges)
     for (int block = 0; block < EXTENT[1] && depth; block += BLOCK_ROWS)
         for (int front = low; front < last; front++)
             for (int step = 0; step < depth; step++) {
-                int plane = front - step;
-                if ((plane < low + step) == wedges)
-                    update_block(&lattice, &fluid, block, plane < 0 ? plane + EXTENT[2] : plane, step);
+                int plane = front - step, wrapped = plane < 0 ? plane + EXTENT[2] : plane;
+                bool in_halo = HALOS && (wrapped < FIRST_PLANE(&lattice) || wrapped >= END_PLANE(&lattice));
+                if ((plane < low + step) == wedges && !(wedges && in_halo))
+                    update_block(&lattice, &fluid, block, wrapped, step);
             }
 }

@@ -112,7 +112,8 @@ void tables_build(struct tables *tables, const struct problem *problem, const st
         if (tables->rows[table])
             counts[table] = tables->rows[table]->len;
     counts[TABLE_MISMATCHES] = counts[TABLE_OPENINGS] * OPENING_PARTS;
-    counts[TABLE_EARLIER] = divide_up(grid_count(&problem->grid), facts_watch_stride(&problem->grid));
+    counts[TABLE_EARLIER] =
+        facts_watched_below(&problem->grid, plan->slab.end) - facts_watched_below(&problem->grid, plan->slab.first);
     counts[TABLE_WOBBLE] = counts[TABLE_EARLIER];
     counts[TABLE_TOTALS] = plan->division.sum_items;
     counts[TABLE_RESIDUALS] = divide_up((int64_t)counts[TABLE_EARLIER], WATCHED_RUN);

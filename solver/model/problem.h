@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver/model/function.h"
-#include "solver/model/grid.h"
+#include "solver/model/slab.h"
 #include "solver/model/stencil.h"
 
 #include <stddef.h>
@@ -106,7 +106,8 @@ struct problem {
     struct geometry geometry;
     const double (*probes)[3];
     int probe_count;
-    bool means; /* mean and rms fields are gathered */
+    bool means;                /* mean and rms fields are gathered */
+    const struct ranks *ranks; /* those that share the grid, each with its own slab of the geometry; NULL for one */
 };
 
 bool problem_starts_uniform(const struct problem *problem);

@@ -9,3 +9,20 @@ bool division_arrange(struct plan *plan, const struct device_info *device);
 int division_exchanged(const struct plan *plan);
 /* Steps between adaptations of absorbing openings. It depends on the grid alone, so that all plans give one flow. */
 int division_adaptation_steps(const struct grid *grid);
+
+/* ---- The parts of division_arrange ---- */
+
+enum { WARP = 32 };
+
+bool division_arrange_march(struct plan *plan, const struct device_info *device);
+void division_arrange_wavefront(struct plan *plan, const struct device_info *device);
+/* The first refusal costs a march its extra local memory, and each one after that halves the work-group. */
+int division_group_allowed(const struct plan *plan, const struct device_info *device, size_t wanted);
+/* The most steps that a pass may have. A halo is as deep as a pass, and comes from one neighbour; so a depth must not
+ * depend on the halos either. */
+int division_deepest(const struct plan *plan);
+
+static inline int division_own_planes(const struct plan *plan)
+{
+    return plan->storage.own.end - plan->storage.own.first;
+}

@@ -146,9 +146,9 @@ static void emit_movement(GString *text, const struct plan *plan)
         int a = storage->axis[m];
         axis[m] = a;
         extent[m] = storage->extent[m];
-        periodic[m] = plan->form.grid.periodic[a];
+        periodic[m] = plan->box.periodic[a];
         for (int side = 0; side < 2; side++)
-            mirror[2 * m + side] = plan->form.grid.mirror[2 * a + side] && !plan->form.grid.periodic[a];
+            mirror[2 * m + side] = plan->box.mirror[2 * a + side] && !plan->box.periodic[a];
         for (int i = 0; i < set->count; i++) {
             int c[3] = {set->c[i][0], set->c[i][1], set->c[i][2]};
             shift[3 * i + m] = c[a];
@@ -176,6 +176,7 @@ static void emit_storage(GString *text, const struct plan *plan)
 {
     const struct placement *storage = &plan->storage;
     define(text, "SLOTS", plan->slots);
+    define(text, "HALOS", plan_has_halos(plan));
     define(text, "IN_PLACE", storage->in_place);
     define(text, "STORES_MOMENTS", storage->moments);
     define(text, "FIXED16", plan->form.choices.precision == PRECISION_FIXED16);
@@ -197,25 +198,34 @@ static void emit_storage(GString *text, const struct plan *plan)
     }
 }
 
-int facts_watch_stride(const struct grid *grid)
+static int64_t watch_stride(const struct grid *grid)
 {
     /* Odd, and no divisor of a row, so that the watched cells do not line up with walls or with a checkerboard. */
-    int64_t cells = grid_count(grid);
-    int stride = (int)MAX(divide_up(cells, 1 << 18), MIN(divide_up(cells, 1 << 13), 11)) | 1;
+    int64_t cells = grid_count(grid), stride = MAX(divide_up(cells, 1 << 18), MIN(divide_up(cells, 1 << 13), 11)) | 1;
     while (stride > 1 && (grid->cells[0] % stride == 0 || stride % 3 == 0 || stride % 5 == 0))
         stride += 2;
     return stride;
 }
 
+int64_t facts_watched_below(const struct grid *grid, int plane)
+{
+    return divide_up(plane * slab_plane_cells(grid), watch_stride(grid));
+}
+
 void facts_emit_measuring(GString *text, const struct plan *plan)
 {
-    define(text, "WATCH_STRIDE", facts_watch_stride(&plan->form.grid));
+    const struct grid *grid = &plan->form.grid;
+    int64_t box_start = (plan->slab.first - plan->halo[0]) * slab_plane_cells(grid);
+    define(text, "WATCH_STRIDE", watch_stride(grid));
+    define(text, "WATCH_FIRST", facts_watched_below(grid, plan->slab.first) * watch_stride(grid) - box_start);
 }
 
 void facts_emit_schedule(GString *text, const struct plan *plan)
 {
     const struct division *division = &plan->division;
     define(text, "TEAM_ITEMS", division->team_items);
+    if (plan->storage.in_place)
+        define(text, "ROW_LISTS", plan->schedule == SCHEDULE_WAVEFRONT);
     if (plan->schedule == SCHEDULE_MARCH) {
         define(text, "ON_CPU", division->on_cpu);
         define(text, "ONE_PLANE", plan->storage.one_plane);

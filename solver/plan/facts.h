@@ -10,5 +10,5 @@ void facts_emit_schedule(GString *text, const struct plan *plan);
 void facts_emit_measuring(GString *text, const struct plan *plan);
 /* The functions that add populations to moments. */
 void sums_emit(GString *text, const struct plan *plan);
-/* Every `watch_stride`-th cell takes part in the steady and checkerboard tests. */
-int facts_watch_stride(const struct grid *grid);
+/* Evenly spaced cells take part in the steady and checkerboard tests; this many lie below a plane of the grid. */
+int64_t facts_watched_below(const struct grid *grid, int plane);

@@ -10,7 +10,8 @@ struct form form_of(const struct problem *problem)
                         .choices = problem->choices,
                         .smagorinsky = problem->smagorinsky > 0,
                         .heat = problem->heat.on,
-                        .means = problem->means};
+                        .means = problem->means,
+                        .ranks = problem->ranks};
     for (int a = 0; a < 3; a++)
         form.forced |= problem->acceleration[a] != 0 || (problem->heat.on && problem->heat.buoyancy[a] != 0);
     for (int s = 0; s < problem->surface_count; s++) {
@@ -31,5 +32,5 @@ bool form_equal(const struct form *a, const struct form *b)
     return SAME(grid.cells) && SAME(grid.periodic) && SAME(grid.mirror) && SAME(stencil) && SAME(collision) &&
            SAME(choices) && SAME(forced) && SAME(smagorinsky) && SAME(heat) && SAME(means) && SAME(bodies) &&
            SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) && SAME(modulated) &&
-           SAME(timed_pressure);
+           SAME(timed_pressure) && a->ranks == b->ranks;
 }

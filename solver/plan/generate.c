@@ -77,6 +77,8 @@ char *generate_source(const struct plan *plan)
     emit_common(text, plan, "prelude/opencl.h", plan->division.lanes);
     facts_emit_schedule(text, plan);
     INCLUDE(text, "lattice/lanes.cl", "measure/cell.cl", "measure/totals.cl");
+    if (plan_has_halos(plan))
+        INCLUDE(text, "measure/halo.cl");
     if (plan->storage.in_place)
         INCLUDE(text, "schedules/lists.cl");
     g_autofree char *schedule = g_strdup_printf("schedules/%s.cl", schedule_names[plan->schedule]);

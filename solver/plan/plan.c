@@ -16,6 +16,8 @@ const char *plan_objection(const struct form *form, enum schedule schedule, enum
         form->collision != COLLISION_REGULARIZED && form->choices.precision == PRECISION_DOUBLE)
         return "schedule = march can give a wrong flow on NVIDIA GPUs for 3D BGK or TRT in double precision; use "
                "schedule = plain or collision = regularized";
+    if (form->ranks && form->choices.order != ORDER_X_FASTEST)
+        return "order = x-slowest needs a single rank: slabs are cut along the last axis, which must be the slowest";
     if (layout == LAYOUT_PACKED && (schedule == SCHEDULE_INPLACE || schedule == SCHEDULE_WAVEFRONT))
         return "layout = packed needs schedule = plain or march: in place, a cell's values do not move together";
     if (form->choices.precision != PRECISION_FIXED16)
@@ -52,21 +54,52 @@ static const enum schedule *candidates(const struct form *form, const struct dev
 
 enum verdict { OBJECTED, GROUPS_TOO_SMALL, TOO_LARGE, ARRANGED };
 
+/* The box ends in a halo wherever the slab has a neighbour. */
+static void frame_box(struct plan *plan, int halo)
+{
+    const struct grid *grid = &plan->form.grid;
+    int a = slab_axis(grid);
+    plan->slab = slab_of(grid, plan->form.ranks);
+    plan->box = *grid;
+    plan->box.cells[a] = plan->slab.end - plan->slab.first;
+    plan->box.periodic[a] &= !plan_has_halos(plan);
+    for (int side = 0; side < 2; side++) {
+        bool at_face = side ? plan->slab.end == grid->cells[a] : plan->slab.first == 0;
+        bool has_neighbour = plan_has_halos(plan) && (grid->periodic[a] || !at_face);
+        plan->halo[side] = has_neighbour ? halo : 0;
+        plan->box.cells[a] += plan->halo[side];
+        plan->box.mirror[2 * a + side] &= !has_neighbour;
+    }
+}
+
+struct span plan_span(const struct plan *plan, int which)
+{
+    const struct grid *grid = &plan->form.grid;
+    int planes = grid->cells[slab_axis(grid)], own = plan->slab.end - plan->slab.first;
+    const int starts[] = {0, plan->halo[0], plan->halo[0] + own, plan->halo[0] + own + plan->halo[1]};
+    int first = (plan->slab.first - plan->halo[0] + starts[which] + planes) % planes;
+    return (struct span){{first, first + starts[which + 1] - starts[which]}, starts[which] - first};
+}
+
+static enum verdict fit(struct plan *plan, int halo, const struct device_info *device)
+{
+    frame_box(plan, halo);
+    return !storage_arrange(plan, device) ? TOO_LARGE : !division_arrange(plan, device) ? GROUPS_TOO_SMALL : ARRANGED;
+}
+
 /* Takes the first of `schedules` that works; otherwise says how close any came. */
 static enum verdict arrange(struct plan *plan, const enum schedule *schedules, const struct device_info *device)
 {
     enum verdict closest = OBJECTED;
-    for (; *schedules != SCHEDULE_AUTO; schedules++) {
+    for (; *schedules != SCHEDULE_AUTO && closest != ARRANGED; schedules++) {
         plan->schedule = *schedules;
         plan->layout = layout_for(&plan->form, plan->schedule);
         if (plan_objection(&plan->form, plan->schedule, plan->layout, device))
             continue;
-        if (!storage_arrange(plan, device))
-            closest = TOO_LARGE;
-        else if (!division_arrange(plan, device))
-            closest = MAX(closest, GROUPS_TOO_SMALL);
-        else
-            return ARRANGED;
+        enum verdict verdict = fit(plan, 0, device);
+        if (verdict == ARRANGED && plan_has_halos(plan))
+            verdict = fit(plan, plan->division.depth, device);
+        closest = MAX(closest, verdict);
     }
     return closest;
 }
@@ -80,13 +113,17 @@ static bool refuse_size(const struct plan *plan, const struct device_info *devic
         int middle = fits + (fails - fits) / 2;
         for (int a = 0; a < plan->form.grid.dimensions; a++)
             smaller.form.grid.cells[a] = (int)divide_up((int64_t)cells[a] * middle, cells[0]);
+        int *planes = &smaller.form.grid.cells[slab_axis(&plan->form.grid)];
+        *planes = MAX(*planes, ranks_count(plan->form.ranks));
         *(arrange(&smaller, candidates(&plan->form, device), device) == ARRANGED ? &fits : &fails) = middle;
     }
     g_autofree char *has = g_format_size(device->memory);
+    g_autofree char *shared = g_strdup_printf(" for each of %d ranks", ranks_count(plan->form.ranks));
     return error_set(error, ERROR_DEVICE,
-                     "%.4g million cells do not fit on %s, which has %s; the largest that fits has %d cells along x "
+                     "%.4g million cells do not fit on %s, which has %s%s; the largest that fits has %d cells along x "
                      "(domain.cells)",
-                     (double)grid_count(&plan->form.grid) / 1e6, device->name, has, fits);
+                     (double)grid_count(&plan->form.grid) / 1e6, device->name, has, plan_has_halos(plan) ? shared : "",
+                     fits);
 }
 
 /* Enough problems to fill the device; more would only lengthen the wait for the first results. */
@@ -109,6 +146,10 @@ bool plan_choose(struct plan *plan, const struct form *form, int slots, const st
                          "%s has no double precision; set lattice.precision = single, or choose another device with "
                          "--device",
                          device->name);
+    int axis = slab_axis(&form->grid);
+    if (ranks_count(form->ranks) > form->grid.cells[axis])
+        return error_set(error, ERROR_INPUT, "%d ranks cannot share %d cells along %c; start at most that many",
+                         ranks_count(form->ranks), form->grid.cells[axis], "xyz"[axis]);
     const enum schedule *schedules = candidates(form, device);
     enum verdict verdict;
     while ((verdict = arrange(plan, schedules, device)) == TOO_LARGE && plan->slots > 1)
@@ -135,4 +176,10 @@ bool plan_retreat(struct plan *plan, const struct device_info *device)
     else
         schedules++;
     return arrange(plan, schedules, device) == ARRANGED;
+}
+
+bool plan_limit_depth(struct plan *plan, int depth, const struct device_info *device)
+{
+    plan->wanted_depth = depth;
+    return arrange(plan, (enum schedule[]){plan->schedule, SCHEDULE_AUTO}, device) == ARRANGED;
 }

@@ -13,7 +13,8 @@ struct form {
     struct choices choices; /* as asked for */
     bool forced, smagorinsky, heat, means;
     bool bodies, curved, velocity_openings, pressure_openings, modulated;
-    bool timed_pressure; /* a pressure is modulated, so no opening may absorb sound */
+    bool timed_pressure;       /* a pressure is modulated, so no opening may absorb sound */
+    const struct ranks *ranks; /* unless NULL, the device has one slab of the grid */
 };
 
 /* Needs no geometry. */
@@ -35,7 +36,8 @@ enum {
 /* Where values lie in memory. Its three axes are columns, rows and planes, from the fastest; 2D has one row. */
 struct placement {
     int axis[3], extent[3];
-    bool one_plane; /* a small 2D lattice that marches has columns and rows instead */
+    struct slab own; /* the planes that are no halo */
+    bool one_plane;  /* a small 2D lattice that marches has columns and rows instead */
     int copies;
     bool in_place, moments;   /* moments: stored instead of the populations */
     int values, words;        /* of a cell: its numbers, and the words they are stored in */
@@ -66,10 +68,34 @@ struct plan {
     uint64_t device_bytes; /* of all slots, without the tables of cut links */
     int caution;           /* how many bolder divisions the device has refused */
     int wanted_depth;      /* steps in a pass, to be tried instead of the rule's; 0 for none */
+    struct slab slab;      /* the planes of the form's grid that the device computes */
+    int halo[2];           /* the planes of its neighbours that it keeps below and above: as many as a pass has steps */
+    struct grid box;       /* the slab with its halos; for a single rank, the grid */
     struct population_set set;
     struct placement storage;
     struct division division;
 };
+
+static inline bool plan_has_halos(const struct plan *plan)
+{
+    return plan->form.ranks != NULL;
+}
+
+static inline int64_t plan_own_cells(const struct plan *plan)
+{
+    return (plan->slab.end - plan->slab.first) * slab_plane_cells(&plan->form.grid);
+}
+
+/* Planes of the grid that lie together in the box, each at its own number plus `shift`. */
+struct span {
+    struct slab planes;
+    int shift;
+};
+
+enum { SPAN_BELOW, SPAN_OWN, SPAN_ABOVE, SPAN_COUNT };
+
+/* A halo that is not there has no planes. */
+struct span plan_span(const struct plan *plan, int which);
 
 /* The fastest plan for up to `slots` problems of a form; plan->slots says how many it takes at once. Refuses choices
  * that cannot be honoured (ERROR_INPUT) and a grid that does not fit the device (ERROR_DEVICE), before allocating. */
@@ -77,6 +103,8 @@ bool plan_choose(struct plan *plan, const struct form *form, int slots, const st
                  struct error *error);
 /* The next plan to try after the device has refused this one's kernels; false if there is none. */
 bool plan_retreat(struct plan *plan, const struct device_info *device);
+/* Keeps the schedule, but takes at most `depth` steps a pass; false if that does not fit. */
+bool plan_limit_depth(struct plan *plan, int depth, const struct device_info *device);
 
 /* Why a schedule cannot run a form with a layout; NULL if it can. Without a device, the answer holds for all. */
 const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout,

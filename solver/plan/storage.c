@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-static void order_axes(struct placement *storage, const struct form *form)
+static void order_axes(struct placement *storage, const struct plan *plan)
 {
+    const struct form *form = &plan->form;
     static const int orders[2][ORDER_COUNT][3] = {{{0, 2, 1}, {1, 2, 0}}, {{0, 1, 2}, {2, 1, 0}}};
     memcpy(storage->axis, orders[form->grid.dimensions - 2][form->choices.order], sizeof storage->axis);
     if (storage->one_plane) {
@@ -13,7 +14,8 @@ static void order_axes(struct placement *storage, const struct form *form)
         storage->axis[2] = 2;
     }
     for (int m = 0; m < 3; m++)
-        storage->extent[m] = form->grid.cells[storage->axis[m]];
+        storage->extent[m] = plan->box.cells[storage->axis[m]];
+    storage->own = (struct slab){plan->halo[0], storage->extent[2] - plan->halo[1]};
 }
 
 /* In place, the box has a margin of one cell, and its rows are whole vectors. */
@@ -41,7 +43,19 @@ uint64_t storage_part_bytes(const struct placement *storage, int part)
 uint64_t storage_mean_values(const struct plan *plan)
 {
     const struct form *form = &plan->form;
-    return form->means ? 2 * (form->grid.dimensions + 2 + form->heat) * grid_count(&form->grid) : 0;
+    return form->means ? 2 * (form->grid.dimensions + 2 + form->heat) * grid_count(&plan->box) : 0;
+}
+
+int64_t storage_halo_cells(const struct plan *plan)
+{
+    const struct placement *storage = &plan->storage;
+    int planes = MAX(plan->halo[0], plan->halo[1]);
+    return planes ? (planes - 1) * storage->plane_pitch + storage->extent[1] * storage->row_pitch : 0;
+}
+
+uint64_t storage_halo_bytes(const struct plan *plan)
+{
+    return (uint64_t)storage_halo_cells(plan) * plan->storage.words * plan->storage.real_size;
 }
 
 static bool split_into_parts(struct placement *storage, uint64_t max_buffer)
@@ -70,14 +84,16 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     storage->words = precision == PRECISION_FIXED16 ? storage->values / 2 : storage->values;
     storage->group = plan->layout == LAYOUT_SOA ? 1 : plan->layout == LAYOUT_PACKED ? 4 : storage->words;
     /* A walk through the planes pays only where there are enough of them to keep the device busy. */
-    storage->one_plane = plan->schedule == SCHEDULE_MARCH && form->grid.dimensions == 2 &&
+    storage->one_plane = plan->schedule == SCHEDULE_MARCH && form->grid.dimensions == 2 && !plan_has_halos(plan) &&
                          grid_count(&form->grid) * plan->slots <= 6000L * device->compute_units;
-    order_axes(storage, form);
+    order_axes(storage, plan);
     set_pitches(storage, form->grid.dimensions, plan->slots, device);
 
     bool fits = split_into_parts(storage, device->max_buffer);
     uint64_t means = storage_mean_values(plan) * plan->slots * storage->real_size;
     plan->device_bytes = storage->slot_pitch * plan->slots + means;
+    for (int side = 0; side < 2; side++)
+        plan->device_bytes += plan->halo[side] ? 2 * storage_halo_bytes(plan) : 0;
     for (int part = 0; part < storage->parts; part++)
         plan->device_bytes += storage->copies * storage_part_bytes(storage, part);
     /* The rest is for link tables, pictures and the driver. */

@@ -18,8 +18,11 @@ bool storage_arrange(struct plan *plan, const struct device_info *device);
 uint64_t storage_part_bytes(const struct placement *storage, int part);
 /* Of the running means of one slot. */
 uint64_t storage_mean_values(const struct plan *plan);
+/* Of one halo, padding included; 0 without halos. */
+int64_t storage_halo_cells(const struct plan *plan);
+uint64_t storage_halo_bytes(const struct plan *plan);
 
-/* The index within its slot of the cell at x, y, z. */
+/* The index within its slot of the cell at x, y, z of the box. */
 static inline int64_t storage_cell(const struct placement *storage, const int at[3])
 {
     return storage->first_cell + at[storage->axis[0]] + at[storage->axis[1]] * storage->row_pitch +

@@ -4,32 +4,32 @@
 #include "solver/plan/storage.h"
 #include "solver/simulation/internal.h"
 
-enum span { SPAN_SCHEDULE, SPAN_TABLE, SPAN_GIVEN };
+enum extent { OVER_SCHEDULE, OVER_TABLE, OVER_GIVEN };
 
 static const struct kernel_info {
     const char *name;
-    enum span span;
-    enum table table; /* SPAN_TABLE: a work-item for each row */
+    enum extent over;
+    enum table table; /* OVER_TABLE: a work-item for each row */
     bool driven;      /* it reads modulation factors */
 } kernel_infos[KERNEL_COUNT] = {
-    [KERNEL_ADVANCE] = {"advance", SPAN_SCHEDULE, .driven = true},
-    [KERNEL_WEDGES] = {"advance", SPAN_SCHEDULE, .driven = true},
-    [KERNEL_SEND] = {"send", SPAN_TABLE, TABLE_LISTS, true},
-    [KERNEL_ARRIVE] = {"arrive", SPAN_TABLE, TABLE_LISTS, true},
-    [KERNEL_SURVEY] = {"survey_openings", SPAN_TABLE, TABLE_MISMATCHES, true},
-    [KERNEL_ADAPT] = {"adapt_openings", SPAN_TABLE, TABLE_ABSORBERS, true},
-    [KERNEL_TOTALS] = {"totals", SPAN_TABLE, TABLE_TOTALS},
-    [KERNEL_RESIDUAL] = {"residual", SPAN_TABLE, TABLE_RESIDUALS},
-    [KERNEL_CHECKERBOARD] = {"checkerboard", SPAN_TABLE, TABLE_CHECKERBOARD},
-    [KERNEL_FOLD] = {"fold", SPAN_TABLE, TABLE_FOLDED},
-    [KERNEL_SURFACES] = {"surfaces", SPAN_TABLE, TABLE_SURFACE_SUMS, true},
-    [KERNEL_PROBES] = {"probes", SPAN_TABLE, TABLE_PROBE_VALUES},
-    [KERNEL_MEANS] = {"gather_means", SPAN_TABLE, TABLE_TOTALS},
-    [KERNEL_IMPORT] = {"import_cells", SPAN_GIVEN},
-    [KERNEL_EXPORT] = {"export_cells", SPAN_GIVEN},
-    [KERNEL_EXTRACT_FLOW] = {"extract_flow", SPAN_GIVEN},
-    [KERNEL_EXTRACT_GRADIENT] = {"extract_gradient", SPAN_GIVEN},
-    [KERNEL_EXTRACT_SHEAR] = {"extract_shear", SPAN_GIVEN, .driven = true},
+    [KERNEL_ADVANCE] = {"advance", OVER_SCHEDULE, .driven = true},
+    [KERNEL_WEDGES] = {"advance", OVER_SCHEDULE, .driven = true},
+    [KERNEL_SEND] = {"send", OVER_TABLE, TABLE_LISTS, true},
+    [KERNEL_ARRIVE] = {"arrive", OVER_TABLE, TABLE_LISTS, true},
+    [KERNEL_SURVEY] = {"survey_openings", OVER_TABLE, TABLE_MISMATCHES, true},
+    [KERNEL_ADAPT] = {"adapt_openings", OVER_TABLE, TABLE_ABSORBERS, true},
+    [KERNEL_TOTALS] = {"totals", OVER_TABLE, TABLE_TOTALS},
+    [KERNEL_RESIDUAL] = {"residual", OVER_TABLE, TABLE_RESIDUALS},
+    [KERNEL_CHECKERBOARD] = {"checkerboard", OVER_TABLE, TABLE_CHECKERBOARD},
+    [KERNEL_FOLD] = {"fold", OVER_TABLE, TABLE_FOLDED},
+    [KERNEL_SURFACES] = {"surfaces", OVER_TABLE, TABLE_SURFACE_SUMS, true},
+    [KERNEL_PROBES] = {"probes", OVER_TABLE, TABLE_PROBE_VALUES},
+    [KERNEL_MEANS] = {"gather_means", OVER_TABLE, TABLE_TOTALS},
+    [KERNEL_IMPORT] = {"import_cells", OVER_GIVEN},
+    [KERNEL_EXPORT] = {"export_cells", OVER_GIVEN},
+    [KERNEL_EXTRACT_FLOW] = {"extract_flow", OVER_GIVEN},
+    [KERNEL_EXTRACT_GRADIENT] = {"extract_gradient", OVER_GIVEN},
+    [KERNEL_EXTRACT_SHEAR] = {"extract_shear", OVER_GIVEN, .driven = true},
 };
 
 static bool plan_uses(const struct plan *plan, enum kernel kernel)
@@ -74,7 +74,7 @@ static bool bind_common(struct simulation *simulation, struct error *error)
     for (int k = 0; k < KERNEL_COUNT; k++) {
         cl_kernel kernel = simulation->kernels[k];
         int wedges = k == KERNEL_WEDGES;
-        bool takes_phase = simulation->plan.schedule == SCHEDULE_WAVEFRONT && kernel_infos[k].span == SPAN_SCHEDULE;
+        bool takes_phase = simulation->plan.schedule == SCHEDULE_WAVEFRONT && kernel_infos[k].over == OVER_SCHEDULE;
         struct argument own = takes_phase ? ARGUMENT(wedges) : ARGUMENT(simulation->means);
         if (kernel && !(program_bind(kernel, 0, arguments, count, error) &&
                         program_bind(kernel, count + 1, &own, takes_phase || k == KERNEL_MEANS, error)))
@@ -87,11 +87,11 @@ static void size_launch(const struct plan *plan, struct launch launch, size_t gr
 {
     const struct division *division = &plan->division;
     const int *extent = plan->storage.extent;
-    enum span span = kernel_infos[launch.kernel].span;
+    enum extent over = kernel_infos[launch.kernel].over;
     items[0] = division->items;
     items[1] = items[2] = groups[2] = 1;
-    groups[1] = span == SPAN_GIVEN ? 1 : plan->slots;
-    if (span != SPAN_SCHEDULE) {
+    groups[1] = over == OVER_GIVEN ? 1 : plan->slots;
+    if (over != OVER_SCHEDULE) {
         groups[0] = divide_up((int64_t)launch.items, division->items);
     } else if (plan->schedule == SCHEDULE_WAVEFRONT) {
         items[0] = 1;
@@ -136,7 +136,7 @@ static void add_launch(struct simulation *simulation, struct launch launch, cons
         const struct slot *slot = &simulation->slots[s];
         struct move move = {counts[s], slot->parity, simulation->queued_drives->len, (unsigned)slot->step};
         if (info->driven && (move.count || s == only))
-            add_drives(simulation, slot, info->span == SPAN_SCHEDULE ? move.count : 0);
+            add_drives(simulation, slot, info->over == OVER_SCHEDULE ? move.count : 0);
         g_array_append_val(simulation->queued_moves, move);
     }
     g_array_append_val(simulation->queued, launch);
@@ -149,7 +149,7 @@ void queue_add(struct simulation *simulation, enum kernel kernel, const unsigned
     for (int s = 0; s < simulation->plan.slots; s++)
         if (counts[s])
             launch.items =
-                MAX(launch.items, info->span == SPAN_TABLE ? simulation->members[s].table_count[info->table] : 1);
+                MAX(launch.items, info->over == OVER_TABLE ? simulation->members[s].table_count[info->table] : 1);
     if (launch.items && simulation->kernels[kernel])
         add_launch(simulation, launch, counts, -1);
 }
@@ -159,7 +159,7 @@ bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsi
 {
     g_autofree unsigned *counts = g_new0(unsigned, simulation->plan.slots);
     counts[slot] = count;
-    if (kernel_infos[kernel].span != SPAN_GIVEN)
+    if (kernel_infos[kernel].over != OVER_GIVEN)
         queue_add(simulation, kernel, counts);
     else if (items)
         add_launch(simulation, (struct launch){kernel, items}, counts, slot);
