@@ -23,6 +23,14 @@ INLINE struct pattern pattern_at(const struct lattice *lattice, offset cell)
     return pattern_of(lattice, tag_of(lattice, cell, class_of(lattice, cell)));
 }
 
+/* Whether link i is among a pattern's links. No test may be of a single bit: NVIDIA's assembler (CUDA 13) merges those
+ * into one instruction, R2P, which can overwrite the result of an earlier test before its last use. So a bit that is
+ * never set joins in, or where all 32 are in use, it is a comparison. */
+INLINE bool has_link(unsigned links, int i)
+{
+    return LINKS < 32 ? (links & (1u << i | 1u << 31)) != 0 : (links ^ 1u << i) < links;
+}
+
 INLINE unsigned link_number(struct pattern pattern, int i)
 {
     return pattern.first_link + popcount(pattern.cut & ((1u << i) - 1));

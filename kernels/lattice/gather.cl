@@ -13,12 +13,12 @@ INLINE void send_links(const struct lattice *lattice, struct pattern pattern, in
                        const real f[POPULATIONS], real back[POPULATIONS])
 {
     EACH (i, POPULATIONS)
-        back[i] = i < LINKS && pattern.cut >> OPPOSITE(i) & 1 ? f[OPPOSITE(i)] : NOTHING;
+        back[i] = i < LINKS && has_link(pattern.cut, OPPOSITE(i)) ? f[OPPOSITE(i)] : NOTHING;
     if (!pattern.ruled)
         return;
     struct sender sender = sender_of(flow_from_values(v));
     EACH (i, LINKS)
-        if (pattern.ruled >> i & 1) {
+        if (has_link(pattern.ruled, i)) {
             sender.out = f[i];
             sender.away = f[OPPOSITE(i)];
             struct reply reply = link_send(link_of(lattice, link_number(pattern, i), step), i, &sender);
@@ -33,7 +33,7 @@ INLINE void arrive_links(const struct lattice *lattice, struct pattern pattern, 
                          const real arrived[POPULATIONS], real back[POPULATIONS])
 {
     EACH (i, LINKS)
-        if (CURVED && among >> i & 1 && pattern.sharing >> i & 1) {
+        if (CURVED && among >> i & 1 && has_link(pattern.sharing, i)) {
             struct reply reply = {back[OPPOSITE(i)], back[REST]};
             reply = link_arrive(link_of(lattice, link_number(pattern, i), 0), i, reply, arrived[i]);
             back[OPPOSITE(i)] = reply.back;
@@ -65,6 +65,6 @@ INLINE void gather(const struct lattice *lattice, const int at[3], real f[POPULA
     send_links(lattice, pattern, 0, v, own, back);
     arrive_links(lattice, pattern, ~0u, f, back);
     EACH (i, LINKS)
-        f[i] = pattern.cut >> OPPOSITE(i) & 1 ? back[i] : f[i];
+        f[i] = has_link(pattern.cut, OPPOSITE(i)) ? back[i] : f[i];
     f[REST] += back[REST];
 }

@@ -9,7 +9,7 @@ INLINE void velocity_gradient(const struct lattice *lattice, const int at[3], re
         int span = 0;
         for (int side = 0; side < 2 && a < DIMENSIONS; side++) {
             int i = 2 * a + side, neighbour[3];
-            bool open = !(cut >> i & 1), reflected = source_of(at, OPPOSITE(i), neighbour) == i;
+            bool open = !has_link(cut, i), reflected = source_of(at, OPPOSITE(i), neighbour) == i;
             observe(lattice, open ? cell_at(neighbour) : cell_at(at), ends[side]);
             if (open && reflected)
                 ends[side][a] = -ends[side][a];
@@ -26,7 +26,7 @@ INLINE real wall_shear(const struct lattice *lattice, const int at[3])
     struct pattern pattern = pattern_at(lattice, cell_at(at));
     bool beside_wall = false;
     for (int i = 0; i < FLOW_LINKS; i++)
-        if (pattern.cut >> i & 1)
+        if (has_link(pattern.cut, i))
             beside_wall |= LINK_KIND(link_of(lattice, link_number(pattern, i), 0).info) == LINK_WALL;
     if (!beside_wall)
         return 0;

@@ -10,7 +10,7 @@
 INLINE real fetch_arrival(const struct lattice *lattice, offset cell, int i, unsigned parity, unsigned direct)
 {
     real arrived = *(global const unaligned *)slot_before(lattice, cell, i, parity);
-    if (i < LINKS && direct >> OPPOSITE(i) & 1)
+    if (i < LINKS && has_link(direct, OPPOSITE(i)))
         arrived = *link_slot_after(lattice, cell, OPPOSITE(i), parity);
     return arrived;
 }

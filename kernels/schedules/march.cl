@@ -17,7 +17,7 @@
 #define BUFFER_SIZE (EXCHANGED * ITEMS + 2 * MARGIN)
 
 /* Both give the same flow. PoCL doubles its code at each barrier that is skipped; NVIDIA does not unroll a loop that
- * breaks, and has been seen to get the rolled one wrong. */
+ * breaks. */
 #if ON_CPU
 #define SKIP_LEVEL break
 #else
@@ -114,11 +114,11 @@ INLINE void bounce(const struct lattice *lattice, const struct walker *walker, l
     EACH (i, LINKS)
         if (EXCHANGE_SLOT[i] >= EXCHANGED) {
             *own_slot(walker, buffer, i) = f[i];
-            f[i] = pattern.cut >> i & 1 ? 0 : f[i];
+            f[i] = has_link(pattern.cut, i) ? 0 : f[i];
         }
     back[REST] = apply_rules(lattice, walker, buffer, pattern, sender_of(flow), step);
     EACH (i, LINKS)
-        if (pattern.cut >> i & 1) {
+        if (has_link(pattern.cut, i)) {
             back[OPPOSITE(i)] = *own_slot(walker, buffer, i);
             *own_slot(walker, buffer, i) = 0;
         }

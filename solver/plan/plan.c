@@ -7,17 +7,8 @@
 
 enum { MOST_SLOTS = 1024 };
 
-const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout,
-                           const struct device_info *device)
+const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout)
 {
-    /* On an H100 (driver 580) these kernels disagreed with the reference on some grids with curved walls, though the
-     * same source agrees on PoCL. They are the ones that need the most registers. */
-    if (device && device->is_nvidia && schedule == SCHEDULE_MARCH && form->stencil != STENCIL_D2Q9 &&
-        form->collision != COLLISION_REGULARIZED && form->choices.precision == PRECISION_DOUBLE)
-        return "schedule = march can give a wrong flow on NVIDIA GPUs for 3D BGK or TRT in double precision; use "
-               "schedule = plain or collision = regularized";
-    if (form->ranks && form->choices.order != ORDER_X_FASTEST)
-        return "order = x-slowest needs a single rank: slabs are cut along the last axis, which must be the slowest";
     if (layout == LAYOUT_PACKED && (schedule == SCHEDULE_INPLACE || schedule == SCHEDULE_WAVEFRONT))
         return "layout = packed needs schedule = plain or march: in place, a cell's values do not move together";
     if (form->choices.precision != PRECISION_FIXED16)
@@ -94,7 +85,7 @@ static enum verdict arrange(struct plan *plan, const enum schedule *schedules, c
     for (; *schedules != SCHEDULE_AUTO && closest != ARRANGED; schedules++) {
         plan->schedule = *schedules;
         plan->layout = layout_for(&plan->form, plan->schedule);
-        if (plan_objection(&plan->form, plan->schedule, plan->layout, device))
+        if (plan_objection(&plan->form, plan->schedule, plan->layout))
             continue;
         enum verdict verdict = fit(plan, 0, device);
         if (verdict == ARRANGED && plan_has_halos(plan))
@@ -156,7 +147,7 @@ bool plan_choose(struct plan *plan, const struct form *form, int slots, const st
         plan->slots /= 2;
     if (verdict == OBJECTED) {
         enum schedule named = form->choices.schedule == SCHEDULE_AUTO ? SCHEDULE_MARCH : form->choices.schedule;
-        return error_set(error, ERROR_INPUT, "%s", plan_objection(form, named, layout_for(form, named), device));
+        return error_set(error, ERROR_INPUT, "%s", plan_objection(form, named, layout_for(form, named)));
     }
     if (verdict == GROUPS_TOO_SMALL)
         return error_set(error, ERROR_DEVICE,

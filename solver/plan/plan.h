@@ -106,6 +106,5 @@ bool plan_retreat(struct plan *plan, const struct device_info *device);
 /* Keeps the schedule, but takes at most `depth` steps a pass; false if that does not fit. */
 bool plan_limit_depth(struct plan *plan, int depth, const struct device_info *device);
 
-/* Why a schedule cannot run a form with a layout; NULL if it can. Without a device, the answer holds for all. */
-const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout,
-                           const struct device_info *device);
+/* Why a schedule cannot run a form with a layout; NULL if it can. */
+const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout);

@@ -56,7 +56,7 @@ int main(int argc, char **argv)
     int count = random ? random : all ? ALL_COMBINATIONS : CORE_COMBINATIONS, supported = 0, run = 0, failed = 0;
     for (int n = 0; n < count; n++) {
         struct trial trial = random ? trials_random((unsigned)(seed + n)) : combination(n, (unsigned)(seed + n));
-        if (trials_objection(&trial, &device.info) || supported++ % shards != index - 1)
+        if (trials_objection(&trial) || supported++ % shards != index - 1)
             continue;
         /* With all of a GPU's units, every 2D grid here would march as a single plane. */
         struct device small = device;

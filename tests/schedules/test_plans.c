@@ -57,20 +57,6 @@ static void auto_streams_in_place_where_two_copies_do_not_fit(G_GNUC_UNUSED void
         assert_true(storage_part_bytes(&plan.storage, part) <= gpu.max_buffer);
 }
 
-static void nvidia_does_not_march_with_populations_in_double(G_GNUC_UNUSED void **state)
-{
-    struct device_info nvidia = gpu;
-    nvidia.is_nvidia = true;
-    struct form form = cube(32);
-    form.choices.precision = PRECISION_DOUBLE;
-    assert_int_equal(planned(form, &nvidia).schedule, SCHEDULE_MARCH);
-    form.collision = COLLISION_TRT;
-    assert_int_equal(planned(form, &gpu).schedule, SCHEDULE_MARCH);
-    assert_int_equal(planned(form, &nvidia).schedule, SCHEDULE_PLAIN);
-    form.choices.schedule = SCHEDULE_MARCH;
-    refused(form, &nvidia, ERROR_INPUT, "NVIDIA");
-}
-
 static void choices_are_honoured_or_refused(G_GNUC_UNUSED void **state)
 {
     struct form form = cube(32);
@@ -80,7 +66,7 @@ static void choices_are_honoured_or_refused(G_GNUC_UNUSED void **state)
         asked->layout = (enum layout)(n / 2 / SCHEDULE_COUNT % LAYOUT_COUNT);
         asked->precision = (enum precision)(n / 2 / SCHEDULE_COUNT / LAYOUT_COUNT);
         const struct device_info *device = n % 2 ? &cpu : &gpu;
-        const char *reason = asked->schedule ? plan_objection(&form, asked->schedule, asked->layout, NULL) : NULL;
+        const char *reason = asked->schedule ? plan_objection(&form, asked->schedule, asked->layout) : NULL;
         if (reason) {
             refused(form, device, ERROR_INPUT, reason);
             continue;
@@ -160,7 +146,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_takes_the_fused_schedule_of_each_device),
         cmocka_unit_test(auto_streams_in_place_where_two_copies_do_not_fit),
-        cmocka_unit_test(nvidia_does_not_march_with_populations_in_double),
         cmocka_unit_test(choices_are_honoured_or_refused),
         cmocka_unit_test(fixed16_is_refused_where_it_would_be_wrong),
         cmocka_unit_test(a_weak_device_gets_what_it_can_run),

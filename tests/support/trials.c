@@ -36,14 +36,14 @@ bool trials_check(const struct trial *trial, const struct device *device)
     return agrees;
 }
 
-const char *trials_objection(const struct trial *trial, const struct device_info *device)
+const char *trials_objection(const struct trial *trial)
 {
     struct form form = {.stencil = trial->stencil,
                         .collision = trial->collision,
                         .choices = trial->choices,
                         .heat = trial->heat,
                         .forced = trial->scene == SCENE_ARRAY || trial->scene == SCENE_MIRRORS};
-    return plan_objection(&form, trial->choices.schedule, trial->choices.layout, device);
+    return plan_objection(&form, trial->choices.schedule, trial->choices.layout);
 }
 
 static int below(GRand *random, int count)
@@ -79,7 +79,7 @@ struct trial trials_random(unsigned seed)
         trial.choices.order = (enum order)below(random, ORDER_COUNT);
         trial.choices.schedule = (enum schedule)(SCHEDULE_PLAIN + below(random, SCHEDULE_COUNT - SCHEDULE_PLAIN));
         trials_vary(&trial);
-    } while (trials_objection(&trial, NULL));
+    } while (trials_objection(&trial));
     trial.depth = below(random, 4);
     trial.caution = below(random, 2);
     return trial;
@@ -121,7 +121,7 @@ int trials_cover(enum schedule schedule)
         struct trial trial = covering[n];
         trial.seed = (unsigned)(10 * schedule + n);
         trial.choices.schedule = schedule;
-        if (trials_objection(&trial, NULL))
+        if (trials_objection(&trial))
             trial.choices.layout = LAYOUT_AUTO;
         struct device limited = device;
         bool splits = trial.scene == SCENE_MIRRORS;

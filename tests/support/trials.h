@@ -8,7 +8,7 @@ struct device trials_device(const char *choice);
 /* Prints a line with all that is needed to repeat the trial, and says whether it agreed with the reference. */
 bool trials_check(const struct trial *trial, const struct device *device);
 /* Why the trial's choices must be refused; NULL if they are supported. */
-const char *trials_objection(const struct trial *trial, const struct device_info *device);
+const char *trials_objection(const struct trial *trial);
 /* Draws the scene, heat, sizes, batch and number of steps from the trial's seed. */
 void trials_vary(struct trial *trial);
 /* Draws all of a supported trial from a seed. */

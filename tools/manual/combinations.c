@@ -27,7 +27,7 @@ static unsigned number_of_reason(GPtrArray *reasons, const char *reason)
 static void print_cell(GPtrArray *reasons, enum schedule schedule, enum layout layout, enum precision precision)
 {
     struct form form = physics(0, precision);
-    const char *reason = plan_objection(&form, schedule, layout, NULL);
+    const char *reason = plan_objection(&form, schedule, layout);
     if (reason) {
         printf(" no (%u) |", number_of_reason(reasons, reason));
         return;
@@ -36,7 +36,7 @@ static void print_cell(GPtrArray *reasons, enum schedule schedule, enum layout l
     fputs(" yes", stdout);
     for (int n = 1; n < PHYSICS_COUNT; n++) {
         form = physics(n, precision);
-        reason = plan_objection(&form, schedule, layout, NULL);
+        reason = plan_objection(&form, schedule, layout);
         unsigned number = reason ? number_of_reason(reasons, reason) : 0;
         if (number && !(seen >> number & 1)) {
             printf("%s%u", seen ? ", " : ", but (", number);
