@@ -89,13 +89,24 @@ enum link_kind {
 #define LINK_FACE(info) ((int)((info) >> 9 & 7))
 #define LINK_DRIVE(info) ((info) >> 12) /* 0 if constant, else 1 + the column of its modulation */
 
-/* Links of one direction in `count` neighbouring cells, which send to the pending values from `own` on and get those
- * from `source` on. The two differ for a transfer: a link round a periodic axis or off a mirror. A ruled link is alone.
- */
+/* A list has its runs in the order of these kinds, so that each kind gets a loop of its own. */
+enum run_kind {
+    RUN_COPY,       /* one link that only passes its population on */
+    RUN_SPAN,       /* a vector or more of those, or of equal links to a flat, moving wall */
+    RUN_WALL,       /* one link of the flow to any other wall */
+    RUN_OTHER,      /* one link to an opening, or of the heat */
+    RUN_DIRECT = 4, /* added to those four: the reply goes straight to its slot */
+    RUN_END = 8,    /* all links through a wall at rest, direct, at a row's start (`direction` 0) or end (1) */
+    RUN_KINDS
+};
+
+/* Links of one direction in `count` neighbouring cells, which send to the pending values from `to` on and get those
+ * from `source` on. The two differ for a transfer: a link round a periodic axis or off a mirror. A direct run sends to
+ * the cells from `to` on instead, where it arrives as `arrival`. */
 struct run {
-    unsigned cell, count, link, own, source;
-    unsigned short direction;
-    unsigned char ruled, sharing;
+    unsigned cell, link, to, source;
+    unsigned short count;
+    unsigned char direction, arrival, kind, ruled, sharing, unused;
 };
 
 struct tally {

@@ -1,7 +1,7 @@
 /* Streaming in place. Every cell is updated as if it had no boundary, with constant offsets to its neighbours, in a box
  * with a margin. Lists of links then mend the result: after a cell's update they keep what it sent towards a boundary,
  * and before its next they overwrite what it is about to read from there. Solid cells compute nonsense that no one
- * reads.
+ * reads. The margin computes nothing, so what is to come from there is put in its place at once.
  *
  * Within a step each slot belongs to one cell, so only the order of steps between neighbours matters. Pending values
  * come in two sets, by parity, as the cell across a periodic face may be a step ahead. */
@@ -68,71 +68,134 @@ INLINE void read_sender(const struct lattice *lattice, offset cell, unsigned par
     }
 }
 
-/* A run is one cell, or at least LANES; then its last vector may overlap the one before. */
-INLINE void copy_run(global scalar *to, int to_stride, global const scalar *from, int from_stride, unsigned count)
+/* A span's last vector may overlap the one before. */
+INLINE void copy_span(global scalar *to, int to_stride, global const scalar *from, int from_stride, unsigned count,
+                      scalar added)
 {
-    if (count == 1) {
-        *to = *from;
-        return;
-    }
 #pragma nounroll
     for (size_t k = 0; k < count; k += LANES) {
         size_t first = min(k, (size_t)count - LANES);
-        *(global unaligned *)(to + first * to_stride) = *(global const unaligned *)(from + first * from_stride);
+        *(global unaligned *)(to + first * to_stride) = *(global const unaligned *)(from + first * from_stride) + added;
     }
+}
+
+struct cursor {
+    global const struct run *run, *end;
+};
+
+INLINE struct cursor cursor_of(const struct lattice *lattice, unsigned list)
+{
+    global const unsigned *starts = TABLE(lattice, const unsigned, TABLE_LISTS) + list;
+    global const struct run *runs = TABLE(lattice, const struct run, TABLE_RUNS);
+    struct cursor cursor = {runs + starts[0], runs + starts[1]};
+    return cursor;
+}
+
+/* Takes the runs of one kind off the front of a list. */
+#define EACH_RUN(name, cursor, of_kind)                                                                                \
+    for (struct run name; (cursor).run < (cursor).end && (name = *(cursor).run).kind == (of_kind); (cursor).run++)
+
+/* For a wall, the compiler can drop the other rules. */
+INLINE struct link link_of_run(const struct lattice *lattice, struct run run, int step, bool wall)
+{
+    struct link link = link_of(lattice, run.link, step);
+    link.info = wall ? LINK_WALL : link.info;
+    return link;
+}
+
+INLINE global scalar *target_of(const struct lattice *lattice, struct run run, unsigned parity)
+{
+    return run.kind & RUN_DIRECT ? link_slot_before(lattice, run.to, run.arrival, parity)
+                                 : pending_of(lattice, parity) + run.to;
+}
+
+INLINE void send_ruled(const struct lattice *lattice, struct run run, struct link link, struct sender *sender,
+                       unsigned parity, bool wall)
+{
+    global scalar *target = target_of(lattice, run, parity);
+    sender->out = *link_slot_after(lattice, run.cell, run.direction, parity);
+    sender->away = *link_slot_after(lattice, run.cell, OPPOSITE(run.direction), parity);
+    struct reply reply = link_send(link, wall ? 0 : run.direction, sender);
+    *target = reply.back;
+    if (MASS_FIX && !(run.kind & RUN_DIRECT))
+        target[PENDING_COUNT(lattice)] = reply.rest;
+}
+
+INLINE void send_runs(const struct lattice *lattice, struct cursor *cursor, int direct, unsigned parity, int step)
+{
+    struct sender sender = {0};
+    EACH_RUN (run, *cursor, direct + RUN_COPY)
+        *target_of(lattice, run, parity) = *link_slot_after(lattice, run.cell, run.direction, parity);
+    if (ROW_LISTS)
+        EACH_RUN (run, *cursor, direct + RUN_SPAN)
+            copy_span(target_of(lattice, run, parity), direct ? GROUP : 1,
+                      link_slot_after(lattice, run.cell, run.direction, parity), GROUP, run.count,
+                      run.ruled ? send_to_wall(link_of(lattice, run.link, step), &sender).back : 0);
+    EACH_RUN (run, *cursor, direct + RUN_WALL)
+        send_ruled(lattice, run, link_of_run(lattice, run, step, true), &sender, parity, true);
+    offset known = (offset)-1;
+    if (OPENINGS || HEAT)
+        EACH_RUN (run, *cursor, direct + RUN_OTHER) {
+            struct link link = link_of(lattice, run.link, step);
+            if (link_needs_flow(link, run.direction) && run.cell != known)
+                read_sender(lattice, known = run.cell, parity, &sender);
+            send_ruled(lattice, run, link, &sender, parity, false);
+        }
+}
+
+INLINE void bounce_at_end(const struct lattice *lattice, offset cell, int side, unsigned parity)
+{
+    EACH (i, LINKS)
+        if (SHIFT[i][0] == 2 * side - 1)
+            *link_slot_before(lattice, cell, OPPOSITE(i), parity) = *link_slot_after(lattice, cell, i, parity);
 }
 
 /* Follows the update that left the list's cells at `parity`, `step` steps into the launch. */
 INLINE void send_list(const struct lattice *lattice, unsigned list, unsigned parity, int step)
 {
-    global const unsigned *starts = TABLE(lattice, const unsigned, TABLE_LISTS) + list;
-    global const struct run *runs = TABLE(lattice, const struct run, TABLE_RUNS);
-    global scalar *pending = pending_of(lattice, parity);
-    struct sender sender;
-    offset known = (offset)-1;
-    for (unsigned r = starts[0], end = starts[1]; r < end; r++) {
-        struct run run = runs[r];
-        int i = run.direction;
-        if (!run.ruled) {
-            copy_run(pending + run.own, 1, link_slot_after(lattice, run.cell, i, parity), GROUP, run.count);
-            continue;
-        }
-        struct link link = link_of(lattice, run.link, step);
-        if (link_needs_flow(link, i) && run.cell != known)
-            read_sender(lattice, known = run.cell, parity, &sender);
-        sender.out = *link_slot_after(lattice, run.cell, i, parity);
-        sender.away = *link_slot_after(lattice, run.cell, OPPOSITE(i), parity);
-        struct reply reply = link_send(link, i, &sender);
-        pending[run.own] = reply.back;
-        if (MASS_FIX)
-            pending[PENDING_COUNT(lattice) + run.own] = reply.rest;
-    }
+    struct cursor cursor = cursor_of(lattice, list);
+    send_runs(lattice, &cursor, 0, parity, step);
+    send_runs(lattice, &cursor, RUN_DIRECT, parity, step);
+    if (ROW_LISTS)
+        EACH_RUN (run, cursor, RUN_END)
+            EACH (side, 2)
+                if (run.direction == side)
+                    bounce_at_end(lattice, run.cell, side, parity);
 }
 
-/* Precedes the update from `parity`. Transfers come first in a list, as a curved link may share what they bring. */
+INLINE void arrive_ruled(const struct lattice *lattice, struct run run, unsigned parity, bool wall)
+{
+    global const scalar *pending = pending_of(lattice, parity) + run.source;
+    global scalar *back = link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity);
+    if (!CURVED) {
+        *back = *pending;
+        return;
+    }
+    /* Where nothing is shared, any finite value will do; choosing its address spares a branch that is a coin's toss. */
+    global const scalar *choices[2] = {pending, link_slot_before(lattice, run.cell, run.direction, parity)};
+    struct reply reply = {*pending, MASS_FIX ? pending[PENDING_COUNT(lattice)] : 0};
+    reply = link_arrive(link_of_run(lattice, run, 0, wall), wall ? 0 : run.direction, reply, *choices[run.sharing]);
+    *back = reply.back;
+    if (MASS_FIX)
+        *slot_before(lattice, run.cell, REST, parity) += reply.rest;
+}
+
+/* Precedes the update from `parity`. Transfers come before curved links, which may share what they bring. */
 INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned parity)
 {
-    global const unsigned *starts = TABLE(lattice, const unsigned, TABLE_LISTS) + list;
-    global const struct run *runs = TABLE(lattice, const struct run, TABLE_RUNS);
+    struct cursor cursor = cursor_of(lattice, list);
     global const scalar *pending = pending_of(lattice, parity);
-    for (unsigned r = starts[0], end = starts[1]; r < end; r++) {
-        struct run run = runs[r];
-        int i = run.direction;
-        if (!CURVED || !run.ruled) {
-            copy_run(link_slot_before(lattice, run.cell, OPPOSITE(i), parity), GROUP, pending + run.source, 1,
-                     run.count);
-            continue;
-        }
-        /* Where nothing is shared, any finite value will do; choosing its address spares a branch that is a coin's
-         * toss. */
-        global scalar *rest = slot_before(lattice, run.cell, REST, parity);
-        global const scalar *choices[2] = {pending + run.own, link_slot_before(lattice, run.cell, i, parity)};
-        struct reply reply = {pending[run.own], MASS_FIX ? pending[PENDING_COUNT(lattice) + run.own] : 0};
-        reply = link_arrive(link_of(lattice, run.link, 0), i, reply, *choices[run.sharing]);
-        *link_slot_before(lattice, run.cell, OPPOSITE(i), parity) = reply.back;
-        if (MASS_FIX)
-            *rest += reply.rest;
-    }
+    EACH_RUN (run, cursor, RUN_COPY)
+        *link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity) = pending[run.source];
+    if (ROW_LISTS)
+        EACH_RUN (run, cursor, RUN_SPAN)
+            copy_span(link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity), GROUP, pending + run.source,
+                      1, run.count, 0);
+    EACH_RUN (run, cursor, RUN_WALL)
+        arrive_ruled(lattice, run, parity, true);
+    if (OPENINGS || HEAT)
+        EACH_RUN (run, cursor, RUN_OTHER)
+            arrive_ruled(lattice, run, parity, false);
 }
 
 /* One work-item a list. Where each row has one, only those of the move's planes count. */
