@@ -3,9 +3,26 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
-static bool dispatch(const struct arguments *arguments, struct error *error)
+/* Ranks may differ in their devices, and in nothing else. */
+static bool match_commands(const struct arguments *arguments, struct error *error)
 {
+    g_autofree char *operands = g_strjoinv("\n", arguments->operands);
+    g_autofree char *settings = g_strjoinv("\n", arguments->settings ? arguments->settings : (char *[]){NULL});
+    g_autofree char *all =
+        g_strdup_printf("%s %s %s %s %s %d", arguments->command ? arguments->command->name : "", operands, settings,
+                        arguments->output ? arguments->output : "", arguments->shard ? arguments->shard : "",
+                        arguments->help || arguments->version);
+    return ranks_match(arguments->ranks, all, strlen(all)) ||
+           error_set(error, ERROR_INPUT, "the ranks were given different commands; to run each by itself, add --alone");
+}
+
+static bool dispatch(struct arguments *arguments, struct error *error)
+{
+    bool on_all_ranks = !arguments->help && !arguments->version && arguments->command->on_all_ranks;
+    if (!on_all_ranks && !ranks_lead(g_steal_pointer(&arguments->ranks)))
+        return true;
     if (arguments->help)
         commands_print_help(arguments->command);
     else if (arguments->version)
@@ -18,17 +35,27 @@ static bool dispatch(const struct arguments *arguments, struct error *error)
     return true;
 }
 
+static int report(const struct error *error)
+{
+    fflush(stdout);
+    fprintf(stderr, "lbmsim: %s\n", error->message);
+    /* The one failure with no kind is a stop on request. */
+    return error->kind == ERROR_NONE ? 128 + signals_caught() : (int)error->kind;
+}
+
 /* The locale is never set, so numbers keep their decimal point everywhere. */
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     struct arguments arguments;
+    struct ranks *ranks = NULL;
     struct error error = {0};
-    bool ok = arguments_parse(&arguments, argv, &error) && dispatch(&arguments, &error);
+    signals_watch();
+    bool parsed = arguments_parse(&arguments, argv, &error), ok = arguments.alone || ranks_open(&ranks, &error);
+    arguments.ranks = ranks;
+    ok = ok && ranks_agree(ranks, parsed, &error) && match_commands(&arguments, &error) && dispatch(&arguments, &error);
+    /* The leader speaks for all: a launcher would kill it as soon as another rank ended with a failure. */
+    int status = ok || !ranks_lead(ranks) ? 0 : report(&error);
     arguments_clear(&arguments);
-    if (ok)
-        return 0;
-    fflush(stdout);
-    fprintf(stderr, "lbmsim: %s\n", error.message);
-    /* The one failure with no kind is a stop on request. */
-    return error.kind == ERROR_NONE ? 128 + signals_caught() : (int)error.kind;
+    ranks_close(ranks);
+    return status;
 }

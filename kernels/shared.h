@@ -117,8 +117,9 @@ struct tally {
 enum { OPENING_PARTS = 256 };
 struct opening {
     number mean_rate, local_rate;
-    unsigned first, cells; /* its first absorber; those along the axis, one a cell, come first */
-    unsigned parts, unused;
+    unsigned first, cells; /* its absorbers along the axis, one a cell, outside halos */
+    unsigned parts;
+    unsigned all_cells; /* on all ranks */
 };
 
 struct absorber {
@@ -159,7 +160,7 @@ enum { SHOW_Q = SHOW_VORTICITY + 1, SHOW_WALL_SHEAR, SHOW_SOLID };
 enum { SHOW_INSTANT, SHOW_MEAN, SHOW_RMS };
 
 struct window {
-    number scale, offset;
+    number scale, offset, in_solids;
     int field, form, components, listed;
     int first[3], count[3], stride[3];
     unsigned total;
@@ -169,6 +170,6 @@ struct window {
 ASSERT_UNPADDED(member, 12 * 8 + 4 * (2 * TABLE_COUNT + 2));
 ASSERT_UNPADDED(run, 24);
 ASSERT_UNPADDED(opening, 32);
-ASSERT_UNPADDED(window, 72);
+ASSERT_UNPADDED(window, 80);
 
 #endif

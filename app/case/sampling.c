@@ -1,5 +1,7 @@
 #include "app/case/stages.h"
 
+#include "solver/geometry/window.h"
+
 #include <math.h>
 
 enum { INITIAL_SAMPLES = 1 << 19, MODULATION_SAMPLES = 20000 };
@@ -14,6 +16,15 @@ static void tally_add(struct tally *tally, double term, bool counted)
 }
 
 static const struct tally no_terms = {.low = INFINITY, .high = -INFINITY};
+
+/* Each rank has sampled its own slab. */
+static void tally_combine(const struct setup *setup, struct tally *tally)
+{
+    double extremes[] = {-tally->low, tally->high}, sums[] = {tally->sum, (double)tally->count};
+    ranks_combine(setup->problem.ranks, COMBINE_MAX, extremes, 2);
+    ranks_combine(setup->problem.ranks, COMBINE_SUM, sums, 2);
+    *tally = (struct tally){-extremes[0], extremes[1], sums[0], (int64_t)sums[1]};
+}
 
 static bool is_uniform(const struct value *value)
 {
@@ -96,6 +107,15 @@ static bool sample_cut(const struct setup *setup, const struct cut *cut, bool co
            add_sample(setup, condition->heat_flux, at, counted, &condition->fluxes, error);
 }
 
+static void combine_condition(const struct setup *setup, struct condition *condition)
+{
+    struct tally *tallies[] = {&condition->speeds, &condition->pressures, &condition->temperatures, &condition->fluxes};
+    for (size_t i = 0; i < G_N_ELEMENTS(tallies); i++)
+        tally_combine(setup, tallies[i]);
+    condition->inflow = ranks_combined(setup->problem.ranks, COMBINE_SUM, condition->inflow);
+    condition->started_inflow = ranks_combined(setup->problem.ranks, COMBINE_SUM, condition->started_inflow);
+}
+
 bool sample_surfaces(struct setup *setup, struct error *error)
 {
     const struct problem *problem = &setup->problem;
@@ -109,17 +129,24 @@ bool sample_surfaces(struct setup *setup, struct error *error)
                        is_uniform(condition->temperature) && is_uniform(condition->heat_flux);
         need[s] = uniform && problem->surfaces[s].kind != SURFACE_VELOCITY ? ONE_LINK : EVERY_LINK;
     }
-    for (size_t i = 0; i < problem->geometry.cut_count; i++) {
+    bool ok = true;
+    for (size_t i = problem->geometry.own_first; ok && i < problem->geometry.own_end; i++) {
         const struct cut *cut = &problem->geometry.cuts[i];
         if (need[cut->surface] == NO_MORE)
             continue;
-        if (!sample_cut(setup, cut, need[cut->surface] == ONE_LINK || cut->direction < 2 * problem->grid.dimensions,
-                        error))
-            return false;
+        ok = sample_cut(setup, cut, need[cut->surface] == ONE_LINK || cut->direction < 2 * problem->grid.dimensions,
+                        error);
         if (need[cut->surface] == ONE_LINK)
             need[cut->surface] = NO_MORE;
     }
-    return true;
+    for (int s = 0; s < problem->surface_count; s++)
+        combine_condition(setup, &setup->state->conditions[s]);
+    return ranks_agree(problem->ranks, ok, error);
+}
+
+static bool is_own_fluid(const struct problem *problem, int64_t cell)
+{
+    return window_distance_of_cell(problem, cell) == 0 && !geometry_is_solid(&problem->geometry, cell);
 }
 
 static bool is_fluid(const struct problem *problem, const double at[3])
@@ -130,7 +157,7 @@ static bool is_fluid(const struct problem *problem, const double at[3])
             return false;
         cell[a] = MIN((int)at[a], problem->grid.cells[a] - 1);
     }
-    return !geometry_is_solid(&problem->geometry, grid_index(&problem->grid, cell));
+    return ranks_combined(problem->ranks, COMBINE_MAX, is_own_fluid(problem, grid_index(&problem->grid, cell))) != 0;
 }
 
 /* Climbs from the best sample to the formula's own maximum, so that the reference velocity, and with it the viscosity,
@@ -164,19 +191,23 @@ static bool sample_volume(const struct setup *setup, const struct value *value, 
     *tally = no_terms;
     if (is_uniform(value))
         return add_sample(setup, value->given ? value : NULL, best_at, true, tally, error);
-    for (int64_t i = 0; i < samples; i++) {
+    bool ok = true;
+    for (int64_t i = 0; ok && i < samples; i++) {
         int64_t first = cells * i / samples, span = cells * (i + 1) / samples - first;
         int64_t cell = first + (int64_t)(fmod((double)i * 0.6180339887498949, 1) * (double)span);
-        if (geometry_is_solid(&setup->problem.geometry, cell))
+        if (!is_own_fluid(&setup->problem, cell))
             continue;
         int position[3];
         grid_position(grid, cell, position);
         double at[3] = {position[0] + 0.5, position[1] + 0.5, position[2] + 0.5}, highest = tally->high;
-        if (!add_sample(setup, value, at, true, tally, error))
-            return false;
+        ok = add_sample(setup, value, at, true, tally, error);
         for (int a = 0; a < 3 && tally->high > highest; a++)
             best_at[a] = at[a];
     }
+    if (!ranks_agree(setup->problem.ranks, ok, error))
+        return false;
+    ranks_highest(setup->problem.ranks, tally->high, best_at, sizeof best_at);
+    tally_combine(setup, tally);
     /* Past twice the largest sample it is a singularity between the cells, which the lattice never meets. */
     double top = value->count > 1 && tally->count ? climb(setup, value, best_at, tally->high, 4) : INFINITY;
     if (top < 2 * tally->high)
@@ -265,9 +296,10 @@ double sample_narrowest_area(const struct setup *setup, int axis)
 {
     const struct grid *grid = &setup->problem.grid;
     const struct geometry *geometry = &setup->problem.geometry;
-    g_autofree int64_t *solid = g_new0(int64_t, grid->cells[axis]);
-    int64_t cells = grid_count(grid), most = 0;
-    for (int64_t row = 0; geometry->solid && row < cells; row += grid->cells[0]) {
+    g_autofree double *solid = g_new0(double, grid->cells[axis]);
+    struct slab own = slab_of(grid, setup->problem.ranks);
+    int64_t plane = slab_plane_cells(grid);
+    for (int64_t row = own.first * plane; geometry->solid && row < own.end * plane; row += grid->cells[0]) {
         int at[3];
         grid_position(grid, row, at);
         for (at[0] = 0; at[0] < grid->cells[0]; at[0]++) {
@@ -278,8 +310,9 @@ double sample_narrowest_area(const struct setup *setup, int axis)
                 solid[at[axis]] += geometry_is_solid(geometry, cell);
         }
     }
+    ranks_combine(setup->problem.ranks, COMBINE_SUM, solid, grid->cells[axis]);
+    double most = 0;
     for (int i = 0; i < grid->cells[axis]; i++)
-        most = MAX(most, solid[i]);
-    int64_t open = cells / grid->cells[axis] - most;
-    return (double)open * pow(setup->units.dx, grid->dimensions - 1);
+        most = fmax(most, solid[i]);
+    return ((double)grid_count(grid) / grid->cells[axis] - most) * pow(setup->units.dx, grid->dimensions - 1);
 }

@@ -93,8 +93,9 @@ static void choose_surface_scales(struct setup *setup)
         if (!shape || reference->velocity_estimated || (shape->invert && !stated->area.given))
             continue;
         scales->area = stated->area.given ? stated->area.number
-                       : dimensions == 2  ? scales->length
-                                          : shape_frontal_area(shape, &setup->problem.grid) * cell_side;
+                       : dimensions == 2
+                           ? scales->length
+                           : shape_frontal_area(shape, &setup->problem.grid, setup->problem.ranks) * cell_side;
         if (body_count == 1)
             reference->area = scales->area;
     }

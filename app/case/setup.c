@@ -80,7 +80,7 @@ static bool check_probes(const struct setup *setup, struct error *error)
         const struct probe_settings *probe = settings_get(&setup->state->settings, SECTION_PROBE, i);
         struct interpolation interpolation;
         interpolate_at(&setup->problem, setup->problem.probes[i], &interpolation);
-        if (interpolation.count == 0)
+        if (ranks_combined(setup->problem.ranks, COMBINE_SUM, interpolation.count) == 0)
             return value_fail(&probe->at, error, "the point lies inside a body; put it in the fluid or on the surface");
     }
     return true;
@@ -141,7 +141,7 @@ static bool derive_from_speed(struct setup *setup, struct error *error)
 bool setup_build(struct setup *setup, struct error *error)
 {
     struct setup_state *state = setup->state;
-    if (!bodies_build(setup, error))
+    if (!ranks_agree(setup->problem.ranks, bodies_build(setup, error), error))
         return false;
     geometry_build(&setup->problem);
     state->survey = geometry_survey(&setup->problem);

@@ -54,7 +54,7 @@ struct setup {
  * case, and ignores a [sweep] in it. */
 bool setup_open(struct setup **setup, const struct case_file *file, struct error *error);
 /* Builds the geometry and chooses the time step, which may raise the precision. After a failure the setup can only be
- * closed. */
+ * closed. If the problem has been given ranks, all of them take part, here and in setup_slow_down. */
 bool setup_build(struct setup *setup, struct error *error);
 void setup_close(struct setup *setup);
 

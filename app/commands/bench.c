@@ -51,13 +51,11 @@ static bool add_row(struct bench *bench, const char *name, const struct plan *pl
 static bool bench_case(struct bench *bench, const struct arguments *arguments, const char *path, struct error *error)
 {
     struct case_file *file = NULL;
-    struct setup *setup = NULL;
-    struct device_info device;
-    struct plan plan;
+    struct prepared prepared = {0};
     bool ok = case_load(&file, path, (const char *const *)arguments->settings, error) &&
-              command_prepare(arguments, file, &setup, &device, &plan, error) &&
-              add_row(bench, case_name(file), &plan, &setup->problem, error);
-    g_clear_pointer(&setup, setup_close);
+              command_prepare(arguments, file, &prepared, error) &&
+              add_row(bench, case_name(file), &prepared.plan, &prepared.setup->problem, error);
+    setup_close(prepared.setup);
     g_clear_pointer(&file, case_free);
     return ok;
 }
@@ -112,21 +110,19 @@ static bool bench_choices(struct bench *bench, const struct arguments *arguments
 {
     g_autofree char *text = g_strdup_printf(CAVITY, cavity_side(&bench->device.info));
     struct case_file *file = NULL;
-    struct setup *setup = NULL;
-    struct device_info device;
-    struct plan plan;
+    struct prepared prepared = {0};
     bool ok = case_parse(&file, "the cavity", text, strlen(text), error);
     for (char **setting = arguments->settings; ok && setting && *setting; setting++)
         ok = case_set(file, *setting, error);
-    if (ok && (ok = command_prepare(arguments, file, &setup, &device, &plan, error))) {
-        const int *cells = plan.form.grid.cells;
-        printf("A cavity of %d x %d x %d cells, %s, %s\n", cells[0], cells[1], cells[2], plan.set.stencil->name,
-               collision_names[plan.form.collision]);
-        ok = add_row(bench, "default", &plan, &setup->problem, error);
+    if (ok && (ok = command_prepare(arguments, file, &prepared, error))) {
+        const int *cells = prepared.plan.form.grid.cells;
+        printf("A cavity of %d x %d x %d cells, %s, %s\n", cells[0], cells[1], cells[2],
+               prepared.plan.set.stencil->name, collision_names[prepared.plan.form.collision]);
+        ok = add_row(bench, "default", &prepared.plan, &prepared.setup->problem, error);
     }
     if (ok)
-        add_variants(bench, &plan, &setup->problem);
-    g_clear_pointer(&setup, setup_close);
+        add_variants(bench, &prepared.plan, &prepared.setup->problem);
+    setup_close(prepared.setup);
     g_clear_pointer(&file, case_free);
     return ok;
 }

@@ -10,22 +10,6 @@
 
 #define GEOMETRY_PICTURE "geometry.png"
 
-static bool choose_plan(struct plan *plan, const struct setup *setup, const struct case_file *file,
-                        const struct device_info *device, struct error *error)
-{
-    struct form form = form_of(&setup->problem);
-    return plan_choose(plan, &form, 1, device, error) || error_context(error, "%s", case_path(file));
-}
-
-bool command_prepare(const struct arguments *arguments, const struct case_file *file, struct setup **setup,
-                     struct device_info *device, struct plan *plan, struct error *error)
-{
-    /* The first plan refuses a grid too large for the device before its geometry is built. */
-    return setup_open(setup, file, error) && device_find(arguments->device, device, error) &&
-           choose_plan(plan, *setup, file, device, error) && setup_build(*setup, error) &&
-           choose_plan(plan, *setup, file, device, error);
-}
-
 static bool write_files(const struct arguments *arguments, const struct summary *summary, struct error *error)
 {
     const char *folder = arguments->output;
@@ -42,38 +26,36 @@ static bool write_files(const struct arguments *arguments, const struct summary 
     return ok;
 }
 
-static bool check_single(const struct arguments *arguments, const struct case_file *file, struct error *error)
+static bool report(void *context, struct prepared *prepared, struct error *error)
 {
-    struct setup *setup = NULL;
-    struct device_info device;
-    struct plan plan;
-    bool ok = command_prepare(arguments, file, &setup, &device, &plan, error);
-    if (ok) {
-        g_autofree char *run = describe_run(setup, &plan, &device);
-        g_autofree char *details = describe_details(setup);
-        if (!arguments->quiet)
-            printf("%s%s", run, details);
-        fflush(stdout);
-        describe_remarks(setup, arguments->quiet);
-        struct summary summary = {.setup = setup, .plan = &plan, .device = device.name, .status = STATUS_CHECKED};
-        ok = !arguments->output || write_files(arguments, &summary, error);
-    }
-    g_clear_pointer(&setup, setup_close);
-    return ok;
+    const struct arguments *arguments = context;
+    const struct setup *setup = prepared->setup;
+    g_autofree char *run = describe_run(setup, &prepared->plan, &prepared->device);
+    g_autofree char *details = describe_details(setup);
+    if (!arguments->quiet)
+        printf("%s%s", run, details);
+    fflush(stdout);
+    describe_remarks(setup, arguments->quiet);
+    struct summary summary = {
+        .setup = setup, .plan = &prepared->plan, .device = prepared->device.name, .status = STATUS_CHECKED};
+    return !arguments->output || write_files(arguments, &summary, error);
 }
 
-/* Every point is validated, and the first is described. */
-static bool check_sweep(const struct arguments *arguments, const struct case_file *file, struct error *error)
+/* Every point is validated, and the leader describes the first. */
+static bool check_sweep(struct arguments arguments, const struct case_file *file, struct error *error)
 {
+    const struct ranks *ranks = g_steal_pointer(&arguments.ranks);
     struct device_info device;
     struct sweep *sweep = NULL;
     struct case_file *first = NULL;
-    if (!device_find(arguments->device, &device, error) || !sweep_open(&sweep, file, (struct shard){0}, &device, error))
+    if (!ranks_agree(ranks, device_find_shared(arguments.device, ranks, &device, error), error) ||
+        !sweep_open(&sweep, file, (struct shard){.ranks = ranks}, &device, error))
         return false;
     g_autofree char *text = sweep_describe(sweep);
-    if (!arguments->quiet)
+    if (!arguments.quiet && ranks_lead(ranks))
         printf("%sthe first point:\n", text);
-    bool ok = sweep_point_case(sweep, 0, &first, error) && check_single(arguments, first, error);
+    bool ok = !ranks_lead(ranks) ||
+              (sweep_point_case(sweep, 0, &first, error) && command_lead(&arguments, first, report, &arguments, error));
     g_clear_pointer(&first, case_free);
     sweep_close(sweep);
     return ok;
@@ -82,9 +64,9 @@ static bool check_sweep(const struct arguments *arguments, const struct case_fil
 bool command_check(const struct arguments *arguments, struct error *error)
 {
     struct case_file *file = NULL;
-    if (!case_load(&file, arguments->operands[0], (const char *const *)arguments->settings, error))
-        return false;
-    bool ok = case_is_sweep(file) ? check_sweep(arguments, file, error) : check_single(arguments, file, error);
-    case_free(file);
+    bool ok = command_load(arguments, arguments->settings, &file, error) &&
+              (case_is_sweep(file) ? check_sweep(*arguments, file, error)
+                                   : command_lead(arguments, file, report, (void *)arguments, error));
+    g_clear_pointer(&file, case_free);
     return ok;
 }

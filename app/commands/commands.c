@@ -18,6 +18,7 @@ const struct flag flags[FLAG_COUNT] = {
     [FLAG_SHARD] = {"shard", 0, G_OPTION_ARG_FILENAME, AT(shard), "I/N", "run part I of N of a sweep; needs -o"},
     [FLAG_TARGET] = {"target", 0, G_OPTION_ARG_FILENAME, AT(target), "opencl|c|cuda", "the language of the kernel"},
     [FLAG_QUIET] = {"quiet", 'q', G_OPTION_ARG_NONE, AT(quiet), NULL, "print only warnings and errors"},
+    [FLAG_ALONE] = {"alone", 0, G_OPTION_ARG_NONE, AT(alone), NULL, "run by itself, even under mpirun or srun"},
     [FLAG_HELP] = {"help", 'h', G_OPTION_ARG_NONE, AT(help), NULL, "print this help"},
     [FLAG_VERSION] = {"version", 0, G_OPTION_ARG_NONE, AT(version), NULL, "print the version"},
 };
@@ -27,9 +28,9 @@ const struct flag flags[FLAG_COUNT] = {
 
 const struct command commands[] = {
     {"", "CASE.ini", 1, 1, CASE_FLAGS | RESULT_FLAGS | TAKES(FLAG_RESUME) | TAKES(FLAG_SHARD), command_run,
-     "run a case, or every point of its sweep"},
+     "run a case, or every point of its sweep", true},
     {"check", "CASE.ini", 1, 1, CASE_FLAGS | RESULT_FLAGS, command_check,
-     "validate and describe a case; -o also draws it"},
+     "validate and describe a case; -o also draws it", true},
     {"example", "[NAME]", 0, 1, TAKES(FLAG_QUIET), command_example, "list the examples, or copy one to this folder"},
     {"devices", "", 0, 0, 0, command_devices, "list the OpenCL devices and mark the default"},
     {"kernel", "CASE.ini", 1, 1, CASE_FLAGS | TAKES(FLAG_TARGET), command_kernel,
@@ -42,7 +43,7 @@ const struct command commands[] = {
 
 static bool takes(const struct command *command, enum flag_id flag)
 {
-    return flag == FLAG_HELP || flag == FLAG_VERSION || command->flags & TAKES(flag);
+    return flag == FLAG_ALONE || flag == FLAG_HELP || flag == FLAG_VERSION || command->flags & TAKES(flag);
 }
 
 static char *usage_of(const struct command *command)

@@ -10,7 +10,8 @@ struct arguments {
     char **operands; /* without the command's name; never NULL */
     char **settings;
     char *output, *device, *shard, *target;
-    gboolean resume, overwrite, quiet, help, version;
+    gboolean resume, overwrite, quiet, alone, help, version;
+    const struct ranks *ranks; /* that were started with it */
 };
 
 enum flag_id {
@@ -22,6 +23,7 @@ enum flag_id {
     FLAG_SHARD,
     FLAG_TARGET,
     FLAG_QUIET,
+    FLAG_ALONE,
     FLAG_HELP,
     FLAG_VERSION,
     FLAG_COUNT
@@ -45,9 +47,10 @@ struct command {
     const char *name;     /* "" for the first, which runs a case */
     const char *operands; /* as in "CASE.ini" */
     int least, most;      /* operands */
-    unsigned flags;       /* besides --help and --version */
+    unsigned flags;       /* besides --alone, --help and --version */
     bool (*run)(const struct arguments *arguments, struct error *error);
     const char *help;
+    bool on_all_ranks; /* the others are the leader's alone */
 };
 
 /* Ends in a NULL name. */
@@ -59,10 +62,25 @@ void arguments_clear(struct arguments *arguments);
 /* Prints on stdout the help of one command, or of all for NULL. */
 void commands_print_help(const struct command *command);
 
-/* Takes a single run's case as far as it can go without starting the device. After a failure *setup may need closing.
- */
-bool command_prepare(const struct arguments *arguments, const struct case_file *file, struct setup **setup,
-                     struct device_info *device, struct plan *plan, struct error *error);
+/* Every rank loads the case with the leader's settings, and they make sure that they have the same. */
+bool command_load(const struct arguments *arguments, char **settings, struct case_file **file, struct error *error);
+
+/* A single run's case, as far as it can go without starting the device. */
+struct prepared {
+    struct setup *setup; /* whoever takes it over leaves NULL */
+    struct device_info device;
+    struct plan plan;
+};
+
+/* On all ranks. After a failure the setup may need closing. */
+bool command_prepare(const struct arguments *arguments, const struct case_file *file, struct prepared *prepared,
+                     struct error *error);
+
+typedef bool prepared_use(void *context, struct prepared *prepared, struct error *error);
+
+/* The ranks prepare the case together. Then the leader uses it, while the others run its errands. */
+bool command_lead(const struct arguments *arguments, const struct case_file *file, prepared_use *use, void *context,
+                  struct error *error);
 
 bool command_run(const struct arguments *arguments, struct error *error);
 bool command_check(const struct arguments *arguments, struct error *error);

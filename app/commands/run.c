@@ -1,6 +1,7 @@
 /* `lbmsim CASE.ini`: all that can be checked is checked before the results folder is touched. */
 #include "app/commands/commands.h"
 #include "app/output/file.h"
+#include "app/ranks/errand.h"
 #include "app/run/describe.h"
 #include "app/run/folder.h"
 #include "app/run/loop.h"
@@ -18,13 +19,12 @@ enum { MOST_SHARDS = 1000000 };
 struct request {
     const struct arguments *arguments;
     struct case_file *file;
-    struct device_info device;
     struct shard shard;
     char *folder; /* NULL until a new one is made */
     int lock;
     bool remembered; /* the folder's record has this command's settings */
 
-    struct setup *setup; /* of a single run, until the loop takes it */
+    struct prepared *prepared; /* of a single run; the loop takes its setup */
     struct error failure;
 };
 
@@ -45,7 +45,7 @@ static bool parse_shard(struct request *request, struct error *error)
         return error_set(error, ERROR_INPUT, "--shard needs -o, the folder that the shards share");
     if (arguments->overwrite)
         return error_set(error, ERROR_INPUT, "--overwrite with --shard would remove the other shards' results");
-    request->shard = (struct shard){(int)shard, (int)shards};
+    request->shard = (struct shard){(int)shard, (int)shards, arguments->ranks};
     return true;
 }
 
@@ -69,7 +69,7 @@ static bool load_case(struct request *request, struct error *error)
     if (arguments->settings)
         g_strv_builder_addv(all, (const char **)arguments->settings);
     g_auto(GStrv) settings = g_strv_builder_end(all);
-    return case_load(&request->file, path, (const char *const *)settings, error);
+    return command_load(arguments, settings, &request->file, error);
 }
 
 static bool remember(void *context, struct error *error)
@@ -130,11 +130,15 @@ static bool claim_folder(struct request *request, struct error *error)
     return earlier[0] || remember(request, error);
 }
 
-static struct run_options options_of(struct request *request)
+static struct run_options options_of(struct request *request, const struct device_info *device)
 {
     const struct arguments *arguments = request->arguments;
-    return (struct run_options){&request->device, arguments->resume || request->shard.index, arguments->quiet, remember,
-                                request};
+    return (struct run_options){device,
+                                arguments->resume || request->shard.index,
+                                arguments->quiet || !ranks_lead(arguments->ranks),
+                                remember,
+                                request,
+                                arguments->ranks};
 }
 
 static bool stopped(const struct request *request, struct error *error)
@@ -150,9 +154,11 @@ static bool stopped(const struct request *request, struct error *error)
 static bool next_single(void *context, struct point *point, G_GNUC_UNUSED struct error *error)
 {
     struct request *request = context;
-    if (request->setup)
-        *point = (struct point){
-            .setup = g_steal_pointer(&request->setup), .folder = g_strdup(request->folder), .alike = 1, .built = true};
+    if (request->prepared->setup)
+        *point = (struct point){.setup = g_steal_pointer(&request->prepared->setup),
+                                .folder = g_strdup(request->folder),
+                                .alike = 1,
+                                .built = true};
     return true;
 }
 
@@ -171,40 +177,61 @@ static bool single_done(void *context, const struct point *point, const struct o
     return true;
 }
 
-static bool run_single(struct request *request, struct error *error)
+static bool lead_single(void *context, struct prepared *prepared, struct error *error)
 {
-    struct plan plan;
-    if (request->shard.index)
-        return error_set(error, ERROR_INPUT, "--shard splits a sweep, and %s has no [sweep]", case_path(request->file));
-    if (!command_prepare(request->arguments, request->file, &request->setup, &request->device, &plan, error))
-        return false;
-    if (!request->arguments->quiet) {
-        g_autofree char *text = describe_run(request->setup, &plan, &request->device);
+    struct request *request = context;
+    const struct arguments *arguments = request->arguments;
+    request->prepared = prepared;
+    if (!arguments->quiet) {
+        g_autofree char *text = describe_run(prepared->setup, &prepared->plan, &prepared->device);
         fputs(text, stderr);
     }
-    describe_remarks(request->setup, request->arguments->quiet);
+    describe_remarks(prepared->setup, arguments->quiet);
+    if (!claim_folder(request, error))
+        return false;
 
     struct source source = {next_single, single_done, request, 1, false};
-    struct run_options options = options_of(request);
-    if (!claim_folder(request, error) || !loop_run(&source, &options, error))
+    struct run_options options = options_of(request, &prepared->device);
+    errand_announce(arguments->ranks, (struct errand){.kind = ERRAND_TRY_FOLDER});
+    if (!file_try_sharing(request->folder, arguments->ranks, error) || !loop_run(&source, &options, error))
         return false;
     *error = request->failure;
     return *error->message == '\0';
 }
 
+static bool run_single(struct request *request, struct error *error)
+{
+    if (request->shard.index)
+        return error_set(error, ERROR_INPUT, "--shard splits a sweep, and %s has no [sweep]", case_path(request->file));
+    return command_lead(request->arguments, request->file, lead_single, request, error);
+}
+
+/* The leader's claim covers all ranks. */
+static bool claim_for_sweep(struct request *request, struct error *error)
+{
+    const struct ranks *ranks = request->arguments->ranks;
+    if (!ranks_agree(ranks, !ranks_lead(ranks) || claim_folder(request, error), error))
+        return false;
+    ranks_share_text(ranks, &request->folder);
+    ranks_broadcast(ranks, 0, &request->remembered, sizeof request->remembered);
+    return file_try_sharing(request->folder, ranks, error);
+}
+
 static bool run_sweep(struct request *request, struct error *error)
 {
+    const struct ranks *ranks = request->arguments->ranks;
     struct sweep *sweep = NULL;
-    struct run_options options = options_of(request);
+    struct device_info device;
+    struct run_options options = options_of(request, &device);
     int failed = 0;
-    if (!device_find(request->arguments->device, &request->device, error) ||
-        !sweep_open(&sweep, request->file, request->shard, &request->device, error))
+    if (!ranks_agree(ranks, device_find_shared(request->arguments->device, ranks, &device, error), error) ||
+        !sweep_open(&sweep, request->file, request->shard, &device, error))
         return false;
     if (!options.quiet) {
         g_autofree char *text = sweep_describe(sweep);
         fputs(text, stderr);
     }
-    bool ok = claim_folder(request, error) && sweep_run(sweep, request->folder, &options, &failed, error);
+    bool ok = claim_for_sweep(request, error) && sweep_run(sweep, request->folder, &options, &failed, error);
     sweep_close(sweep);
     if (ok && signals_caught())
         return stopped(request, error);
@@ -214,13 +241,11 @@ static bool run_sweep(struct request *request, struct error *error)
 
 bool command_run(const struct arguments *arguments, struct error *error)
 {
-    struct request request = {.arguments = arguments, .lock = -1};
-    signals_watch();
+    struct request request = {.arguments = arguments, .shard.ranks = arguments->ranks, .lock = -1};
     bool ok = parse_shard(&request, error) && load_case(&request, error) &&
               (case_is_sweep(request.file) ? run_sweep(&request, error) : run_single(&request, error));
     if (request.lock >= 0)
         close(request.lock);
-    g_clear_pointer(&request.setup, setup_close);
     g_clear_pointer(&request.file, case_free);
     g_free(request.folder);
     return ok;

@@ -53,14 +53,19 @@ void file_try_sync(const char *path)
     }
 }
 
-static bool put_in_place(struct file *file, enum file_durability durability)
+/* Network file systems report a full disk only now. */
+static bool finish_writing(struct file *file, enum file_durability durability)
 {
     if (durability == FILE_SYNCED && fsync(file->descriptor) != 0)
         return false;
-    /* Network file systems report a full disk only now. */
     int status = close(file->descriptor);
     file->descriptor = -1;
-    if (status != 0 || rename(file->temporary, file->path) != 0)
+    return status == 0;
+}
+
+static bool put_in_place(struct file *file, enum file_durability durability)
+{
+    if (!finish_writing(file, durability) || rename(file->temporary, file->path) != 0)
         return false;
     g_clear_pointer(&file->temporary, g_free);
     /* The new name has to last too. The file is in place by now, so a failure is not an error. */
@@ -79,14 +84,47 @@ bool file_commit(struct file *file, enum file_durability durability, struct erro
 
 void file_abandon(struct file *file)
 {
-    if (file->temporary) {
-        if (file->descriptor >= 0)
-            close(file->descriptor);
+    if (file->path && file->descriptor >= 0)
+        close(file->descriptor);
+    if (file->temporary)
         unlink(file->temporary);
-    }
     g_free(file->temporary);
     g_free(file->path);
     *file = (struct file){0};
+}
+
+bool file_create_shared(struct file *file, const char *path, const struct ranks *ranks, struct error *error)
+{
+    *file = (struct file){.descriptor = -1};
+    if (!ranks_agree(ranks, !ranks_lead(ranks) || file_create(file, path, error), error))
+        return false;
+    g_autofree char *temporary = g_strdup(file->temporary);
+    ranks_share_text(ranks, &temporary);
+    ranks_share_text(ranks, &file->path);
+    if (!ranks_lead(ranks))
+        file->descriptor = open(temporary, O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
+    if (file->descriptor < 0)
+        error_set(error, ERROR_WRITE,
+                  "cannot write %s: %s; the results folder must be on a file system that all ranks share", file->path,
+                  g_strerror(errno));
+    return ranks_agree(ranks, file->descriptor >= 0, error);
+}
+
+bool file_end_sharing(struct file *file, const struct ranks *ranks, enum file_durability durability,
+                      struct error *error)
+{
+    return ranks_agree(ranks, ranks_lead(ranks) || finish_writing(file, durability) || fail(file->path, error), error);
+}
+
+bool file_try_sharing(const char *folder, const struct ranks *ranks, struct error *error)
+{
+    if (!ranks)
+        return true;
+    struct file file;
+    g_autofree char *path = folder ? g_build_filename(folder, ".", NULL) : NULL;
+    bool ok = file_create_shared(&file, path, ranks, error) && file_end_sharing(&file, ranks, FILE_CACHED, error);
+    file_abandon(&file);
+    return ok;
 }
 
 bool file_save(const char *path, const void *bytes, size_t size, enum file_durability durability, struct error *error)

@@ -2,7 +2,7 @@
  * not at all. Every failure is an ERROR_WRITE that names the file. */
 #pragma once
 
-#include "solver/base/error.h"
+#include "solver/ranks/ranks.h"
 
 #include <stdint.h>
 
@@ -24,6 +24,14 @@ bool file_write_at(const struct file *file, uint64_t offset, const void *bytes, 
 bool file_commit(struct file *file, enum file_durability durability, struct error *error);
 /* Harmless after file_commit, after a failed file_create, and on a struct of zeros. */
 void file_abandon(struct file *file);
+
+/* The leader creates the file, and the other ranks, which need no path, open it too. They all write their parts, and
+ * end the sharing; then the leader commits it. All call file_abandon in any case. */
+bool file_create_shared(struct file *file, const char *path, const struct ranks *ranks, struct error *error);
+bool file_end_sharing(struct file *file, const struct ranks *ranks, enum file_durability durability,
+                      struct error *error);
+/* Whether all ranks can write one file in the leader's folder. */
+bool file_try_sharing(const char *folder, const struct ranks *ranks, struct error *error);
 
 /* Creates, writes and commits. */
 bool file_save(const char *path, const void *bytes, size_t size, enum file_durability durability, struct error *error);

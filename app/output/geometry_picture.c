@@ -64,9 +64,8 @@ static void find_middle(const struct problem *problem, int middle[3])
 }
 
 /* The surfaces of bodies before and behind the cut. */
-static void draw_shadows(const struct panel *panel)
+static void draw_shadows(const struct panel *panel, const struct problem *problem)
 {
-    const struct problem *problem = &panel->setup->problem;
     int width = (int)fmin(panel->section.count[0], panel->plot.width),
         height = (int)fmin(panel->section.count[1], panel->plot.height);
     g_autofree uint32_t *cover = g_new0(uint32_t, (size_t)width * height);
@@ -163,10 +162,9 @@ static void draw_axes(const struct panel *panel)
                 (struct text_style){.size = TEXT_SMALL, .align = {0, 1}, .faint = true});
 }
 
-static void draw_panel(const struct canvas *canvas, const struct setup *setup, const int axes[2], const int middle[3],
-                       struct rect plot)
+static void draw_panel(const struct canvas *canvas, const struct setup *setup, const struct problem *problem,
+                       const int axes[2], const int middle[3], struct rect plot)
 {
-    const struct problem *problem = &setup->problem;
     int normal = 3 - axes[0] - axes[1];
     struct panel panel = {
         canvas,
@@ -180,12 +178,12 @@ static void draw_panel(const struct canvas *canvas, const struct setup *setup, c
     canvas_color(canvas, COLOR_FLUID, 1);
     cairo_paint(canvas->cairo);
     if (problem->grid.dimensions == 3)
-        draw_shadows(&panel);
+        draw_shadows(&panel, problem);
     for (int i = 0; i < problem->surface_count; i++)
         if (problem->surfaces[i].face >= 0)
             draw_boundary(&panel, &problem->surfaces[i], i >= FACE_COUNT);
     if (bodies_exist(problem))
-        bodies_draw(canvas, plot, problem, &panel.section);
+        scene_draw_bodies(canvas, plot, &setup->problem, &panel.section);
     cairo_restore(canvas->cairo);
     draw_markers(&panel);
     draw_axes(&panel);
@@ -230,7 +228,8 @@ bool outputs_draw_geometry(const struct setup *setup, const char *path, struct e
     }
     double beyond = deep ? GAP + side[2] : 0, bottom = TOP + side[1] + beyond;
     int width = (int)fmax(LEFT + side[0] + beyond + RIGHT, NARROWEST_PAGE), middle[3];
-    find_middle(problem, middle);
+    struct problem bodies = scene_excerpt(problem, (int[3]){0}, cells);
+    find_middle(&bodies, middle);
 
     struct canvas canvas = canvas_open(width, (int)bottom + LEGEND_ROOM, 1);
     g_autofree char *description = scene_describe_case(setup);
@@ -238,11 +237,14 @@ bool outputs_draw_geometry(const struct setup *setup, const char *path, struct e
     canvas_text(&canvas, LEFT, 22, "Geometry", (struct text_style){.size = TEXT_TITLE, .bold = true});
     canvas_text(&canvas, LEFT, 49, note,
                 (struct text_style){.size = TEXT_SMALL, .room = width - LEFT - RIGHT, .faint = true});
-    draw_panel(&canvas, setup, (int[]){0, 1}, middle, (struct rect){LEFT, TOP, side[0], side[1]});
+    draw_panel(&canvas, setup, &bodies, (int[]){0, 1}, middle, (struct rect){LEFT, TOP, side[0], side[1]});
     if (deep) {
-        draw_panel(&canvas, setup, (int[]){2, 1}, middle, (struct rect){LEFT + side[0] + GAP, TOP, side[2], side[1]});
-        draw_panel(&canvas, setup, (int[]){0, 2}, middle, (struct rect){LEFT, TOP + side[1] + GAP, side[0], side[2]});
+        draw_panel(&canvas, setup, &bodies, (int[]){2, 1}, middle,
+                   (struct rect){LEFT + side[0] + GAP, TOP, side[2], side[1]});
+        draw_panel(&canvas, setup, &bodies, (int[]){0, 2}, middle,
+                   (struct rect){LEFT, TOP + side[1] + GAP, side[0], side[2]});
     }
+    excerpt_close(&bodies);
     draw_legend(&canvas, problem, bottom + 74, width);
     return canvas_save(&canvas, &(struct picture_file){.path = path}, error);
 }

@@ -174,8 +174,7 @@ static struct range current_range(const struct image *image, struct spread sprea
 {
     if (image->settled)
         return image->range;
-    bool jolted =
-        image->context->setup->problem.geometry.cut_count > 0 && spread_has_peaks(image->scene->coloring.field);
+    bool jolted = image->context->setup->problem.geometry.has_cuts && spread_has_peaks(image->scene->coloring.field);
     for (guint i = jolted ? (image->waiting->len + 2) / 4 : 0; i < image->waiting->len; i++)
         spread = spread_union(spread, g_array_index(image->waiting, struct waiting_frame, i).spread);
     return scale_range(&image->scene->coloring, spread);

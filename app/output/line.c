@@ -2,7 +2,7 @@
 
 #include "app/output/scene.h"
 #include "app/picture/plot.h"
-#include "solver/geometry/interpolate.h"
+#include "app/ranks/errand.h"
 
 #include <math.h>
 
@@ -143,16 +143,13 @@ static bool read_line(struct line *line, const struct output_context *context, c
     const double(*points)[3] = (const double(*)[3])coordinates;
     for (int f = 0; f < line->fields.count; f++) {
         struct field field = line->fields.items[f];
+        errand_announce(setup->problem.ranks,
+                        (struct errand){ERRAND_READ_POINTS, .field = field, .point_count = line->points});
+        ranks_broadcast(setup->problem.ranks, 0, coordinates, line->points * sizeof *points);
         if (!simulation_read_points(context->simulation, context->slot, field, points, line->points, values, error))
             return false;
         for (int i = 0; i < line->points; i++)
             row_of(line, i)[FIELDS + f] = units_convert(units_of_field(&setup->units, field), values[i]);
-    }
-    for (int i = 0; i < line->points; i++) {
-        struct interpolation interpolation;
-        interpolate_at(&setup->problem, points[i], &interpolation);
-        for (int f = 0; interpolation.count == 0 && f < line->fields.count; f++)
-            row_of(line, i)[FIELDS + f] = NAN;
     }
     return true;
 }

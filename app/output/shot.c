@@ -1,6 +1,7 @@
 #include "app/output/shot.h"
 
 #include "app/output/volume.h"
+#include "solver/opencl/buffer.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,7 +53,7 @@ static bool read_scalar(const struct output_context *context, const struct extra
     for (int64_t row = 0; row < rows; row += most) {
         int64_t count = MIN(most, rows - row);
         float *out = values + row * extract->count[0];
-        if (!volume_read_rows(context, extract, row, count, vectors ? vectors : out, error))
+        if (!volume_read_rows(context, volume_read, extract, row, count, vectors ? vectors : out, error))
             return false;
         for (int64_t i = 0; vectors && i < count * extract->count[0]; i++) {
             const float *v = vectors + i * components;
@@ -66,20 +67,9 @@ static bool read_scalar(const struct output_context *context, const struct extra
 static bool read_fluid(const struct output_context *context, const struct extract *extract, float *values,
                        struct error *error)
 {
-    const struct problem *problem = &context->setup->problem;
-    if (!read_scalar(context, extract, values, error))
-        return false;
-    if (!problem->geometry.solid || extract->field.base == FIELD_SOLID)
-        return true;
-    for (int64_t row = 0; row < volume_rows(extract); row++) {
-        int at[3] = {extract->first[0], extract->first[1] + (int)(row % extract->count[1]) * extract->stride[1],
-                     extract->first[2] + (int)(row / extract->count[1]) * extract->stride[2]};
-        int64_t start = grid_index(&problem->grid, at);
-        for (int64_t i = 0; i < extract->count[0]; i++)
-            if (geometry_is_solid(&problem->geometry, start + i * extract->stride[0]))
-                values[row * extract->count[0] + i] = NAN;
-    }
-    return true;
+    struct extract fluid = *extract;
+    fluid.in_solids = NAN;
+    return read_scalar(context, &fluid, values, error);
 }
 
 static bool take_slice(struct shot *shot, const struct scene *scene, const struct output_context *context,
@@ -147,6 +137,24 @@ static void choose_level(const float *values, size_t count, struct field field, 
     *below = *level < center;
 }
 
+/* With ranks, a field reaches the leader's device through the host, a few planes at a time. */
+static bool extract_field(const void *data, const struct extract *extract, cl_mem values, struct error *error)
+{
+    const struct output_context *context = data;
+    if (!context->setup->problem.ranks)
+        return simulation_extract(context->simulation, context->slot, extract, values, error);
+    int components = field_components(extract->field, 3);
+    int64_t rows = volume_rows(extract), most = MIN(volume_piece_rows(extract, components), rows);
+    size_t row_bytes = sizeof(float) * components * extract->count[0];
+    g_autofree float *piece = g_malloc(most * row_bytes);
+    bool ok = true;
+    for (int64_t row = 0; ok && row < rows; row += most)
+        ok = volume_read_rows(context, volume_read, extract, row, MIN(most, rows - row), piece, error) &&
+             buffer_write(simulation_device(context->simulation), values, row * row_bytes,
+                          MIN(most, rows - row) * row_bytes, piece, error);
+    return ok;
+}
+
 static bool take_view(struct shot *shot, const struct scene *scene, const struct output_context *context,
                       struct error *error)
 {
@@ -164,9 +172,9 @@ static bool take_view(struct shot *shot, const struct scene *scene, const struct
     if (!read_fluid(context, &survey, values, error))
         return false;
 
-    struct isosurface surface = {.simulation = context->simulation,
-                                 .slot = context->slot,
-                                 .problem = &context->setup->problem,
+    struct isosurface surface = {.extract = extract_field,
+                                 .context = context,
+                                 .device_bytes = simulation_plan(context->simulation)->device_bytes,
                                  .field = scene->request.field,
                                  .color = scene->coloring.field,
                                  .color_scale = units_of(units, DIMENSION_VELOCITY).scale};
@@ -175,7 +183,12 @@ static bool take_view(struct shot *shot, const struct scene *scene, const struct
     if (isnan(shot->level))
         shot->level = level + conversion.offset;
     surface.level = (shot->level - conversion.offset) / conversion.scale;
-    return renderer_draw(context->renderer, &surface, sight, shot->values, (uint32_t *)shot_cover(shot, scene), error);
+    struct problem bodies = scene_excerpt(&context->setup->problem, sight->first, sight->count);
+    surface.problem = &bodies;
+    bool ok =
+        renderer_draw(context->renderer, &surface, sight, shot->values, (uint32_t *)shot_cover(shot, scene), error);
+    excerpt_close(&bodies);
+    return ok;
 }
 
 bool shot_take(struct shot **shot, const struct scene *scene, const struct output_context *context, int64_t step,

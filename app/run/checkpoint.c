@@ -1,6 +1,7 @@
 /* The content of format 1: the case's fingerprint, a `struct head`, the history, and the simulation's own stream. */
 #include "app/run/checkpoint.h"
 
+#include "app/ranks/errand.h"
 #include "app/run/container.h"
 #include "app/run/folder.h"
 
@@ -21,7 +22,7 @@ bool checkpoint_exists(const char *folder)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static bool write_content(void *context, const struct stream *stream, struct error *error)
+static bool write_content(void *context, struct stream *stream, struct error *error)
 {
     const struct run *run = context;
     const struct run_state *state = &run->state;
@@ -39,8 +40,9 @@ static bool write_content(void *context, const struct stream *stream, struct err
         .residual = state->residual,
         .peak = state->watch.peak,
     };
-    return stream_write_array(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
-           stream_write_array(stream, run->history.values, error) &&
+    bool ok = stream_write_array(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
+              stream_write_array(stream, run->history.values, error);
+    return ranks_agree(run->point.setup->problem.ranks, ok, error) &&
            simulation_save(run->workshop->simulation, run->slot, stream, error);
 }
 
@@ -75,25 +77,50 @@ static bool accept_head(struct run *run, const struct head *head, struct error *
     return true;
 }
 
-static bool read_content(void *context, const struct stream *stream, struct error *error)
+static bool read_content(void *context, struct stream *stream, struct error *error)
 {
     struct run *run = context;
     g_autoptr(GArray) fingerprint = g_array_sized_new(TRUE, FALSE, 1, 1);
     struct head head;
-    return stream_read_array(stream, fingerprint, error) && setup_matches(run->point.setup, fingerprint->data, error) &&
-           stream_transfer(stream, &head, sizeof head, error) &&
-           stream_read_array(stream, run->history.values, error) && accept_head(run, &head, error) &&
+    bool ok = stream_read_array(stream, fingerprint, error) &&
+              setup_matches(run->point.setup, fingerprint->data, error) &&
+              stream_transfer(stream, &head, sizeof head, error) &&
+              stream_read_array(stream, run->history.values, error) && accept_head(run, &head, error);
+    return ranks_agree(run->point.setup->problem.ranks, ok, error) &&
            simulation_restore(run->workshop->simulation, run->slot, stream, error);
 }
 
 bool checkpoint_save(struct run *run, struct error *error)
 {
     g_autofree char *path = g_build_filename(run->point.folder, CHECKPOINT_FILE, NULL);
-    return container_write(path, write_content, run, error);
+    const struct ranks *ranks = run->point.setup->problem.ranks;
+    errand_announce(ranks, (struct errand){.kind = ERRAND_SAVE});
+    return container_write(path, ranks, write_content, run, error);
 }
 
 bool checkpoint_restore(struct run *run, struct error *error)
 {
     g_autofree char *path = g_build_filename(run->point.folder, CHECKPOINT_FILE, NULL);
-    return container_read(path, read_content, run, error);
+    const struct ranks *ranks = run->point.setup->problem.ranks;
+    errand_announce(ranks, (struct errand){.kind = ERRAND_RESTORE});
+    return container_read(path, ranks, read_content, run, error);
+}
+
+static bool write_slab(void *simulation, struct stream *stream, struct error *error)
+{
+    return ranks_agree(simulation_plan(simulation)->form.ranks, true, error) &&
+           simulation_save(simulation, 0, stream, error);
+}
+
+static bool read_slab(void *simulation, struct stream *stream, struct error *error)
+{
+    return ranks_agree(simulation_plan(simulation)->form.ranks, true, error) &&
+           simulation_restore(simulation, 0, stream, error);
+}
+
+bool checkpoint_help(struct simulation *simulation, bool saving, struct error *error)
+{
+    const struct ranks *ranks = simulation_plan(simulation)->form.ranks;
+    return saving ? container_write(NULL, ranks, write_slab, simulation, error)
+                  : container_read(NULL, ranks, read_slab, simulation, error);
 }

@@ -1,27 +1,27 @@
 /* The envelope of a checkpoint: a stream of bytes in a versioned, checksummed file.
  *
- * After 8 magic bytes and the format number come blocks: a size, a CRC-32 of all the data so far, and the data. A block
- * of size 0 ends the file. Numbers are 32 bits, in the machine's byte order. A reader hands on nothing that it has not
- * checked. */
+ * After 8 magic bytes and the format number come blocks: a size, a CRC-32 of all the data so far, and the data. All but
+ * the last hold a megabyte, and a block of size 0 ends the file. Numbers are 32 bits, in the machine's byte order. So
+ * each byte has a known place and each block can be checked by itself, and ranks can write and read side by side. A
+ * reader hands on nothing that it has not checked. */
 #pragma once
 
 #include "solver/simulation/simulation.h"
 
 enum { CHECKPOINT_FORMAT = 1 };
 
-/* Writes or reads all the content through the stream. */
-typedef bool container_content(void *context, const struct stream *stream, struct error *error);
+/* Writes or reads content through the stream, and leaves the stream's place at the end of it all. The ranks together
+ * write each byte once, and fail together. */
+typedef bool container_content(void *context, struct stream *stream, struct error *error);
 
-/* The file is synced and then renamed into place, so a failure leaves the one before. */
-bool container_write(const char *path, container_content *content, void *context, struct error *error);
+/* The file is synced and then renamed into place, so a failure leaves the one before. Only the leader needs the path.
+ */
+bool container_write(const char *path, const struct ranks *ranks, container_content *content, void *context,
+                     struct error *error);
 /* A file that is damaged, or that holds more or less than `content` takes, is an ERROR_INPUT. */
-bool container_read(const char *path, container_content *content, void *context, struct error *error);
-
-static inline bool stream_transfer(const struct stream *stream, void *bytes, size_t size, struct error *error)
-{
-    return stream->transfer(stream->context, bytes, size, error);
-}
+bool container_read(const char *path, const struct ranks *ranks, container_content *content, void *context,
+                    struct error *error);
 
 /* An array with its length. Reading appends to it, and takes memory only for what the file really holds. */
-bool stream_write_array(const struct stream *stream, GArray *array, struct error *error);
-bool stream_read_array(const struct stream *stream, GArray *array, struct error *error);
+bool stream_write_array(struct stream *stream, GArray *array, struct error *error);
+bool stream_read_array(struct stream *stream, GArray *array, struct error *error);

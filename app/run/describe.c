@@ -55,6 +55,9 @@ char *describe_run(const struct setup *setup, const struct plan *plan, const str
     g_autofree char *memory = g_format_size(plan->device_bytes);
     g_string_append_printf(text, "device     %s\n           %s schedule, %s layout, %s of memory\n", device->name,
                            schedule_names[plan->schedule], layout_names[plan->layout], memory);
+    if (plan_has_halos(plan))
+        g_string_append_printf(text, "           on each of %d ranks, in slabs along %c with halos of %d\n",
+                               plan->form.ranks->count, "xyz"[slab_axis(&plan->box)], plan -> division.depth);
     return g_string_free(text, FALSE);
 }
 

@@ -1,5 +1,6 @@
 #include "app/run/loop.h"
 
+#include "app/ranks/errand.h"
 #include "app/run/ending.h"
 #include "app/run/folder.h"
 #include "app/run/pace.h"
@@ -47,7 +48,8 @@ static bool open_simulation(struct loop *loop, const struct form *form, int poin
     struct workshop *workshop = &loop->workshop;
     struct plan plan;
     close_simulation(loop);
-    if (!plan_choose(&plan, form, MAX(points, 1), &workshop->device.info, error))
+    errand_announce(form->ranks, (struct errand){.kind = ERRAND_OPEN});
+    if (!ranks_agree(form->ranks, plan_choose(&plan, form, MAX(points, 1), &workshop->device.info, error), error))
         return false;
     tuner_start(&loop->tuner, &plan, loop->waiting, MAX(points, 1));
     if (!simulation_open(&workshop->simulation, &plan, &workshop->device, error))
@@ -186,6 +188,7 @@ static bool run_round(struct loop *loop, int64_t length, struct error *error)
         total += loop->stints[slot].steps;
     }
     double start = clock_seconds();
+    errand_announce(loop->form.ranks, (struct errand){ERRAND_RUN, .stint = *loop->stints});
     if (!simulation_run(loop->workshop.simulation, loop->stints, error))
         return false;
     double seconds = clock_seconds() - start;
@@ -248,6 +251,7 @@ static bool run_all(struct loop *loop, struct error *error)
         if (loop->busy == 0)
             return true;
         int64_t length = round_length(loop);
+        signals_share(loop->options->ranks);
         if (length > 0 && signals_caught())
             return interrupt_all(loop, error);
         if (!run_round(loop, length, error) || !hand_back(loop, error))

@@ -37,6 +37,7 @@ struct run_options {
     /* Called once, if not NULL, when a point is first known to agree with what its folder holds and is about to run. */
     bool (*accepted)(void *context, struct error *error);
     void *context;
+    const struct ranks *ranks; /* that a signal stops together, whether they share a point or have their own */
 };
 
 /* Fails only for what stops every point: bad input, the device, the disk. After a signal it takes no more points,

@@ -1,5 +1,6 @@
 #include "app/run/resume.h"
 
+#include "app/ranks/errand.h"
 #include "app/run/checkpoint.h"
 #include "app/run/folder.h"
 
@@ -16,11 +17,17 @@ static bool match_physics(const struct run *run, struct error *error)
     return folder_remember(run->point.folder, KEY_PHYSICS, (const char *[]){fingerprint, NULL}, error);
 }
 
+static bool slow_down(struct setup *setup, double peak_speed, struct error *error)
+{
+    errand_announce(setup->problem.ranks, (struct errand){ERRAND_SLOW_DOWN, .peak_speed = peak_speed});
+    return setup_slow_down(setup, peak_speed, error);
+}
+
 static bool repeat_slowdowns(struct run *run, struct error *error)
 {
     g_auto(GStrv) peaks = folder_recall(run->point.folder, KEY_PEAK);
     for (; peaks[run->restarts]; run->restarts++)
-        if (!setup_slow_down(run->point.setup, g_ascii_strtod(peaks[run->restarts], NULL), error))
+        if (!slow_down(run->point.setup, g_ascii_strtod(peaks[run->restarts], NULL), error))
             return false;
     return true;
 }
@@ -30,8 +37,7 @@ bool resume_slow_down(struct run *run, double peak_speed, struct error *error)
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     const char *values[] = {g_ascii_dtostr(text, sizeof text, peak_speed), NULL};
     run->restarts++;
-    return setup_slow_down(run->point.setup, peak_speed, error) &&
-           folder_remove(run->point.folder, CHECKPOINT_FILE, error) &&
+    return slow_down(run->point.setup, peak_speed, error) && folder_remove(run->point.folder, CHECKPOINT_FILE, error) &&
            folder_remember(run->point.folder, KEY_PEAK, values, error);
 }
 

@@ -1,6 +1,7 @@
 #include "app/run/run.h"
 
 #include "app/output/file.h"
+#include "app/ranks/errand.h"
 #include "app/run/checkpoint.h"
 #include "app/run/folder.h"
 #include "app/run/resume.h"
@@ -77,6 +78,7 @@ static bool load_start(struct run *run, struct error *error)
     run->resumed_from_step = 0;
     history_clear(&run->history);
     run->history = history_new(run->point.setup);
+    errand_announce(run->point.setup->problem.ranks, (struct errand){.kind = ERRAND_LOAD});
     return simulation_load(run->workshop->simulation, run->slot, &run->point.setup->problem, error);
 }
 

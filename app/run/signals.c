@@ -63,3 +63,9 @@ int signals_caught(void)
 {
     return caught;
 }
+
+void signals_share(const struct ranks *ranks)
+{
+    int none = 0;
+    atomic_compare_exchange_strong(&caught, &none, ranks_alarm(ranks, caught));
+}

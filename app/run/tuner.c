@@ -21,9 +21,11 @@ static char *record_prefix(const struct tuner *tuner, const struct run *run)
 
 void tuner_start(struct tuner *tuner, struct plan *plan, const struct run *run, int points)
 {
-    *tuner = (struct tuner){.usual = *plan, .points = points, .settled = plan->form.choices.schedule != SCHEDULE_AUTO};
+    *tuner = (struct tuner){.usual = *plan,
+                            .points = points,
+                            .settled = plan->form.choices.schedule != SCHEDULE_AUTO || plan_has_halos(plan)};
     g_auto(GStrv) records = folder_recall(run->point.folder, KEY_PLAN);
-    if (!records[0])
+    if (!records[0] || plan_has_halos(plan))
         return;
     const char *last = records[g_strv_length(records) - 1];
     g_autofree char *prefix = record_prefix(tuner, run);

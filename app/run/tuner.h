@@ -1,5 +1,6 @@
 /* Chooses the plan of a long run by timing. The run's first seconds show how long it will be, so a short run pays
- * nothing; a long one starts again on the winner. Winners are kept in the user's cache folder. */
+ * nothing; a long one starts again on the winner. Winners are kept in the user's cache folder. Ranks that share a
+ * run keep the rules' plan. */
 #pragma once
 
 #include "app/run/run.h"

@@ -8,13 +8,14 @@
 #include "solver/plan/plan.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 
 enum { MOST_WARNED_POINTS = 5, MOST_FAILURES_SHOWN = 20, MOST_VALUES_SHOWN = 6 };
 /* sweep.csv is rewritten as points end, but not more than once a second, nor for more than this share of the time. */
 static const double TABLE_SECONDS = 1, TABLE_SHARE = 0.02;
 
-/* The shard's points of one form, which run together. */
+/* The rank's points of one form, which run together. */
 struct batch {
     struct form form;
     GArray *points;
@@ -26,7 +27,8 @@ struct sweep {
     GPtrArray *batches; /* in the order of their first points */
     GPtrArray *image_names;
     GString *warnings;
-    int own_count, warned_count;
+    int own_count, shard_count; /* the rank's points, and those of all ranks */
+    int warned_count;
 };
 
 static guint batch_hash(const void *batch)
@@ -101,7 +103,10 @@ static void keep_warnings(struct sweep *sweep, int point, const struct setup *se
 
 static bool is_own(const struct sweep *sweep, int point)
 {
-    return sweep->shard.count == 0 || point % sweep->shard.count == sweep->shard.index - 1;
+    const struct shard *shard = &sweep->shard;
+    int shards = MAX(shard->count, 1);
+    return point % shards == MAX(shard->index - 1, 0) &&
+           point / shards % ranks_count(shard->ranks) == ranks_index(shard->ranks);
 }
 
 static bool blame_point(const struct sweep *sweep, int point, struct error *error)
@@ -137,12 +142,16 @@ static bool check_geometry(struct sweep *sweep, GHashTable *batches, int point, 
 static bool check_points(struct sweep *sweep, const struct device_info *device, struct error *error)
 {
     g_autoptr(GHashTable) batches = g_hash_table_new(batch_hash, batch_equal);
-    for (int point = 0; point < sweep->points.count; point++)
-        if (!check_values(sweep, point, device, error))
-            return false;
-    for (int point = 0; point < sweep->points.count; point++)
-        if (is_own(sweep, point) && !check_geometry(sweep, batches, point, device, error))
-            return false;
+    const struct ranks *ranks = sweep->shard.ranks;
+    bool ok = true;
+    for (int point = 0; ok && point < sweep->points.count; point++)
+        ok = check_values(sweep, point, device, error);
+    ok = ranks_agree(ranks, ok, error);
+    for (int point = 0; ok && point < sweep->points.count; point++)
+        ok = !is_own(sweep, point) || check_geometry(sweep, batches, point, device, error);
+    if (!ranks_agree(ranks, ok, error))
+        return false;
+    sweep->shard_count = (int)ranks_combined(ranks, COMBINE_SUM, sweep->own_count);
     if (sweep->warned_count > MOST_WARNED_POINTS)
         g_string_append_printf(sweep->warnings, "warning: %d more points have warnings\n",
                                sweep->warned_count - MOST_WARNED_POINTS);
@@ -194,8 +203,11 @@ char *sweep_describe(const struct sweep *sweep)
     g_string_printf(text, "sweep      %d point%s", sweep->points.count, sweep->points.count == 1 ? "" : "s");
     if (sweep->shard.count)
         g_string_append_printf(text, "; shard %d of %d has %d", sweep->shard.index, sweep->shard.count,
-                               sweep->own_count);
-    g_string_append_printf(text, ", in %u batch%s\n", sweep->batches->len, sweep->batches->len == 1 ? "" : "es");
+                               sweep->shard_count);
+    if (sweep->shard.ranks)
+        g_string_append_printf(text, ", on %d ranks\n", sweep->shard.ranks->count);
+    else
+        g_string_append_printf(text, ", in %u batch%s\n", sweep->batches->len, sweep->batches->len == 1 ? "" : "es");
     for (int k = 0; k < sweep->points.key_count; k++)
         describe_key(text, &sweep->points.keys[k]);
     g_string_append(text, sweep->warnings->str);
@@ -271,7 +283,7 @@ static bool gather(struct feed *feed, struct error *error)
 
 static void print_summary(const struct feed *feed)
 {
-    int count = feed->sweep->own_count, started = 0;
+    int count = feed->sweep->shard_count, started = 0;
     printf("%d point%s", count, count == 1 ? "" : "s");
     for (int status = 0; status < STATUS_COUNT; status++) {
         if (feed->by_status[status])
@@ -285,6 +297,18 @@ static void print_summary(const struct feed *feed)
                                         : " has the points so far; the plots come with the last");
 }
 
+/* A rank that fails stops the others as a signal would, so that they keep their work. */
+static bool join_ranks(struct feed *feed, bool ok, struct error *error)
+{
+    const struct ranks *ranks = feed->sweep->shard.ranks;
+    ranks_alarm(ranks, ok ? 0 : SIGTERM);
+    ranks_meet(ranks, signals_share);
+    signals_share(ranks);
+    for (int status = 0; status < STATUS_COUNT; status++)
+        feed->by_status[status] = (int)ranks_combined(ranks, COMBINE_SUM, feed->by_status[status]);
+    return ranks_agree(ranks, ok, error);
+}
+
 bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options *options, int *failed,
                struct error *error)
 {
@@ -293,7 +317,8 @@ bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options
         fputs(sweep->warnings->str, stderr);
     struct feed feed = {sweep, .table = table_new(&sweep->points, folder)};
     struct source source = {next_point, point_done, &feed, sweep->own_count, true};
-    bool ok = folder_reserve(folder, SWEEP_TABLE, error) && loop_run(&source, options, error) && gather(&feed, error);
+    bool ok = folder_reserve(folder, SWEEP_TABLE, error) && loop_run(&source, options, error);
+    ok = join_ranks(&feed, ok, error) && (!ranks_lead(sweep->shard.ranks) || gather(&feed, error));
     if (ok && !options->quiet)
         print_summary(&feed);
     *failed = count_failures(&feed);

@@ -6,9 +6,11 @@
 
 struct sweep;
 
-/* Shard `index`, from 1, of `count` takes every count-th point. Zeros are the whole sweep. */
+/* Shard `index`, from 1, of `count` takes every count-th point. Zeros are the whole sweep. Its ranks take
+ * its points in turn; they all open and run the sweep, and fail together. */
 struct shard {
     int index, count;
+    const struct ranks *ranks;
 };
 
 /* Checks the values of every point, and the geometry of the shard's own. It writes nothing. The file has to outlast

@@ -69,7 +69,7 @@ kernel void adapt_openings(LATTICE_PARAMETERS)
         real mean = 0, sent;
         for (unsigned part = 0; part < opening->parts; part++)
             mean += parts[part];
-        mean /= max(opening->cells, 1u);
+        mean /= max(opening->all_cells, 1u);
         struct sender cell = sender_of(read_flow(&lattice, absorber.cell));
         adapted[ADAPTED_SPEED] +=
             opening->mean_rate.value * mean + opening->local_rate.value * (mismatch_of(&cell, info, adapted) - mean);

@@ -113,7 +113,7 @@ INLINE offset window_cell(struct window window, global const unsigned *list, uns
         real shown[3] = {window.field == SHOW_SOLID && solid, 0, 0};                                                   \
         if (!solid && window.field != SHOW_SOLID)                                                                      \
             show;                                                                                                      \
-        real offset_here = solid ? 0 : window.offset.value;                                                            \
+        real offset_here = solid ? (window.field == SHOW_SOLID ? 0 : window.in_solids.value) : window.offset.value;    \
         EACH (k, 3)                                                                                                    \
             if (k < window.components)                                                                                 \
                 values[n * window.components + k] = (float)(window.scale.value * shown[k] + offset_here);              \

@@ -1,5 +1,6 @@
 /* Copies the state of a move's planes to a buffer, or with a move's count of 2 from it. The words stay as they are
- * stored, padding included, so both ends must lay out their planes alike. One work-item for LANES cells. */
+ * stored, padding included, so both ends must lay out their planes alike. It stops at the last
+ * cell, as the margin that follows is the next plane's. One work-item for LANES cells. */
 
 #if LANES > 1
 typedef unaligned words;
@@ -10,7 +11,7 @@ typedef stored words;
 kernel void copy_planes(LATTICE_PARAMETERS, global words *buffer)
 {
     OPEN_LATTICE(lattice, 0);
-    int first[3] = {0, 0, FIRST_PLANE(&lattice)}, end[3] = {0, EXTENT[1], END_PLANE(&lattice) - 1};
+    int first[3] = {0, 0, FIRST_PLANE(&lattice)}, end[3] = {EXTENT[0], EXTENT[1] - 1, END_PLANE(&lattice) - 1};
     size_t n = get_global_id(0);
     offset cell = cell_at(first) + (offset)n * LANES;
     if (!lattice.move.count || cell >= cell_at(end))

@@ -48,7 +48,7 @@ static unsigned find_variety(struct builder *builder, struct pattern pattern, do
     return known - 1;
 }
 
-static void add_cell(struct builder *builder, const struct cut *cuts, int cut_count)
+static void add_cell(struct builder *builder, const struct cut *cuts, int cut_count, int shift)
 {
     const struct tables *tables = builder->tables;
     const struct population_set *set = &tables->plan->set;
@@ -70,7 +70,7 @@ static void add_cell(struct builder *builder, const struct cut *cuts, int cut_co
             unique |= rule.unique;
             memcpy(links[count++], (double[]){rule.value + 0, rule.shape + 0, rule.info}, sizeof *links);
         }
-    struct wall_cell cell = {(unsigned)storage_cell(&tables->plan->storage, at),
+    struct wall_cell cell = {tables_cell(tables, at, shift),
                              (unique ? add_variety : find_variety)(builder, pattern, links, count)};
     g_array_index(builder->varieties, struct variety, cell.variety).uses++;
     g_array_append_val(builder->cells, cell);
@@ -104,18 +104,19 @@ static void name_classes(struct builder *builder, GArray *patterns)
     }
 }
 
-static void mark_solids(const struct tables *tables, unsigned char *classes)
+static void mark_solids(const struct tables *tables, struct span span, unsigned char *classes)
 {
     const struct problem *problem = tables->problem;
     const struct placement *storage = &tables->plan->storage;
-    const int *cells = problem->grid.cells;
-    int64_t step = storage_cell(storage, (int[]){1, 0, 0}) - storage->first_cell, n = 0;
-    for (int z = 0; z < cells[2]; z++)
-        for (int y = 0; y < cells[1]; y++) {
-            unsigned char *row = classes + storage_cell(storage, (int[]){0, y, z});
-            for (int x = 0; x < cells[0]; x++)
-                row[x * step] = geometry_is_solid(&problem->geometry, n++) ? CLASS_SOLID : CLASS_BULK;
-        }
+    int64_t step = storage_cell(storage, (int[]){1, 0, 0}) - storage->first_cell;
+    int64_t plane = slab_plane_cells(&problem->grid);
+    for (int64_t cell = span.planes.first * plane; cell < span.planes.end * plane;) {
+        int at[3];
+        grid_position(&problem->grid, cell, at);
+        unsigned char *row = classes + tables_cell(tables, at, span.shift);
+        for (int x = 0; x < problem->grid.cells[0]; x++)
+            row[x * step] = geometry_is_solid(&problem->geometry, cell++) ? CLASS_SOLID : CLASS_BULK;
+    }
 }
 
 static void fill_classes(struct builder *builder)
@@ -131,8 +132,8 @@ static void fill_classes(struct builder *builder)
     g_array_set_size(tables_start(tables, TABLE_CLASSES), (guint)plan->storage.slot_pitch);
     g_array_set_size(tables_start(tables, TABLE_SEGMENTS), (guint)(plan->storage.slot_pitch / SEGMENT_CELLS));
     unsigned char *classes = &TABLE_ROW(tables, unsigned char, TABLE_CLASSES, 0);
-    if (tables->problem->geometry.solid)
-        mark_solids(tables, classes);
+    for (int span = 0; span < SPAN_COUNT && tables->problem->geometry.solid; span++)
+        mark_solids(tables, plan_span(plan, span), classes);
     if (plan->form.choices.order != ORDER_X_FASTEST)
         g_array_sort(builder->cells, by_cell);
     for (unsigned k = 0; k < builder->cells->len; k++) {
@@ -163,10 +164,13 @@ void patterns_build(struct tables *tables)
     tables_start(tables, TABLE_LINK_NUMBERS);
 
     const struct cut *cuts = problem->geometry.cuts;
-    for (size_t first = 0, end = 0; first < problem->geometry.cut_count; first = end) {
-        while (end < problem->geometry.cut_count && cuts[end].cell == cuts[first].cell)
-            end++;
-        add_cell(&builder, cuts + first, (int)(end - first));
+    for (int span = 0; span < SPAN_COUNT; span++) {
+        struct span_cuts range = tables_cuts(tables, span);
+        for (size_t first = range.first, end = first; first < range.end; first = end) {
+            while (end < range.end && cuts[end].cell == cuts[first].cell)
+                end++;
+            add_cell(&builder, cuts + first, (int)(end - first), range.shift);
+        }
     }
     fill_classes(&builder);
     g_free(builder.drives);

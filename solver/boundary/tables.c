@@ -1,5 +1,6 @@
 #include "solver/boundary/tables.h"
 
+#include "solver/geometry/geometry.h"
 #include "solver/plan/facts.h"
 #include "solver/plan/storage.h"
 
@@ -43,6 +44,22 @@ GArray *tables_start(struct tables *tables, enum table table)
 {
     struct table_row row = table_row_of(table, tables->plan);
     return tables->rows[table] = g_array_new(false, true, row.reals ? row.reals * (int)sizeof(double) : row.bytes);
+}
+
+struct span_cuts tables_cuts(const struct tables *tables, int span)
+{
+    const struct problem *problem = tables->problem;
+    struct span own = plan_span(tables->plan, span);
+    int64_t plane = slab_plane_cells(&problem->grid);
+    return (struct span_cuts){geometry_first_cut(&problem->geometry, own.planes.first * plane),
+                              geometry_first_cut(&problem->geometry, own.planes.end * plane), own.shift};
+}
+
+unsigned tables_cell(const struct tables *tables, const int at[3], int shift)
+{
+    int in_box[3] = {at[0], at[1], at[2]};
+    in_box[slab_axis(&tables->plan->box)] += shift;
+    return (unsigned)storage_cell(&tables->plan->storage, in_box);
 }
 
 number number_of(const struct plan *plan, double value)
@@ -90,7 +107,7 @@ static void probes_build(struct tables *tables)
         for (int k = 0; k < tables->probes[p].count; k++) {
             int at[3];
             grid_position(&problem->grid, tables->probes[p].cells[k], at);
-            unsigned cell = (unsigned)storage_cell(&tables->plan->storage, at);
+            unsigned cell = tables_cell(tables, at, plan_span(tables->plan, SPAN_OWN).shift);
             g_array_append_val(cells, cell);
         }
     }
@@ -98,7 +115,8 @@ static void probes_build(struct tables *tables)
 
 void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan)
 {
-    *tables = (struct tables){.problem = problem, .plan = plan};
+    *tables = (struct tables){
+        .problem = problem, .plan = plan, .absorber_runs = g_array_new(false, false, sizeof(struct absorber_run))};
     patterns_build(tables);
     if (plan->storage.in_place)
         runs_build(tables);
@@ -134,5 +152,6 @@ void tables_free(struct tables *tables)
     tables_forget_rows(tables);
     g_clear_pointer(&tables->driven, g_array_unref);
     g_clear_pointer(&tables->chunk_surfaces, g_array_unref);
+    g_clear_pointer(&tables->absorber_runs, g_array_unref);
     g_clear_pointer(&tables->probes, g_free);
 }

@@ -12,6 +12,12 @@ struct table_row {
 
 struct table_row table_row_of(enum table table, const struct plan *plan);
 
+/* Absorbers that follow one another both in the table, and among those of the whole grid. */
+struct absorber_run {
+    int64_t first, first_of_all, count;
+    bool own; /* not in a halo */
+};
+
 struct tables {
     const struct problem *problem;
     const struct plan *plan;
@@ -20,9 +26,12 @@ struct tables {
     /* These outlast tables_forget_rows. */
     GArray *driven;         /* int: the surfaces that have a modulation, by their column */
     GArray *chunk_surfaces; /* int: the surface of each chunk of tallies */
+    GArray *absorber_runs;  /* struct absorber_run */
+    int64_t all_absorbers;  /* of the whole grid */
     struct interpolation *probes;
 };
 
+/* All of the problem's ranks take part. */
 void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan);
 void tables_forget_rows(struct tables *tables);
 void tables_free(struct tables *tables);
@@ -38,6 +47,16 @@ double tables_drive(const struct tables *tables, unsigned column, int64_t step);
 GArray *tables_start(struct tables *tables, enum table table);
 /* Puts a double into the plan's precision. */
 number number_of(const struct plan *plan, double value);
+
+/* The cuts of one of the plan's spans. */
+struct span_cuts {
+    size_t first, end;
+    int shift;
+};
+
+struct span_cuts tables_cuts(const struct tables *tables, int span);
+/* The index in storage of a cell of the grid, in the span with this shift. */
+unsigned tables_cell(const struct tables *tables, const int at[3], int shift);
 
 /* How one cut link of the flow or the heat acts. */
 struct rule {

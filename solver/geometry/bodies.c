@@ -20,29 +20,28 @@ static bool find_box(struct body *body, const double min[3], const double max[3]
     return true;
 }
 
-static struct cell_box whole_grid(const struct grid *grid)
+static struct window_boxes cells_to_mark(const struct body *body, const struct cell_box *box)
 {
-    return (struct cell_box){.high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
+    return window_of_slab(body->problem, slab_reach(body->grid) + MARKED_BEYOND, box);
 }
 
-static void fill_outside_box(const struct body *body, uint8_t *solid)
+static void fill_outside_box(const struct body *body, const struct cell_box *planes, uint8_t *solid)
 {
-    struct cell_box grid = whole_grid(body->grid);
-    int at[3] = {0};
+    int at[3] = {0, planes->low[1], planes->low[2]};
     do {
         bool meets = cell_box_holds(&body->box, (int[3]){body->box.low[0], at[1], at[2]});
-        body_fill_row(body, solid, at, meets ? body->box.low[0] : grid.high[0]);
+        body_fill_row(body, solid, at, meets ? body->box.low[0] : planes->high[0]);
         if (meets)
-            body_fill_row(body, solid, (int[3]){body->box.high[0], at[1], at[2]}, grid.high[0]);
-    } while (cell_box_next_row(&grid, at));
+            body_fill_row(body, solid, (int[3]){body->box.high[0], at[1], at[2]}, planes->high[0]);
+    } while (cell_box_next_row(planes, at));
 }
 
-static void add_to_bins(struct bodies *bodies, struct body *body)
+static void add_to_bins(struct bodies *bodies, struct body *body, const struct cell_box *cells)
 {
-    struct cell_box bins = bodies->bin_box;
-    for (int a = 0; a < 3 && !body->shape->invert; a++) {
-        bins.low[a] = body->box.low[a] / BIN_SIDE;
-        bins.high[a] = (body->box.high[a] - 1) / BIN_SIDE + 1;
+    struct cell_box bins;
+    for (int a = 0; a < 3; a++) {
+        bins.low[a] = cells->low[a] / BIN_SIDE;
+        bins.high[a] = (cells->high[a] - 1) / BIN_SIDE + 1;
     }
     int at[3] = {bins.low[0], bins.low[1], bins.low[2]};
     do {
@@ -55,10 +54,14 @@ static void add_copy(struct bodies *bodies, const struct body *model)
 {
     struct body *body = g_memdup2(model, sizeof *model);
     g_ptr_array_add(bodies->copies, body);
+    body->marked = cells_to_mark(body, &body->box);
     body->methods->mark(body, &bodies->marks);
-    if (body->shape->invert)
-        fill_outside_box(body, bodies->marks.solid);
-    add_to_bins(bodies, body);
+    struct window_boxes reached = body->shape->invert ? cells_to_mark(body, NULL) : body->marked;
+    for (int k = 0; k < reached.count; k++) {
+        if (body->shape->invert)
+            fill_outside_box(body, &reached.boxes[k], bodies->marks.solid);
+        add_to_bins(bodies, body, &reached.boxes[k]);
+    }
 }
 
 /* The periods by which copies are moved. A body as long as the box is meant to run through it, but a ball is not. */
@@ -83,6 +86,7 @@ static void add_copies(struct bodies *bodies, const struct problem *problem, int
 {
     const struct shape *shape = problem->surfaces[surface].shape;
     struct body body = {.methods = shape->kind == SHAPE_MESH ? &mesh_body_methods : &level_body_methods,
+                        .problem = problem,
                         .grid = &problem->grid,
                         .stencil = stencil_get(problem->stencil),
                         .shape = shape,

@@ -1,8 +1,7 @@
 /* One copy of a body on the grid: the cells it fills, and where links meet it. */
 #pragma once
 
-#include "solver/geometry/cells.h"
-#include "solver/model/problem.h"
+#include "solver/geometry/window.h"
 
 /* A straight stretch of a link: the points centre(from) + t c, for t from `start` to `end`. */
 struct leg {
@@ -16,6 +15,10 @@ struct marks {
     uint8_t *solid;
     uint8_t *near; /* a link of the cell may meet a body */
 };
+
+/* A rank traces links a plane beyond what it keeps, as a link may be found cut from its far end; and it marks cells a
+ * plane beyond that, where those links end. */
+enum { TRACED_BEYOND = 1, MARKED_BEYOND = 2 };
 
 struct body;
 
@@ -33,12 +36,14 @@ struct body_methods {
 struct body {
     const struct body_methods *methods;
     void *state; /* set by `mark`, which comes first */
+    const struct problem *problem;
     const struct grid *grid;
     const struct stencil *stencil;
     const struct shape *shape;
     int surface;
     int shift[3];        /* of this copy from the shape, by whole periods */
     struct cell_box box; /* the cells in and beside the shape; beyond them all is fluid, or solid if it is inverted */
+    struct window_boxes marked; /* those of them that the rank marks */
 };
 
 extern const struct body_methods level_body_methods, mesh_body_methods;

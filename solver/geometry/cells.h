@@ -1,14 +1,19 @@
 /* Boxes of cells, and sets of cells kept as one bit each. */
 #pragma once
 
+#include "solver/model/grid.h"
+
 #include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 /* The cells from low up to, but without, high. */
 struct cell_box {
     int low[3], high[3];
 };
+
+static inline struct cell_box cell_box_of_grid(const struct grid *grid)
+{
+    return (struct cell_box){.high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
+}
 
 static inline int64_t cell_box_count(const struct cell_box *box)
 {
@@ -81,4 +86,16 @@ static inline int64_t bits_next(const uint8_t *bits, int64_t first, int64_t end)
     while (first < end && !bits_get(bits, first))
         first = bits[first >> 3] ? first + 1 : (first | 7) + 1;
     return MIN(first, end);
+}
+
+/* How many are set from `first` up to, but without, `end`. */
+static inline int64_t bits_count(const uint8_t *bits, int64_t first, int64_t end)
+{
+    int64_t count = 0;
+    while (first < end) {
+        bool whole = first % 8 == 0 && first + 8 <= end;
+        count += whole ? __builtin_popcount(bits[first >> 3]) : bits_get(bits, first);
+        first += whole ? 8 : 1;
+    }
+    return count;
 }

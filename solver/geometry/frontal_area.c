@@ -58,11 +58,12 @@ static double mesh_share(struct shape *shape, const struct window *window)
 }
 
 /* The lowest level in each row of cells, or any negative one deep enough in the shadow to stop looking. */
-static double *lowest_levels(const struct shape *shape, const struct grid *grid)
+static double *lowest_levels(const struct shape *shape, const struct grid *grid, const struct ranks *ranks)
 {
-    int64_t rows = grid_count(grid) / grid->cells[0];
+    int64_t rows = grid_count(grid) / grid->cells[0], plane_rows = slab_plane_cells(grid) / grid->cells[0];
+    struct slab own = slab_of(grid, ranks);
     double *lowest = g_new0(double, rows);
-    for (int64_t row = 0; row < rows; row++) {
+    for (int64_t row = own.first * plane_rows; row < own.end * plane_rows; row++) {
         int at[3];
         grid_position(grid, row * grid->cells[0], at);
         lowest[row] = INFINITY;
@@ -73,6 +74,7 @@ static double *lowest_levels(const struct shape *shape, const struct grid *grid)
             lowest[row] = MIN(lowest[row], level);
         }
     }
+    ranks_combine(ranks, COMBINE_SUM, lowest, rows);
     return lowest;
 }
 
@@ -91,9 +93,9 @@ static double row_share(const double *lowest, const struct grid *grid, int y, in
     return on_rim && isfinite(share) ? CLAMP(share, 0, 1) : here < 0;
 }
 
-static double sampled_area(const struct shape *shape, const struct grid *grid)
+static double sampled_area(const struct shape *shape, const struct grid *grid, const struct ranks *ranks)
 {
-    g_autofree double *lowest = lowest_levels(shape, grid);
+    g_autofree double *lowest = lowest_levels(shape, grid, ranks);
     double area = 0;
     for (int z = 0; z < grid->cells[2]; z++)
         for (int y = 0; y < grid->cells[1]; y++)
@@ -102,7 +104,7 @@ static double sampled_area(const struct shape *shape, const struct grid *grid)
     return area;
 }
 
-double shape_frontal_area(const struct shape *shape, const struct grid *grid)
+double shape_frontal_area(const struct shape *shape, const struct grid *grid, const struct ranks *ranks)
 {
     if (shape->kind == SHAPE_NACA)
         return shape->chord * grid->cells[2];
@@ -111,7 +113,7 @@ double shape_frontal_area(const struct shape *shape, const struct grid *grid)
     plain.invert = false;
     shape_prepare(&plain, grid->dimensions);
     if (plain.kind == SHAPE_FORMULA || plain.kind == SHAPE_VOXELS)
-        return sampled_area(&plain, grid);
+        return sampled_area(&plain, grid, ranks);
 
     struct window window = find_window(&plain, grid);
     double area = window.size[0] * window.size[1];

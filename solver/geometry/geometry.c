@@ -27,16 +27,18 @@ static void spread_bits(uint8_t *to, const uint8_t *from, int64_t bytes, int64_t
 }
 
 /* Leaves in `near` the fluid cells that are marked there or have a solid neighbour. */
-static void mark_neighbours_of_solids(const struct grid *grid, const struct marks *marks)
+static void mark_neighbours_of_solids(const struct grid *grid, const struct cell_box *planes, const struct marks *marks)
 {
-    int64_t cells = grid_count(grid), bytes = (cells + 7) / 8;
-    g_autofree uint8_t *along_x = bits_new(cells);
-    g_autofree uint8_t *along_y = bits_new(cells);
-    spread_bits(along_x, marks->solid, bytes, 1);
+    struct cell_box whole = cell_box_of_grid(grid);
+    int64_t first = window_first(&whole, planes) / 8, bytes = (window_end(&whole, planes) + 7) / 8 - first;
+    uint8_t *solid = marks->solid + first, *near = marks->near + first;
+    g_autofree uint8_t *along_x = bits_new(8 * bytes);
+    g_autofree uint8_t *along_y = bits_new(8 * bytes);
+    spread_bits(along_x, solid, bytes, 1);
     spread_bits(along_y, along_x, bytes, grid->cells[0]);
-    spread_bits(marks->near, along_y, bytes, (int64_t)grid->cells[0] * grid->cells[1]);
+    spread_bits(near, along_y, bytes, (int64_t)grid->cells[0] * grid->cells[1]);
     for (int64_t i = 0; i < bytes; i++)
-        marks->near[i] &= (uint8_t)~marks->solid[i];
+        near[i] &= (uint8_t)~solid[i];
 }
 
 /* Only cells at the box's faces and near bodies can have cuts. */
@@ -103,26 +105,65 @@ static void close_dead_ends(struct problem *problem)
 {
     struct geometry *geometry = &problem->geometry;
     struct regions *regions = regions_find(problem);
-    g_autofree bool *flows = g_new0(bool, problem->surface_count);
-    for (int pass = 0; pass < 2; pass++)
+    g_autofree double *flows = g_new0(double, problem->surface_count);
+    for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < geometry->cut_count; i++) {
             struct cut *cut = &geometry->cuts[i];
             if (problem->surfaces[cut->surface].kind != SURFACE_VELOCITY)
                 continue;
             if (regions_reach(regions, cut))
-                flows[cut->surface] = true;
-            else if (flows[cut->surface])
+                flows[cut->surface] = 1;
+            else if (flows[cut->surface] != 0)
                 cut->pinned = true;
         }
+        ranks_combine(problem->ranks, COMBINE_MAX, flows, problem->surface_count);
+    }
     regions_free(regions);
 }
 
-static void keep_solid_cells(struct geometry *geometry, struct marks *marks, int64_t cells)
+static void keep_solid_cells(struct problem *problem, struct marks *marks)
 {
-    for (int64_t byte = 0; byte * 8 < cells; byte++)
-        geometry->solid_cells += __builtin_popcount(marks->solid[byte]);
-    if (geometry->solid_cells > 0)
-        geometry->solid = g_steal_pointer(&marks->solid);
+    struct slab own = slab_of(&problem->grid, problem->ranks);
+    int64_t plane = slab_plane_cells(&problem->grid),
+            count = bits_count(marks->solid, own.first * plane, own.end * plane);
+    problem->geometry.solid_cells = (int64_t)ranks_combined(problem->ranks, COMBINE_SUM, (double)count);
+    if (problem->geometry.solid_cells > 0)
+        problem->geometry.solid = g_steal_pointer(&marks->solid);
+}
+
+static void keep_cuts_within_reach(struct problem *problem)
+{
+    struct geometry *geometry = &problem->geometry;
+    const struct grid *grid = &problem->grid;
+    size_t traced = geometry->cut_count;
+    if (problem->ranks)
+        geometry->cut_count = 0;
+    for (size_t i = 0; problem->ranks && i < traced; i++)
+        if (window_distance_of_cell(problem, geometry->cuts[i].cell) <= slab_reach(grid))
+            geometry->cuts[geometry->cut_count++] = geometry->cuts[i];
+    struct slab own = slab_of(grid, problem->ranks);
+    geometry->own_first = geometry_first_cut(geometry, own.first * slab_plane_cells(grid));
+    geometry->own_end = geometry_first_cut(geometry, own.end * slab_plane_cells(grid));
+    geometry->has_cuts = ranks_combined(problem->ranks, COMBINE_MAX, traced > 0) != 0;
+}
+
+static void trace_cuts(const struct link_tracer *tracer, struct geometry *geometry)
+{
+    const struct problem *problem = tracer->problem;
+    const struct grid *grid = &problem->grid;
+    GArray *cuts = g_array_new(false, false, sizeof(struct cut));
+    g_autofree double *areas_of_others = g_new0(double, problem->surface_count);
+    struct window_boxes traced = window_of_slab(problem, slab_reach(grid) + TRACED_BEYOND, NULL);
+    for (const struct cell_box *box = traced.boxes; box < traced.boxes + traced.count; box++) {
+        int at[3] = {0, box->low[1], box->low[2]};
+        do {
+            bool own = window_distance(grid, problem->ranks, at[slab_axis(grid)]) == 0;
+            trace_row(tracer, at, cuts, own ? geometry->areas : areas_of_others);
+        } while (cell_box_next_row(box, at));
+    }
+    geometry->cut_count = cuts->len;
+    geometry->cuts = (void *)g_array_free(cuts, false);
+    ranks_combine(problem->ranks, COMBINE_SUM, geometry->areas, problem->surface_count);
 }
 
 static bool has_velocity_opening(const struct problem *problem)
@@ -141,23 +182,16 @@ void geometry_build(struct problem *problem)
     struct link_tracer tracer;
     links_open(&tracer, problem);
     bool has_bodies = tracer.bodies.bins != NULL;
-    if (has_bodies)
-        mark_neighbours_of_solids(grid, &tracer.bodies.marks);
-
-    GArray *cuts = g_array_new(false, false, sizeof(struct cut));
-    struct cell_box box = {.high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
-    int at[3] = {0};
-    do
-        trace_row(&tracer, at, cuts, geometry->areas);
-    while (cell_box_next_row(&box, at));
-    geometry->cut_count = cuts->len;
-    geometry->cuts = (void *)g_array_free(cuts, false);
-
+    struct window_boxes marked = window_of_slab(problem, slab_reach(grid) + MARKED_BEYOND, NULL);
+    for (int k = 0; has_bodies && k < marked.count; k++)
+        mark_neighbours_of_solids(grid, &marked.boxes[k], &tracer.bodies.marks);
+    trace_cuts(&tracer, geometry);
     if (has_bodies) {
-        keep_solid_cells(geometry, &tracer.bodies.marks, grid_count(grid));
+        keep_solid_cells(problem, &tracer.bodies.marks);
         cut_both_ways(problem);
     }
     links_close(&tracer);
+    keep_cuts_within_reach(problem);
     if (has_bodies && has_velocity_opening(problem))
         close_dead_ends(problem);
 }

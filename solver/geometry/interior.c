@@ -76,6 +76,8 @@ static void add_votes(const struct ballot *ballot, const struct lines *lines, si
     lines_cell(lines, line, 0, origin);
     double first = floor(from) + 1, last = floor(to);
     for (int a = 0; a < 3; a++) {
+        if (lines->c[a] == 0 && (origin[a] < box->low[a] || origin[a] >= box->high[a]))
+            return;
         if (lines->c[a] == 0)
             continue;
         int one = (box->low[a] - origin[a]) * lines->c[a], other = (box->high[a] - 1 - origin[a]) * lines->c[a];
@@ -111,45 +113,57 @@ static void vote(const struct ballot *ballot, const struct lines *lines, size_t 
 }
 
 /* Whether one can see through most of the supposed interior in one direction, without meeting the mesh at all. */
-static bool is_tube(const struct lines *lines, const struct cell_box *box, const uint8_t *inside)
+static bool is_tube(const struct body *body, const struct lines *lines, const uint8_t *inside)
 {
     enum { SAMPLING = 7 };
-    int64_t width = box->high[0] - box->low[0], height = box->high[1] - box->low[1], end = cell_box_count(box);
-    int64_t cells = 0, clear = 0, step = end > 1 << 20 ? SAMPLING * SAMPLING * SAMPLING : 1;
-    for (int64_t cell = 0; cell < end; cell += step) {
+    const struct cell_box *box = &body->box;
+    struct window_boxes own = window_of_slab(body->problem, 0, box);
+    int64_t width = box->high[0] - box->low[0], height = box->high[1] - box->low[1];
+    int64_t step = cell_box_count(box) > 1 << 20 ? SAMPLING * SAMPLING * SAMPLING : 1;
+    int64_t end = own.count ? window_end(box, own.boxes) : 0, first = own.count ? window_first(box, own.boxes) : 0;
+    double lead = 0; /* of the cells that one can see through over the others */
+    for (int64_t cell = (first + step - 1) / step * step; cell < end; cell += step) {
         if (!bits_get(inside, cell))
             continue;
         int at[3] = {box->low[0] + (int)(cell % width), box->low[1] + (int)(cell / width % height),
                      box->low[2] + (int)(cell / width / height)};
         size_t line = 0;
-        cells++;
-        clear += lines_find(lines, at, &line) && lines->first[line] == lines->first[line + 1];
+        lead += lines_find(lines, at, &line) && lines->first[line] == lines->first[line + 1] ? 1 : -1;
     }
-    return 2 * clear > cells;
+    return ranks_combined(body->problem->ranks, COMBINE_SUM, lead) > 0;
 }
 
-uint8_t *interior_find(const struct lines *lines, int count, const struct cell_box *box, bool must_enclose)
+static void elect(const struct body *body, const struct cell_box *planes, const struct lines *lines, int voters,
+                  bool oriented, uint8_t *solid)
+{
+    int64_t cells = cell_box_count(planes), first = window_first(&body->box, planes);
+    g_autofree uint8_t *votes = g_new0(uint8_t, cells);
+    struct ballot ballot = {planes, votes, oriented};
+    for (int i = 0; i < voters; i++)
+        for (size_t line = 0; line < lines_count(&lines[i]); line++)
+            vote(&ballot, &lines[i], line);
+    for (int64_t cell = 0; cell < cells; cell++)
+        if ((votes[cell] > voters * ABSTAIN) != body->shape->invert)
+            bits_set(solid, first + cell);
+}
+
+uint8_t *interior_find(const struct body *body, const struct lines *lines, int count)
 {
     struct census census = {0};
     for (int i = 0; i < count; i++)
         take_census(&lines[i], &census);
-    int64_t cells = cell_box_count(box);
+    int64_t cells = cell_box_count(&body->box);
+    bool must_enclose = body->shape->invert;
     if (!must_enclose && census.odd > MOST_ODD_LINES * census.crossing)
         return bits_new(cells);
 
-    g_autofree uint8_t *votes = g_new0(uint8_t, cells);
-    struct ballot ballot = {box, votes, census.unbalanced <= MOST_UNBALANCED_LINES * census.crossing};
+    g_autofree uint8_t *solid = bits_new(cells);
     int voters = census.odd + census.unbalanced > 0 ? count : 1; /* on a sound mesh they would all agree */
-    for (int i = 0; i < voters; i++)
-        for (size_t line = 0; line < lines_count(&lines[i]); line++)
-            vote(&ballot, &lines[i], line);
-    g_autofree uint8_t *inside = bits_new(cells);
-    for (int64_t cell = 0; cell < cells; cell++)
-        if (votes[cell] > voters * ABSTAIN)
-            bits_set(inside, cell);
-
+    for (int k = 0; k < body->marked.count; k++)
+        elect(body, &body->marked.boxes[k], lines, voters, census.unbalanced <= MOST_UNBALANCED_LINES * census.crossing,
+              solid);
     for (int i = 0; i < count && !must_enclose && census.odd > 0; i++)
-        if (is_tube(&lines[i], box, inside))
+        if (is_tube(body, &lines[i], solid))
             return bits_new(cells);
-    return g_steal_pointer(&inside);
+    return g_steal_pointer(&solid);
 }

@@ -2,8 +2,8 @@
  * round the point. Beside a surface the block moves back into the fluid, and so extrapolates. */
 #include "solver/geometry/interpolate.h"
 
-#include "solver/geometry/cells.h"
 #include "solver/geometry/geometry.h"
+#include "solver/geometry/window.h"
 
 #include <math.h>
 #include <string.h>
@@ -106,11 +106,29 @@ static double cost_of_block(const struct home *home, const int steps[3])
     return cost;
 }
 
+/* A block lies within two cells of its point. */
+static bool may_have_cells(const struct problem *problem, const double at[3])
+{
+    int a = slab_axis(&problem->grid), plane = (int)CLAMP(at[a], 0, problem->grid.cells[a] - 1);
+    return window_distance(&problem->grid, problem->ranks, plane) <= 2;
+}
+
+static void keep_own_cells(const struct problem *problem, struct interpolation *block)
+{
+    int kept = 0;
+    for (int k = 0; k < block->count; k++)
+        if (window_distance_of_cell(problem, block->cells[k]) == 0) {
+            block->cells[kept] = block->cells[k];
+            block->weights[kept++] = block->weights[k];
+        }
+    block->count = kept;
+}
+
 void interpolate_at(const struct problem *problem, const double at[3], struct interpolation *interpolation)
 {
     interpolation->count = 0;
     struct home home = {0};
-    if (!find_home(problem, at, &home))
+    if (!may_have_cells(problem, at) || !find_home(problem, at, &home))
         return;
     int flat = problem->grid.dimensions == 2;
     struct cell_box choices = {{-1, -1, flat - 1}, {2, 2, 2 - flat}};
@@ -124,4 +142,5 @@ void interpolate_at(const struct problem *problem, const double at[3], struct in
             *interpolation = block;
         }
     } while (cell_box_next(&choices, steps));
+    keep_own_cells(problem, interpolation);
 }

@@ -12,5 +12,5 @@ struct interpolation {
 };
 
 /* Weights of fluid cells for a point in lattice coordinates: multilinear in the bulk and across periodic faces,
- * extrapolated from the fluid side on and beside a surface. */
+ * extrapolated from the fluid side on and beside a surface. A rank gets those of its own slab's cells. */
 void interpolate_at(const struct problem *problem, const double at[3], struct interpolation *interpolation);

@@ -113,13 +113,15 @@ static void mark(struct body *body, const struct marks *marks)
 {
     if (body->shape->kind == SHAPE_FORMULA)
         body->state = memo_new(body->grid);
-    int at[3] = {0, body->box.low[1], body->box.low[2]};
-    do {
-        if (isfinite(steepest(body->shape)))
-            mark_row_by_distance(body, marks, at);
-        else
-            mark_row_by_sampling(body, marks, at);
-    } while (cell_box_next_row(&body->box, at));
+    for (const struct cell_box *box = body->marked.boxes; box < body->marked.boxes + body->marked.count; box++) {
+        int at[3] = {0, box->low[1], box->low[2]};
+        do {
+            if (isfinite(steepest(body->shape)))
+                mark_row_by_distance(body, marks, at);
+            else
+                mark_row_by_sampling(body, marks, at);
+        } while (cell_box_next_row(box, at));
+    }
 }
 
 static bool contains(const struct body *body, const int at[3])

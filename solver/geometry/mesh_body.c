@@ -23,7 +23,7 @@ static void mark_ends(const struct body *body, const struct lines *lines, size_t
     for (int end = 0; end < 2; end++) {
         int at[3], step = (int)floor(hit->at) + end;
         lines_cell(lines, line, step, at);
-        if (!cell_box_holds(&body->box, at))
+        if (!cell_box_holds(&body->marked.boxes[0], at) && !cell_box_holds(&body->marked.boxes[1], at))
             continue;
         bits_set(marks->near, grid_index(body->grid, at));
         if (fabs(hit->at - step) <= TOUCHING)
@@ -31,13 +31,12 @@ static void mark_ends(const struct body *body, const struct lines *lines, size_t
     }
 }
 
-static void copy_solid_cells(const struct body *body, const struct marks *marks)
+static void copy_solid_cells(const struct body *body, const struct cell_box *box, const struct marks *marks)
 {
     const struct mesh_state *state = body->state;
-    const struct cell_box *box = &body->box;
     int at[3] = {box->low[0], box->low[1], box->low[2]};
     do {
-        int64_t first = cell_box_index(box, at), end = first + box->high[0] - box->low[0];
+        int64_t first = cell_box_index(&body->box, at), end = first + box->high[0] - box->low[0];
         int64_t offset = grid_index(body->grid, at) - first;
         for (int64_t i = bits_next(state->solid, first, end); i < end; i = bits_next(state->solid, i + 1, end))
             bits_set(marks->solid, i + offset);
@@ -54,14 +53,13 @@ static void mark(struct body *body, const struct marks *marks)
         if (i % 2 == 0)
             lines_trace(&state->lines[i / 2], body->shape, body->shift, &body->box, c);
     }
-    state->solid = interior_find(state->lines, pairs, &body->box, body->shape->invert);
-    for (int64_t byte = 0; body->shape->invert && byte * 8 < cell_box_count(&body->box); byte++)
-        state->solid[byte] ^= UINT8_MAX;
+    state->solid = interior_find(body, state->lines, pairs);
     for (const struct lines *lines = state->lines; lines < state->lines + pairs; lines++)
         for (size_t line = 0; line < lines_count(lines); line++)
             for (size_t i = lines->first[line]; i < lines->first[line + 1]; i++)
                 mark_ends(body, lines, line, &lines->hits[i], marks);
-    copy_solid_cells(body, marks);
+    for (int k = 0; k < body->marked.count; k++)
+        copy_solid_cells(body, &body->marked.boxes[k], marks);
 }
 
 static bool contains(const struct body *body, const int at[3])

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver/model/function.h"
-#include "solver/model/grid.h"
+#include "solver/model/slab.h"
 
 #include <stddef.h>
 
@@ -70,8 +70,9 @@ void shape_bounds(const struct shape *shape, double min[3], double max[3]);
 /* The diameter of a sphere or cylinder, the chord of a wing, else 0. */
 double shape_length(const struct shape *shape);
 /* The shadow along x of the shape at angle 0: an area, or in 2D a height; for a wing, chord times span. Spheres,
- * boxes and cylinders are exact; other shapes are sampled. What sticks out of the grid does not count. */
-double shape_frontal_area(const struct shape *shape, const struct grid *grid);
+ * boxes and cylinders are exact; other shapes are sampled, by all the ranks together. What sticks out of the grid does
+ * not count. */
+double shape_frontal_area(const struct shape *shape, const struct grid *grid, const struct ranks *ranks);
 
 /* Negative in the solid, with `angle` and `invert` applied: about the distance to the surface, but a formula's own
  * value, and -1 or 1 for voxels. Not for meshes: draw those from shape_triangle or from the cuts' fractions. */

@@ -4,40 +4,59 @@
 #include <glib.h>
 #include <math.h>
 
-struct span {
-    double min[3], max[3];
+/* What the ranks add up, and what they take the largest of. */
+struct counts {
+    double links, sides;
 };
 
-static void measure_links(const struct problem *problem, struct surface_survey *surveys)
+struct extremes {
+    double high[3], minus_low[3];
+    double reaches_opening, reaches_pressure;
+};
+
+static void measure_cut(const struct problem *problem, const struct cut *cut, struct counts *counts,
+                        struct extremes *extremes)
 {
-    const struct stencil *stencil = stencil_get(problem->stencil);
-    g_autofree struct span *spans = g_new0(struct span, problem->surface_count);
-    for (size_t i = 0; i < problem->geometry.cut_count; i++) {
-        const struct cut *cut = &problem->geometry.cuts[i];
-        struct surface_survey *survey = &surveys[cut->surface];
-        struct span *span = &spans[cut->surface];
-        survey->links++;
-        survey->sides += cut->direction < 2 * problem->grid.dimensions;
-        if (!problem->surfaces[cut->surface].shape)
-            continue;
-        int at[3];
-        grid_position(&problem->grid, cut->cell, at);
-        for (int a = 0; a < 3; a++) {
-            double crossing = at[a] + (double)cut->fraction * stencil->c[cut->direction][a];
-            span->min[a] = survey->links == 1 ? crossing : MIN(span->min[a], crossing);
-            span->max[a] = survey->links == 1 ? crossing : MAX(span->max[a], crossing);
-            survey->extent[a] = span->max[a] - span->min[a];
-        }
+    counts->links++;
+    counts->sides += cut->direction < 2 * problem->grid.dimensions;
+    if (!problem->surfaces[cut->surface].shape)
+        return;
+    const int *c = stencil_get(problem->stencil)->c[cut->direction];
+    int at[3];
+    grid_position(&problem->grid, cut->cell, at);
+    for (int a = 0; a < 3; a++) {
+        double crossing = at[a] + (double)cut->fraction * c[a];
+        extremes->high[a] = MAX(extremes->high[a], crossing);
+        extremes->minus_low[a] = MAX(extremes->minus_low[a], -crossing);
     }
+}
+
+static void follow_openings(const struct problem *problem, struct extremes *extremes)
+{
+    bool any = false;
+    for (int s = 0; s < problem->surface_count; s++)
+        any |= surface_is_opening(&problem->surfaces[s]);
+    if (!any)
+        return;
+    struct regions *regions = regions_find(problem);
+    for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
+        const struct cut *cut = &problem->geometry.cuts[i];
+        unsigned reach = surface_is_opening(&problem->surfaces[cut->surface]) ? regions_reach(regions, cut) : 0;
+        if (reach & REACHES_OPENING)
+            extremes[cut->surface].reaches_opening = 1;
+        if (reach & REACHES_PRESSURE)
+            extremes[cut->surface].reaches_pressure = 1;
+    }
+    regions_free(regions);
 }
 
 /* The share of the lines of cells along an axis that each body interrupts. */
 static void measure_blockage(const struct problem *problem, int axis, struct surface_survey *surveys)
 {
     const struct grid *grid = &problem->grid;
-    int64_t lines = grid_count(grid) / grid->cells[axis];
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < problem->geometry.cut_count; i++) {
+    g_autoptr(GArray) keys = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
         const struct cut *cut = &problem->geometry.cuts[i];
         if (cut->direction / 2 != axis || !problem->surfaces[cut->surface].shape)
             continue;
@@ -46,35 +65,44 @@ static void measure_blockage(const struct problem *problem, int axis, struct sur
         at[axis] = 0;
         size_t key = (size_t)grid_index(grid, at) * problem->surface_count + cut->surface;
         if (g_hash_table_add(seen, GSIZE_TO_POINTER(key)))
-            surveys[cut->surface].blockage[axis] += 1. / (double)lines;
+            g_array_append_val(keys, key);
     }
-}
-
-static void follow_openings(const struct problem *problem, struct surface_survey *surveys)
-{
-    struct regions *regions = NULL;
-    for (size_t i = 0; i < problem->geometry.cut_count; i++) {
-        const struct cut *cut = &problem->geometry.cuts[i];
-        if (!surface_is_opening(&problem->surfaces[cut->surface]))
-            continue;
-        if (!regions)
-            regions = regions_find(problem);
-        unsigned reach = regions_reach(regions, cut);
-        surveys[cut->surface].reaches_opening |= (reach & REACHES_OPENING) != 0;
-        surveys[cut->surface].reaches_pressure |= (reach & REACHES_PRESSURE) != 0;
-    }
-    if (regions)
-        regions_free(regions);
+    ranks_gather(problem->ranks, keys, true);
+    for (guint i = 0; problem->ranks && i < keys->len; i++)
+        g_hash_table_add(seen, GSIZE_TO_POINTER(g_array_index(keys, size_t, i)));
+    GHashTableIter iterator;
+    gpointer key;
+    for (g_hash_table_iter_init(&iterator, seen); g_hash_table_iter_next(&iterator, &key, NULL);)
+        surveys[GPOINTER_TO_SIZE(key) % problem->surface_count].blockage[axis] +=
+            grid->cells[axis] / (double)grid_count(grid);
 }
 
 struct surface_survey *geometry_survey(const struct problem *problem)
 {
-    struct surface_survey *surveys = g_new0(struct surface_survey, problem->surface_count);
-    for (int i = 0; i < problem->surface_count; i++)
-        surveys[i].area = problem->geometry.areas[i];
-    measure_links(problem, surveys);
+    int count = problem->surface_count;
+    g_autofree struct counts *counts = g_new0(struct counts, count);
+    g_autofree struct extremes *extremes = g_new(struct extremes, count);
+    for (int s = 0; s < count; s++)
+        extremes[s] = (struct extremes){{-INFINITY, -INFINITY, -INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
+        const struct cut *cut = &problem->geometry.cuts[i];
+        measure_cut(problem, cut, &counts[cut->surface], &extremes[cut->surface]);
+    }
+    follow_openings(problem, extremes);
+    ranks_combine(problem->ranks, COMBINE_SUM, (double *)counts, count * sizeof *counts / sizeof(double));
+    ranks_combine(problem->ranks, COMBINE_MAX, (double *)extremes, count * sizeof *extremes / sizeof(double));
+
+    struct surface_survey *surveys = g_new0(struct surface_survey, count);
+    for (int s = 0; s < count; s++) {
+        surveys[s] = (struct surface_survey){.links = (int64_t)counts[s].links,
+                                             .sides = (int64_t)counts[s].sides,
+                                             .area = problem->geometry.areas[s],
+                                             .reaches_opening = extremes[s].reaches_opening != 0,
+                                             .reaches_pressure = extremes[s].reaches_pressure != 0};
+        for (int a = 0; a < 3; a++)
+            surveys[s].extent[a] = fmax(extremes[s].high[a] + extremes[s].minus_low[a], 0);
+    }
     for (int a = 0; a < problem->grid.dimensions; a++)
         measure_blockage(problem, a, surveys);
-    follow_openings(problem, surveys);
     return surveys;
 }

@@ -70,13 +70,18 @@ struct cut {
     bool pinned; /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
 };
 
-/* Every link of a fluid cell is either cut, or leads (grid_follow) to a fluid cell whose link back is not cut. */
+/* Every link of a fluid cell is either cut, or leads (grid_follow) to a fluid cell whose link back is not cut.
+ *
+ * A rank knows the solid cells and cuts within slab_reach of its slab. It numbers cells as the whole grid does; the
+ * bits that it never touches take no memory. Counts and areas are those of the whole grid. */
 struct geometry {
     uint8_t *solid; /* one bit a cell; NULL where no cell is solid */
     int64_t solid_cells;
     struct cut *cuts; /* by cell, then direction */
     size_t cut_count;
-    double *areas; /* wetted, one a surface; lengths in 2D */
+    size_t own_first, own_end; /* the cuts of the rank's slab */
+    bool has_cuts;             /* on any rank */
+    double *areas;             /* wetted, one a surface; lengths in 2D */
 };
 
 static inline bool geometry_is_solid(const struct geometry *geometry, int64_t cell)

@@ -1,5 +1,6 @@
 #include "solver/opencl/device.h"
 
+#include <sched.h>
 #include <string.h>
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
@@ -103,7 +104,41 @@ static int device_named(const struct device_info *list, int count, const char *c
     return -1;
 }
 
+/* A launcher may also have bound the rank to some of the cores. */
+static void take_share(struct device_info *info, int sharers)
+{
+    cpu_set_t allowed;
+    int cores = MAX(info->compute_units / sharers, 1);
+    info->memory /= sharers;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        cores = MIN(cores, CPU_COUNT(&allowed));
+    info->cache = info->cache * cores / MAX(info->compute_units, 1);
+    info->compute_units = cores;
+}
+
+static struct device_info take_turn(const struct device_info *list, int count, int chosen, bool by_index,
+                                    const struct ranks *ranks)
+{
+    g_autofree int *alike = g_new0(int, count);
+    int alike_count = 0;
+    for (int i = 0; i < count; i++)
+        if (i == chosen || (!by_index && g_str_equal(list[i].name, list[chosen].name) &&
+                            g_str_equal(list[i].platform, list[chosen].platform)))
+            alike[alike_count++] = i;
+    int turn = ranks->node_index % MAX(alike_count, 1);
+    struct device_info info = list[alike[turn]];
+    /* A scheduler may show each rank a GPU of its own, under the same index; so only a CPU is known to be shared. */
+    if (info.is_cpu)
+        take_share(&info, ranks->node_count);
+    return info;
+}
+
 bool device_find(const char *choice, struct device_info *info, struct error *error)
+{
+    return device_find_shared(choice, NULL, info, error);
+}
+
+bool device_find_shared(const char *choice, const struct ranks *ranks, struct device_info *info, struct error *error)
 {
     g_autofree struct device_info *list = NULL;
     int count = 0;
@@ -115,7 +150,8 @@ bool device_find(const char *choice, struct device_info *info, struct error *err
             error, ERROR_DEVICE,
             "no device \"%s\"; give an index from 0 to %d or part of a name, as `lbmsim devices` lists them", choice,
             count - 1);
-    *info = list[index];
+    bool by_index = choice && g_ascii_string_to_unsigned(choice, 10, 0, MAX_DEVICES, NULL, NULL);
+    *info = ranks ? take_turn(list, count, index, by_index, ranks) : list[index];
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* Finding and opening OpenCL devices. */
 #pragma once
 
-#include "solver/base/error.h"
+#include "solver/ranks/ranks.h"
 
 #include <CL/cl.h>
 #include <stdint.h>
@@ -27,6 +27,9 @@ bool device_list(struct device_info **list, int *count, struct error *error);
 int device_default(const struct device_info *list, int count);
 /* `choice` is an index into the list, part of a name, or NULL for the default. */
 bool device_find(const char *choice, struct device_info *info, struct error *error);
+/* The same for one of several ranks. Those on a machine take turns over the devices that are like that one, unless it
+ * was named by index; of a CPU, each takes its share. */
+bool device_find_shared(const char *choice, const struct ranks *ranks, struct device_info *info, struct error *error);
 bool device_open(struct device *device, const struct device_info *info, struct error *error);
 void device_close(struct device *device);
 /* Waits for all queued work without keeping a core busy. */

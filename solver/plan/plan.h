@@ -65,7 +65,7 @@ struct plan {
     enum schedule schedule; /* never auto */
     enum layout layout;     /* never auto */
     int slots;
-    uint64_t device_bytes; /* of all slots, without the tables of cut links */
+    uint64_t device_bytes; /* of all slots, without the tables of cut links; once ranks agree, the largest of theirs */
     int caution;           /* how many bolder divisions the device has refused */
     int wanted_depth;      /* steps in a pass, to be tried instead of the rule's; 0 for none */
     struct slab slab;      /* the planes of the form's grid that the device computes */

@@ -50,7 +50,8 @@ int64_t storage_halo_cells(const struct plan *plan)
 {
     const struct placement *storage = &plan->storage;
     int planes = MAX(plan->halo[0], plan->halo[1]);
-    return planes ? (planes - 1) * storage->plane_pitch + storage->extent[1] * storage->row_pitch : 0;
+    int64_t last_row = (planes - 1) * storage->plane_pitch + (storage->extent[1] - 1) * storage->row_pitch;
+    return planes ? last_row + round_up(storage->extent[0], MAX(plan->division.lanes, 1)) : 0;
 }
 
 uint64_t storage_halo_bytes(const struct plan *plan)

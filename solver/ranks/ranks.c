@@ -45,6 +45,14 @@ bool ranks_agree(const struct ranks *ranks, bool ok, struct error *error)
     return false;
 }
 
+double ranks_highest(const struct ranks *ranks, double value, void *bytes, size_t size)
+{
+    double highest = ranks_combined(ranks, COMBINE_MAX, value);
+    double first = ranks_combined(ranks, COMBINE_MIN, value < highest ? ranks_count(ranks) : ranks_index(ranks));
+    ranks_broadcast(ranks, (int)first, bytes, size);
+    return highest;
+}
+
 bool ranks_match(const struct ranks *ranks, const void *bytes, size_t size)
 {
     if (!ranks)

@@ -33,6 +33,8 @@ static inline bool ranks_lead(const struct ranks *ranks)
 /* True if every rank is ok. Otherwise all get the error of the first that is not, so that all leave together. It must
  * lie between anything that can fail on one rank and the next call that needs them all. */
 bool ranks_agree(const struct ranks *ranks, bool ok, struct error *error);
+/* The highest of the ranks' values; the bytes become those of the first rank that has it. */
+double ranks_highest(const struct ranks *ranks, double value, void *bytes, size_t size);
 /* Whether these bytes are the same on every rank. */
 bool ranks_match(const struct ranks *ranks, const void *bytes, size_t size);
 /* Replaces the text, which is from g_malloc or NULL, by the leader's. */

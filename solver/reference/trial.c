@@ -57,19 +57,20 @@ static bool open_loaded(struct simulation **simulation, const struct trial *tria
     return ok;
 }
 
-static bool put_bytes(void *queue, void *bytes, size_t size, G_GNUC_UNUSED struct error *error)
+static bool put_bytes(void *context, uint64_t at, void *bytes, size_t size, G_GNUC_UNUSED struct error *error)
 {
-    g_byte_array_append(queue, bytes, (guint)size);
+    GByteArray *saved = context;
+    g_byte_array_set_size(saved, MAX(saved->len, (guint)(at + size)));
+    memcpy(saved->data + at, bytes, size);
     return true;
 }
 
-static bool take_bytes(void *context, void *bytes, size_t size, struct error *error)
+static bool take_bytes(void *context, uint64_t at, void *bytes, size_t size, struct error *error)
 {
-    GByteArray *queue = context;
-    if (size > queue->len)
+    const GByteArray *saved = context;
+    if (at + size > saved->len)
         return error_set(error, ERROR_INPUT, "more was restored than had been saved");
-    memcpy(bytes, queue->data, size);
-    g_byte_array_remove_range(queue, 0, (guint)size);
+    memcpy(bytes, saved->data + at, size);
     return true;
 }
 
@@ -79,11 +80,11 @@ static bool change_schedule(struct simulation **simulation, const struct trial *
     struct trial rest = *trial;
     rest.choices = (struct choices){.precision = trial->choices.precision, .schedule = trial->resumed_on};
     struct simulation *first = g_steal_pointer(simulation);
-    g_autoptr(GByteArray) queue = g_byte_array_new();
+    g_autoptr(GByteArray) saved = g_byte_array_new();
     bool ok = open_loaded(simulation, &rest, specimens, device, error);
     for (int s = 0; ok && s < simulation_plan(first)->slots; s++)
-        ok = simulation_save(first, s, &(struct stream){put_bytes, queue}, error) &&
-             simulation_restore(*simulation, s, &(struct stream){take_bytes, queue}, error);
+        ok = simulation_save(first, s, &(struct stream){put_bytes, saved}, error) &&
+             simulation_restore(*simulation, s, &(struct stream){take_bytes, saved}, error);
     simulation_close(first);
     return ok;
 }

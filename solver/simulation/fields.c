@@ -1,6 +1,11 @@
 /* Reading fields. */
 #include "solver/simulation/internal.h"
 
+#include "solver/plan/storage.h"
+
+#include <math.h>
+#include <string.h>
+
 G_STATIC_ASSERT((int)SHOW_SOLID == (int)FIELD_SOLID && (int)SHOW_VORTICITY == (int)FIELD_VORTICITY &&
                 (int)SHOW_SPEED == (int)FIELD_SPEED && (int)SHOW_RMS == (int)FORM_RMS);
 
@@ -8,6 +13,7 @@ static struct window window_of(const struct simulation *simulation, const struct
 {
     struct window window = {.scale = number_of(&simulation->plan, extract->scale),
                             .offset = number_of(&simulation->plan, extract->offset),
+                            .in_solids = number_of(&simulation->plan, extract->in_solids),
                             .field = (int)extract->field.base,
                             .form = (int)extract->field.form,
                             .components = field_components(extract->field, simulation->plan.form.grid.dimensions),
@@ -18,6 +24,7 @@ static struct window window_of(const struct simulation *simulation, const struct
         window.stride[a] = extract->stride[a];
         window.total *= (unsigned)extract->count[a];
     }
+    window.first[slab_axis(&simulation->plan.box)] += plan_span(&simulation->plan, SPAN_OWN).shift;
     return window;
 }
 
@@ -47,39 +54,74 @@ bool simulation_extract(struct simulation *simulation, int slot, const struct ex
     return launch(simulation, slot, window_of(simulation, extract), values, error);
 }
 
+bool simulation_read_own(struct simulation *simulation, int slot, const struct extract *extract, float *values,
+                         struct error *error)
+{
+    return read_window(simulation, slot, window_of(simulation, extract), values, error);
+}
+
+struct extract simulation_own_part(const struct simulation *simulation, const struct extract *extract, int *below)
+{
+    const struct slab slab = simulation->plan.slab;
+    int a = slab_axis(&simulation->plan.box), ends[2];
+    for (int side = 0; side < 2; side++) {
+        int beyond = MAX((side ? slab.end : slab.first) - extract->first[a], 0);
+        ends[side] = (int)MIN(divide_up(beyond, extract->stride[a]), extract->count[a]);
+    }
+    struct extract part = *extract;
+    part.first[a] += ends[0] * part.stride[a];
+    part.count[a] = ends[1] - ends[0];
+    *below = ends[0];
+    return part;
+}
+
 bool simulation_read(struct simulation *simulation, int slot, const struct extract *extract, float *values,
                      struct error *error)
 {
-    return read_window(simulation, slot, window_of(simulation, extract), values, error);
+    const struct ranks *ranks = simulation->plan.form.ranks;
+    if (!ranks)
+        return simulation_read_own(simulation, slot, extract, values, error);
+    int below;
+    struct extract part = simulation_own_part(simulation, extract, &below);
+    struct window window = window_of(simulation, &part);
+    g_autoptr(GArray) cells = g_array_new(false, false, (guint)(window.components * sizeof *values));
+    g_array_set_size(cells, window.total);
+    if (!ranks_agree(ranks, read_window(simulation, slot, window, (float *)(void *)cells->data, error), error))
+        return false;
+    ranks_gather(ranks, cells, false);
+    if (ranks_lead(ranks) && cells->len)
+        memcpy(values, cells->data, (size_t)cells->len * window.components * sizeof *values);
+    return true;
 }
 
 bool simulation_read_points(struct simulation *simulation, int slot, struct field field, const double (*points)[3],
                             int count, double *values, struct error *error)
 {
+    const struct problem *problem = simulation->slots[slot].tables.problem;
+    int64_t shift = plan_span(&simulation->plan, SPAN_OWN).shift * slab_plane_cells(&problem->grid);
     g_autofree struct interpolation *weights = g_new(struct interpolation, count);
     g_autofree unsigned *cells = g_new(unsigned, (size_t)count *INTERPOLATION_MAX_CELLS);
+    g_autofree double *cell_counts = g_new(double, count);
     struct window window = window_of(simulation, &(struct extract){.field = field, .scale = 1});
     window.listed = true;
     for (int p = 0; p < count; p++) {
-        interpolate_at(simulation->slots[slot].tables.problem, points[p], &weights[p]);
+        interpolate_at(problem, points[p], &weights[p]);
+        cell_counts[p] = weights[p].count;
         for (int k = 0; k < weights[p].count; k++)
-            cells[window.total++] = (unsigned)weights[p].cells[k];
+            cells[window.total++] = (unsigned)(weights[p].cells[k] + shift);
     }
-    int components = window.components;
     size_t list_bytes = window.total * sizeof *cells;
-    g_autofree float *read = g_new0(float, (size_t)window.total *components + 1);
-    if (!scratch_reserve(simulation, &simulation->list, list_bytes, error) ||
-        !buffer_write(simulation->device, simulation->list.buffer, 0, list_bytes, cells, error) ||
-        !read_window(simulation, slot, window, read, error))
-        return false;
+    g_autofree float *read = g_new0(float, (size_t)window.total + 1);
+    bool ok = scratch_reserve(simulation, &simulation->list, list_bytes, error) &&
+              buffer_write(simulation->device, simulation->list.buffer, 0, list_bytes, cells, error) &&
+              read_window(simulation, slot, window, read, error);
+    ranks_combine(problem->ranks, COMBINE_SUM, cell_counts, count);
     const float *next = read;
     for (int p = 0; p < count; p++) {
-        for (int c = 0; c < components; c++) {
-            values[p * components + c] = 0;
-            for (int k = 0; k < weights[p].count; k++)
-                values[p * components + c] += weights[p].weights[k] * next[k * components + c];
-        }
-        next += weights[p].count * components;
+        values[p] = cell_counts[p] > 0 ? 0 : NAN;
+        for (int k = 0; k < weights[p].count; k++)
+            values[p] += weights[p].weights[k] * *next++;
     }
-    return true;
+    ranks_combine(problem->ranks, COMBINE_SUM, values, count);
+    return ranks_agree(problem->ranks, ok, error);
 }

@@ -13,6 +13,7 @@ enum kernel {
     KERNEL_ARRIVE,
     KERNEL_TOTALS,
     KERNEL_MEANS,
+    KERNEL_COPY_PLANES,
     KERNEL_SURVEY, /* from here on, in the measuring program */
     KERNEL_ADAPT,
     KERNEL_RESIDUAL,
@@ -31,6 +32,7 @@ enum kernel {
 struct launch {
     enum kernel kernel;
     size_t items; /* a slot, unless the kernel spans the grid */
+    int planes;   /* of a kernel that does */
 };
 
 struct slot {
@@ -49,6 +51,13 @@ struct scratch {
     size_t size;
 };
 
+/* By side, below and above. */
+struct halos {
+    cl_command_queue queue;
+    cl_mem sent[2], received[2];
+    cl_event packed;
+};
+
 struct simulation {
     struct plan plan;
     const struct device *device;
@@ -58,6 +67,7 @@ struct simulation {
     cl_mem tables;
     size_t table_room; /* bytes a slot */
     struct scratch moves, drives, transfer, list;
+    struct halos halos;
     struct slot *slots;
     struct member *members;
     /* Launches that wait for queue_flush: struct launch, a row of moves for each, and their modulation factors. */
@@ -73,16 +83,34 @@ void kernels_close(struct simulation *simulation);
 bool scratch_reserve(struct simulation *simulation, struct scratch *scratch, size_t size, struct error *error);
 /* Queues a launch with one count a slot (struct move), unless all are 0. */
 void queue_add(struct simulation *simulation, enum kernel kernel, const unsigned *counts);
+/* The same for some planes of the only slot, unless there are none. */
+void queue_planes(struct simulation *simulation, enum kernel kernel, unsigned count, struct slab planes);
+/* Queues a launch of the only slot with its own move and a buffer, and sends it off. */
+bool queue_move(struct simulation *simulation, enum kernel kernel, struct move move, size_t items, cl_mem buffer,
+                struct error *error);
 /* Queues a launch for one slot and sends it off. `items` is for kernels that have neither a table nor the grid. */
 bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsigned count, size_t items,
                const struct argument *arguments, int argument_count, struct error *error);
 /* Sends off all that is queued, without waiting for it. */
 bool queue_flush(struct simulation *simulation, struct error *error);
 
+/* ---- halos.c ---- */
+
+bool halos_open(struct simulation *simulation, struct error *error);
+void halos_close(struct simulation *simulation);
+/* Starts a pass: the edges of the slab, their packing, then the interior. */
+bool halos_advance(struct simulation *simulation, unsigned depth, unsigned parity_after, struct error *error);
+/* Follows that on all ranks, even on one where it was not `ok`, once the slot has its new parity. */
+bool halos_trade(struct simulation *simulation, bool ok, struct error *error);
+/* Adds up what the ranks' surveys of their openings have found. */
+bool halos_share_mismatches(struct simulation *simulation, struct error *error);
+
 /* ---- reals.c: doubles on the host, the plan's precision on the device ---- */
 
 bool reals_write(const struct simulation *simulation, cl_mem buffer, size_t start_byte, const double *values,
                  size_t count, struct error *error);
+bool reals_read(const struct simulation *simulation, cl_mem buffer, size_t start_byte, double *values, size_t count,
+                struct error *error);
 void reals_widen(int real_size, const void *bytes, double *values, size_t count);
 void reals_narrow(int real_size, const double *values, void *bytes, size_t count);
 
@@ -97,9 +125,10 @@ void slot_empty(struct slot *slot);
 bool tables_reserve(struct simulation *simulation, size_t bytes_a_slot, struct error *error);
 /* Brings the links of absorbing openings up to date with TABLE_ADAPTED. */
 bool openings_refresh(struct simulation *simulation, int slot, struct error *error);
-/* Waits for the device, and turns the results of the stints' measures into their samples. */
-bool samples_collect(struct simulation *simulation, struct stint *stints, struct error *error);
-/* Moves cells between the state and simulation->transfer. */
+/* Waits for the device, and turns the results of the stints' measures into their samples. All ranks take part, even one
+ * that is not `ok`. */
+bool samples_collect(struct simulation *simulation, struct stint *stints, bool ok, struct error *error);
+/* Moves cells, as the box numbers them, between the state and simulation->transfer. */
 bool transfer_cells(struct simulation *simulation, enum kernel kernel, int slot, enum transfer form, int64_t first,
                     int64_t count, struct error *error);
 

@@ -76,21 +76,22 @@ static bool upload_member(struct simulation *simulation, int s, struct error *er
                         simulation->members, error);
 }
 
-static bool start_flow(struct simulation *simulation, int s, struct error *error)
+static bool start_flow(struct simulation *simulation, int s, struct span span, struct error *error)
 {
     const struct problem *problem = simulation->slots[s].tables.problem;
     bool uniform = problem_starts_uniform(problem);
-    int64_t cells = grid_count(&problem->grid), piece = uniform ? cells : MIN(cells, TRANSFER_CELLS);
+    int64_t plane = slab_plane_cells(&problem->grid), start = span.planes.first * plane, end = span.planes.end * plane;
+    int64_t piece = uniform ? end - start : MIN(end - start, TRANSFER_CELLS);
     size_t most = (uniform ? 1 : piece) * FLOW_VALUES;
     g_autofree double *values = g_new(double, most);
     bool ok = scratch_reserve(simulation, &simulation->transfer, most * sizeof(double), error);
-    for (int64_t first = 0; ok && first < cells; first += piece) {
-        int64_t count = MIN(piece, cells - first), given = uniform ? 1 : count;
+    for (int64_t first = start; ok && first < end; first += piece) {
+        int64_t count = MIN(piece, end - first), given = uniform ? 1 : count;
         for (int64_t n = 0; n < given; n++)
             problem_initial_flow(problem, first + n, values + n * FLOW_VALUES);
         ok = reals_write(simulation, simulation->transfer.buffer, 0, values, given * FLOW_VALUES, error) &&
-             transfer_cells(simulation, KERNEL_IMPORT, s, uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW, first, count,
-                            error);
+             transfer_cells(simulation, KERNEL_IMPORT, s, uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW,
+                            first + span.shift * plane, count, error);
     }
     return ok;
 }
@@ -111,8 +112,11 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
     bool ok = upload_tables(simulation, slot, error);
     tables_forget_rows(&own->tables);
     size_t mean_bytes = storage_mean_values(&simulation->plan) * simulation->plan.storage.real_size;
-    return ok && upload_member(simulation, slot, error) &&
-           buffer_clear(simulation->device, simulation->means, slot * mean_bytes, mean_bytes, error) &&
-           start_flow(simulation, slot, error) && openings_refresh(simulation, slot, error) &&
-           queue_one(simulation, KERNEL_RESIDUAL, slot, 1, 0, NULL, 0, error) && device_wait(simulation->device, error);
+    ok = ok && upload_member(simulation, slot, error) &&
+         buffer_clear(simulation->device, simulation->means, slot * mean_bytes, mean_bytes, error);
+    for (int span = 0; ok && span < SPAN_COUNT; span++)
+        ok = start_flow(simulation, slot, plan_span(&simulation->plan, span), error);
+    ok = ok && openings_refresh(simulation, slot, error) &&
+         queue_one(simulation, KERNEL_RESIDUAL, slot, 1, 0, NULL, 0, error) && device_wait(simulation->device, error);
+    return ranks_agree(problem->ranks, ok, error);
 }

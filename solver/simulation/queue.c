@@ -25,6 +25,7 @@ static const struct kernel_info {
     [KERNEL_SURFACES] = {"surfaces", OVER_TABLE, TABLE_SURFACE_SUMS, true},
     [KERNEL_PROBES] = {"probes", OVER_TABLE, TABLE_PROBE_VALUES},
     [KERNEL_MEANS] = {"gather_means", OVER_TABLE, TABLE_TOTALS},
+    [KERNEL_COPY_PLANES] = {"copy_planes", OVER_GIVEN},
     [KERNEL_IMPORT] = {"import_cells", OVER_GIVEN},
     [KERNEL_EXPORT] = {"export_cells", OVER_GIVEN},
     [KERNEL_EXTRACT_FLOW] = {"extract_flow", OVER_GIVEN},
@@ -48,6 +49,8 @@ static bool plan_uses(const struct plan *plan, enum kernel kernel)
         return plan->form.bodies || plan->form.velocity_openings || plan->form.pressure_openings || plan->form.heat;
     case KERNEL_MEANS:
         return plan->form.means;
+    case KERNEL_COPY_PLANES:
+        return plan_has_halos(plan);
     default:
         return true;
     }
@@ -99,12 +102,12 @@ static void size_launch(const struct plan *plan, struct launch launch, size_t gr
     } else if (plan->schedule == SCHEDULE_MARCH) {
         items[0] = (size_t)division->tile[0] * division->tile[1];
         groups[0] = (size_t)division->tiles[0] * division->tiles[1];
-        groups[1] = divide_up(extent[2], division->walk);
+        groups[1] = divide_up(launch.planes, division->walk);
         groups[2] = plan->slots;
     } else {
-        int64_t layers = divide_up(extent[2], MOST_GROUPS);
+        int64_t layers = divide_up(launch.planes, MOST_GROUPS);
         groups[0] = divide_up((int64_t)extent[0] * extent[1], division->items);
-        groups[1] = divide_up(extent[2], layers);
+        groups[1] = divide_up(launch.planes, layers);
         groups[2] = plan->slots * layers;
     }
 }
@@ -129,12 +132,15 @@ static void add_drives(struct simulation *simulation, const struct slot *slot, u
         }
 }
 
-static void add_launch(struct simulation *simulation, struct launch launch, const unsigned *counts, int only)
+static void add_launch(struct simulation *simulation, enum kernel kernel, size_t items, struct slab planes,
+                       const unsigned *counts, int only)
 {
+    struct launch launch = {kernel, items, planes.end - planes.first};
     const struct kernel_info *info = &kernel_infos[launch.kernel];
     for (int s = 0; s < simulation->plan.slots; s++) {
         const struct slot *slot = &simulation->slots[s];
-        struct move move = {counts[s], slot->parity, simulation->queued_drives->len, (unsigned)slot->step};
+        struct move move = {counts[s],    slot->parity, simulation->queued_drives->len, (unsigned)slot->step,
+                            planes.first, planes.end};
         if (info->driven && (move.count || s == only))
             add_drives(simulation, slot, info->over == OVER_SCHEDULE ? move.count : 0);
         g_array_append_val(simulation->queued_moves, move);
@@ -142,16 +148,43 @@ static void add_launch(struct simulation *simulation, struct launch launch, cons
     g_array_append_val(simulation->queued, launch);
 }
 
-void queue_add(struct simulation *simulation, enum kernel kernel, const unsigned *counts)
+static void add_planes(struct simulation *simulation, enum kernel kernel, const unsigned *counts, struct slab planes)
 {
     const struct kernel_info *info = &kernel_infos[kernel];
-    struct launch launch = {kernel, 0};
+    size_t items = 0;
     for (int s = 0; s < simulation->plan.slots; s++)
         if (counts[s])
-            launch.items =
-                MAX(launch.items, info->over == OVER_TABLE ? simulation->members[s].table_count[info->table] : 1);
-    if (launch.items && simulation->kernels[kernel])
-        add_launch(simulation, launch, counts, -1);
+            items = MAX(items, info->over == OVER_TABLE ? simulation->members[s].table_count[info->table] : 1);
+    if (items && simulation->kernels[kernel] && planes.first < planes.end)
+        add_launch(simulation, kernel, items, planes, counts, -1);
+}
+
+/* Only links are sent in halos too. */
+void queue_add(struct simulation *simulation, enum kernel kernel, const unsigned *counts)
+{
+    const struct placement *storage = &simulation->plan.storage;
+    add_planes(simulation, kernel, counts, kernel == KERNEL_SEND ? (struct slab){0, storage->extent[2]} : storage->own);
+}
+
+void queue_planes(struct simulation *simulation, enum kernel kernel, unsigned count, struct slab planes)
+{
+    add_planes(simulation, kernel, &count, planes);
+}
+
+static bool bind_and_flush(struct simulation *simulation, enum kernel kernel, const struct argument *arguments,
+                           int count, struct error *error)
+{
+    return program_bind(simulation->kernels[kernel], launch_argument(simulation) + 1, arguments, count, error) &&
+           queue_flush(simulation, error);
+}
+
+bool queue_move(struct simulation *simulation, enum kernel kernel, struct move move, size_t items, cl_mem buffer,
+                struct error *error)
+{
+    struct launch launch = {kernel, items};
+    g_array_append_val(simulation->queued, launch);
+    g_array_append_val(simulation->queued_moves, move);
+    return bind_and_flush(simulation, kernel, &ARGUMENT(buffer), 1, error);
 }
 
 bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsigned count, size_t items,
@@ -162,10 +195,8 @@ bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsi
     if (kernel_infos[kernel].over != OVER_GIVEN)
         queue_add(simulation, kernel, counts);
     else if (items)
-        add_launch(simulation, (struct launch){kernel, items}, counts, slot);
-    return program_bind(simulation->kernels[kernel], launch_argument(simulation) + 1, arguments, argument_count,
-                        error) &&
-           queue_flush(simulation, error);
+        add_launch(simulation, kernel, items, simulation->plan.storage.own, counts, slot);
+    return bind_and_flush(simulation, kernel, arguments, argument_count, error);
 }
 
 bool queue_flush(struct simulation *simulation, struct error *error)
@@ -211,8 +242,10 @@ bool kernels_open(struct simulation *simulation, struct error *error)
     g_autofree unsigned *idle = g_new0(unsigned, plan->slots);
     for (enum kernel k = KERNEL_ADVANCE; k < KERNEL_IMPORT; k++)
         if (simulation->kernels[k])
-            add_launch(simulation, (struct launch){k, 1}, idle, -1);
-    return queue_flush(simulation, error) && device_wait(simulation->device, error);
+            add_launch(simulation, k, 1, plan->storage.own, idle, -1);
+    cl_mem unused = simulation->means;
+    return bind_and_flush(simulation, KERNEL_COPY_PLANES, &ARGUMENT(unused), plan_has_halos(plan), error) &&
+           device_wait(simulation->device, error);
 }
 
 void kernels_close(struct simulation *simulation)

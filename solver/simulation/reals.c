@@ -23,3 +23,13 @@ bool reals_write(const struct simulation *simulation, cl_mem buffer, size_t star
     reals_narrow(real_size, values, bytes, count);
     return buffer_write(simulation->device, buffer, start_byte, count * real_size, bytes, error);
 }
+
+bool reals_read(const struct simulation *simulation, cl_mem buffer, size_t start_byte, double *values, size_t count,
+                struct error *error)
+{
+    int real_size = simulation->plan.storage.real_size;
+    g_autofree void *bytes = g_malloc0_n(count, real_size);
+    bool ok = buffer_read(simulation->device, buffer, start_byte, count * real_size, bytes, error);
+    reals_widen(real_size, bytes, values, count);
+    return ok;
+}

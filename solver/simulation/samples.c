@@ -27,9 +27,10 @@ static void results_row(const struct results *results, enum table table, size_t 
 /* The square root of the highest of the peaks in a column of TABLE_FOLDED, and its cell. */
 static double find_peak(const struct results *results, int column, int at[3])
 {
-    const struct placement *storage = &results->simulation->plan.storage;
+    const struct plan *plan = &results->simulation->plan;
+    const struct ranks *ranks = plan->form.ranks;
     double row[FOLDED_VALUES], peak = 0;
-    int64_t cell = storage->first_cell;
+    int64_t cell = plan->storage.first_cell + plan->storage.own.first * plan->storage.plane_pitch;
     for (size_t n = 0; n < results_rows(results, TABLE_FOLDED); n++) {
         results_row(results, TABLE_FOLDED, n, row);
         if (row[column + PEAK_VALUE] > peak) {
@@ -37,8 +38,9 @@ static double find_peak(const struct results *results, int column, int at[3])
             cell = (int64_t)row[column + PEAK_HIGH] << 16 | (int64_t)row[column + PEAK_LOW];
         }
     }
-    storage_position(storage, cell, at);
-    return sqrt(peak);
+    storage_position(&plan->storage, cell, at);
+    at[slab_axis(&plan->box)] -= plan_span(plan, SPAN_OWN).shift;
+    return sqrt(ranks_highest(ranks, peak, at, 3 * sizeof *at));
 }
 
 static void sample_box(const double *sums, const struct problem *problem, struct sample *sample)
@@ -60,6 +62,7 @@ static void sample_surfaces(const struct results *results, const struct slot *sl
         for (int k = 0; k < TALLY_VALUES; k++)
             all[g_array_index(slot->tables.chunk_surfaces, int, chunk) * TALLY_VALUES + k] += row[k];
     }
+    ranks_combine(slot->tables.problem->ranks, COMBINE_SUM, all, (size_t)count * TALLY_VALUES);
     for (int s = 0; s < count; s++) {
         const double *sums = all + s * TALLY_VALUES;
         struct surface_sample *sample = &slot->surfaces[s];
@@ -76,15 +79,21 @@ static void sample_surfaces(const struct results *results, const struct slot *sl
 
 static void sample_probes(const struct results *results, const struct slot *slot)
 {
+    const struct problem *problem = slot->tables.problem;
+    g_autofree double *all = g_new0(double, (size_t)problem->probe_count *FLOW_VALUES);
     size_t next = 0;
-    for (int p = 0; p < slot->tables.problem->probe_count; p++) {
+    for (int p = 0; p < problem->probe_count; p++) {
         const struct interpolation *weights = &slot->tables.probes[p];
-        double row[FLOW_VALUES], sums[FLOW_VALUES] = {0};
         for (int cell = 0; cell < weights->count; cell++) {
+            double row[FLOW_VALUES];
             results_row(results, TABLE_PROBE_VALUES, next++, row);
             for (int k = 0; k < FLOW_VALUES; k++)
-                sums[k] += weights->weights[cell] * row[k];
+                all[p * FLOW_VALUES + k] += weights->weights[cell] * row[k];
         }
+    }
+    ranks_combine(problem->ranks, COMBINE_SUM, all, (size_t)problem->probe_count * FLOW_VALUES);
+    for (int p = 0; p < problem->probe_count; p++) {
+        const double *sums = all + p * FLOW_VALUES;
         slot->probes[p] = (struct probe_sample){
             {sums[FLOW_UX], sums[FLOW_UY], sums[FLOW_UZ]}, sums[FLOW_PRESSURE], sums[FLOW_TEMPERATURE]};
     }
@@ -112,6 +121,7 @@ static void sample_slot(const struct results *results, struct stint *stint)
         for (int k = 0; k < FOLDED_VALUES; k++)
             sums[k] += row[k];
     }
+    ranks_combine(problem->ranks, COMBINE_SUM, sums, FOLDED_VALUES);
     if (stint->measures & MEASURE_TOTALS) {
         sample->peak_speed = find_peak(results, FOLDED_TOTALS, sample->peak_at);
         sample_box(sums + FOLDED_TOTALS, problem, sample);
@@ -124,16 +134,17 @@ static void sample_slot(const struct results *results, struct stint *stint)
         sample->checkerboard = find_peak(results, FOLDED_CHECKERBOARD, sample->checkerboard_at) / (4 * problem->speed);
 }
 
-bool samples_collect(struct simulation *simulation, struct stint *stints, struct error *error)
+bool samples_collect(struct simulation *simulation, struct stint *stints, bool ok, struct error *error)
 {
-    bool ok = device_wait(simulation->device, error);
+    const struct ranks *ranks = simulation->plan.form.ranks;
+    ok = ranks_agree(ranks, ok && device_wait(simulation->device, error), error);
     for (int s = 0; ok && s < simulation->plan.slots; s++) {
         if (!(stints[s].measures & ~(unsigned)MEASURE_MEANS))
             continue;
         size_t start = table_byte(simulation, s, TABLE_FOLDED);
         size_t size = table_byte(simulation, s, TABLE_CLASSES) + simulation->slots[s].table_bytes - start;
         g_autofree char *bytes = g_malloc(size);
-        ok = buffer_read(simulation->device, simulation->tables, start, size, bytes, error);
+        ok = ranks_agree(ranks, buffer_read(simulation->device, simulation->tables, start, size, bytes, error), error);
         if (ok)
             sample_slot(&(struct results){simulation, s, bytes}, &stints[s]);
     }

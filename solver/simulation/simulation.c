@@ -13,7 +13,8 @@ static bool allocate(struct simulation *simulation, struct error *error)
     size_t mean_bytes = storage_mean_values(plan) * plan->slots * storage->real_size;
     return buffer_create(simulation->device, MAX(mean_bytes, 8), &simulation->means, error) &&
            buffer_create(simulation->device, plan->slots * sizeof(struct member), &simulation->member_buffer, error) &&
-           tables_reserve(simulation, storage->slot_pitch, error) && device_wait(simulation->device, error);
+           tables_reserve(simulation, storage->slot_pitch, error) && halos_open(simulation, error) &&
+           device_wait(simulation->device, error);
 }
 
 static struct simulation *simulation_new(const struct plan *plan, const struct device *device)
@@ -29,19 +30,36 @@ static struct simulation *simulation_new(const struct plan *plan, const struct d
     return simulation;
 }
 
+/* The ranks take the same passes, and trade their planes as they are stored. */
+static bool align_plans(struct plan *plan, const struct device *device, struct error *error)
+{
+    const struct ranks *ranks = plan->form.ranks;
+    const struct placement *storage = &plan->storage;
+    int depth = (int)ranks_combined(ranks, COMBINE_MIN, plan->division.depth);
+    bool fits = depth == plan->division.depth || plan_limit_depth(plan, depth, &device->info);
+    plan->device_bytes = (uint64_t)ranks_combined(ranks, COMBINE_MAX, (double)plan->device_bytes);
+    const int64_t shared[] = {fits,           plan->division.depth, plan->division.lanes, storage->in_place,
+                              storage->words, storage->row_pitch,   storage->moments};
+    return ranks_match(ranks, shared, sizeof shared) ||
+           error_set(error, ERROR_DEVICE,
+                     "the ranks' devices need different plans; give every rank the same kind of device, or set "
+                     "lattice.schedule = plain");
+}
+
 bool simulation_open(struct simulation **simulation, const struct plan *plan, const struct device *device,
                      struct error *error)
 {
+    const struct ranks *ranks = plan->form.ranks;
     struct plan attempt = *plan;
-    bool allocated;
-    do {
+    for (bool retreats = true; retreats && align_plans(&attempt, device, error);) {
         *simulation = simulation_new(&attempt, device);
-        allocated = allocate(*simulation, error);
-        if (allocated && kernels_open(*simulation, error))
+        bool allocated = ranks_agree(ranks, allocate(*simulation, error), error);
+        if (allocated && ranks_agree(ranks, kernels_open(*simulation, error), error))
             return true;
         g_debug("%s was refused: %s", schedule_names[attempt.schedule], error->message);
         g_clear_pointer(simulation, simulation_close);
-    } while (allocated && plan_retreat(&attempt, &device->info));
+        retreats = ranks_combined(ranks, COMBINE_MIN, allocated && plan_retreat(&attempt, &device->info)) != 0;
+    }
     return false;
 }
 
@@ -51,6 +69,7 @@ void simulation_close(struct simulation *simulation)
         return;
     clFinish(simulation->device->queue);
     kernels_close(simulation);
+    halos_close(simulation);
     for (size_t n = 0; n < G_N_ELEMENTS(simulation->state); n++)
         buffer_release(&simulation->state[n]);
     cl_mem *others[] = {&simulation->means,        &simulation->member_buffer, &simulation->tables,
@@ -71,6 +90,11 @@ void simulation_close(struct simulation *simulation)
 const struct plan *simulation_plan(const struct simulation *simulation)
 {
     return &simulation->plan;
+}
+
+const struct device *simulation_device(const struct simulation *simulation)
+{
+    return simulation->device;
 }
 
 int simulation_stride(const struct simulation *simulation)

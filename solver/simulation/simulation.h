@@ -1,5 +1,8 @@
 /* Problems of one shape, stepped together on one device. A single run is a batch with one slot.
- * All values are in lattice units. Calls come from one thread. */
+ * All values are in lattice units. Calls come from one thread.
+ *
+ * With ranks there is one slot, which holds the rank's slab of the problem. All ranks then make each call together and
+ * fail together, unless it says otherwise; places are always those of the whole grid. */
 #pragma once
 
 #include "solver/model/field.h"
@@ -14,6 +17,7 @@ bool simulation_open(struct simulation **simulation, const struct plan *plan, co
                      struct error *error);
 void simulation_close(struct simulation *simulation);
 const struct plan *simulation_plan(const struct simulation *simulation);
+const struct device *simulation_device(const struct simulation *simulation);
 
 /* Puts a problem of the plan's shape in a slot, in its initial state at step 0. The problem must last until the slot is
  * loaded again or is used no more. */
@@ -68,34 +72,49 @@ bool simulation_run(struct simulation *simulation, struct stint *stints, struct 
 /* A stint whose steps are a multiple of this runs at full speed. */
 int simulation_stride(const struct simulation *simulation);
 
-/* A field on the cells first + k * stride, 0 <= k < count, as scale * value + offset; 0 in solid cells but for `solid`.
- * Values are floats, indexed [z][y][x][component]. */
+/* A field on the cells first + k * stride, 0 <= k < count, as scale * value + offset, and `in_solids` in solid cells
+ * but for the field `solid`. Values are floats, indexed [z][y][x][component]. */
 struct extract {
     struct field field;
     int first[3], count[3], stride[3];
-    double scale, offset;
+    double scale, offset, in_solids;
 };
 
+/* Only the leader gets the values. */
 bool simulation_read(struct simulation *simulation, int slot, const struct extract *extract, float *values,
                      struct error *error);
+/* The part of an extract that lies in this rank's slab, and how many of its planes lie below. Each rank by itself. */
+struct extract simulation_own_part(const struct simulation *simulation, const struct extract *extract, int *below);
+/* Reads an extract within that slab; each rank by itself. */
+bool simulation_read_own(struct simulation *simulation, int slot, const struct extract *extract, float *values,
+                         struct error *error);
 /* The same into a buffer of the caller's on the device; it is queued, not waited for. */
 bool simulation_extract(struct simulation *simulation, int slot, const struct extract *extract, cl_mem values,
                         struct error *error);
-/* A field interpolated at points in lattice coordinates, indexed [point][component]. */
+/* A scalar field interpolated at points in lattice coordinates; NaN in solids. */
 bool simulation_read_points(struct simulation *simulation, int slot, struct field field, const double (*points)[3],
                             int count, double *values, struct error *error);
 
 /* The populations of every cell just after its collision, minus their weights, indexed [cell][population] in the order
- * of struct population_set; 0 in solid cells. */
+ * of struct population_set; 0 in solid cells. For a rank that is alone. */
 bool simulation_read_populations(struct simulation *simulation, int slot, double *populations, struct error *error);
 
-/* Writes or reads exactly `size` bytes. */
+/* `transfer` writes or reads exactly `size` bytes at a place. */
 struct stream {
-    bool (*transfer)(void *context, void *bytes, size_t size, struct error *error);
+    bool (*transfer)(void *context, uint64_t at, void *bytes, size_t size, struct error *error);
     void *context;
+    uint64_t at; /* where it goes on */
 };
 
-/* Everything that a slot needs to go on, its step included, in pieces of a few megabytes. */
-bool simulation_save(struct simulation *simulation, int slot, const struct stream *stream, struct error *error);
-/* Follows simulation_load of the same problem, on any plan and device. On the same ones, it repeats the run exactly. */
-bool simulation_restore(struct simulation *simulation, int slot, const struct stream *stream, struct error *error);
+static inline bool stream_transfer(struct stream *stream, void *bytes, size_t size, struct error *error)
+{
+    stream->at += size;
+    return stream->transfer(stream->context, stream->at - size, bytes, size, error);
+}
+
+/* Everything that a slot needs to go on, its step included, in pieces of a few megabytes. It starts at the
+ * leader's place, and each rank writes its own parts. */
+bool simulation_save(struct simulation *simulation, int slot, struct stream *stream, struct error *error);
+/* Follows simulation_load of the same problem, on any plan, device and number of ranks. On the same ones, it repeats
+ * the run exactly. */
+bool simulation_restore(struct simulation *simulation, int slot, struct stream *stream, struct error *error);

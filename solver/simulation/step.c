@@ -32,20 +32,32 @@ static unsigned choose_depths(struct stepper *stepper)
     return deepest;
 }
 
-static void queue_pass(struct stepper *stepper, unsigned deepest)
+static unsigned parity_after(const struct simulation *simulation, const struct slot *slot, unsigned depth)
+{
+    return slot->parity ^ (simulation->plan.storage.in_place ? depth & 1 : 1);
+}
+
+static bool queue_advance(struct stepper *stepper, unsigned deepest, struct error *error)
 {
     struct simulation *simulation = stepper->simulation;
-    enum schedule schedule = simulation->plan.schedule;
     if (simulation->plan.storage.in_place) {
         for (int s = 0; s < stepper->slots; s++)
             stepper->marks[s] = stepper->depth[s] && !simulation->slots[s].sent;
         queue_add(simulation, KERNEL_SEND, stepper->marks);
         queue_add(simulation, KERNEL_ARRIVE, stepper->depth);
     }
+    if (plan_has_halos(&simulation->plan))
+        return halos_advance(simulation, deepest, parity_after(simulation, simulation->slots, deepest), error);
     queue_add(simulation, KERNEL_ADVANCE, stepper->depth);
     if (deepest > 1)
         queue_add(simulation, KERNEL_WEDGES, stepper->depth);
+    return true;
+}
 
+/* Marks the slots whose openings are due to adapt. */
+static void count_pass(struct stepper *stepper)
+{
+    struct simulation *simulation = stepper->simulation;
     for (int s = 0; s < stepper->slots; s++) {
         struct slot *slot = &simulation->slots[s];
         unsigned depth = stepper->depth[s];
@@ -54,22 +66,32 @@ static void queue_pass(struct stepper *stepper, unsigned deepest)
             continue;
         stepper->left[s] -= depth;
         slot->step += depth;
-        slot->parity ^= simulation->plan.storage.in_place ? depth & 1 : 1;
-        slot->sent = schedule == SCHEDULE_WAVEFRONT && !stepper->marks[s];
+        slot->parity = parity_after(simulation, slot, depth);
+        slot->sent = simulation->plan.schedule == SCHEDULE_WAVEFRONT && !stepper->marks[s];
     }
+}
+
+/* With halos, all ranks fail together. */
+static bool queue_pass(struct stepper *stepper, unsigned deepest, struct error *error)
+{
+    struct simulation *simulation = stepper->simulation;
+    bool halos = plan_has_halos(&simulation->plan), ok = queue_advance(stepper, deepest, error);
+    count_pass(stepper);
+    if (halos && !halos_trade(simulation, ok, error))
+        return false;
     queue_add(simulation, KERNEL_SURVEY, stepper->marks);
+    if (halos && *stepper->marks && !halos_share_mismatches(simulation, error))
+        return false;
     queue_add(simulation, KERNEL_ADAPT, stepper->marks);
+    return simulation->queued->len < MOST_QUEUED ||
+           (queue_flush(simulation, error) && device_wait(simulation->device, error));
 }
 
 static bool queue_steps(struct stepper *stepper, struct error *error)
 {
-    struct simulation *simulation = stepper->simulation;
-    for (unsigned deepest; (deepest = choose_depths(stepper));) {
-        queue_pass(stepper, deepest);
-        if (simulation->queued->len >= MOST_QUEUED &&
-            !(queue_flush(simulation, error) && device_wait(simulation->device, error)))
+    for (unsigned deepest; (deepest = choose_depths(stepper));)
+        if (!queue_pass(stepper, deepest, error))
             return false;
-    }
     return true;
 }
 
@@ -108,5 +130,5 @@ bool simulation_run(struct simulation *simulation, struct stint *stints, struct 
     queue_measure(&stepper, stints, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);
     queue_measure(&stepper, stints, ~(unsigned)MEASURE_MEANS, KERNEL_FOLD, 1);
     queue_measure(&stepper, stints, MEASURE_MEANS, KERNEL_MEANS, 1);
-    return queue_flush(simulation, error) && samples_collect(simulation, stints, error);
+    return samples_collect(simulation, stints, queue_flush(simulation, error), error);
 }

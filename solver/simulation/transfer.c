@@ -1,8 +1,10 @@
 /* A slot's state on its way to or from the host.
  *
  * The saved form is struct saved, then these as numbers of its real_size: each cell's values, with x fastest; the state
- * of absorbing links; the watched cells at the last steady test; the means. None of it depends on the plan but whether
- * a cell's values are moments or populations. Checkpoints hold it, so a change needs a new checkpoint format. */
+ * of absorbing links; the watched cells at the last steady test; the means. None of it depends on the ranks, nor on the
+ * plan but whether a cell's values are moments or populations. Checkpoints hold it, so a change needs a new checkpoint
+ * format. */
+#include "solver/plan/facts.h"
 #include "solver/plan/storage.h"
 #include "solver/simulation/internal.h"
 
@@ -24,13 +26,14 @@ bool transfer_cells(struct simulation *simulation, enum kernel kernel, int slot,
 struct passage {
     struct simulation *simulation;
     int slot;
-    const struct stream *stream;
+    struct stream *stream;
     bool saving;
     struct saved saved;
 };
 
-/* Moves `count` numbers between the stream and a buffer. */
-static bool pass_reals(const struct passage *passage, cl_mem buffer, size_t start, size_t count, struct error *error)
+/* Moves `count` numbers between a buffer, from byte `start` on, and the stream, `skipped` numbers past its place. */
+static bool pass_reals(const struct passage *passage, int64_t skipped, cl_mem buffer, size_t start, size_t count,
+                       struct error *error)
 {
     const size_t piece = 1 << 20;
     const struct simulation *simulation = passage->simulation;
@@ -42,7 +45,7 @@ static bool pass_reals(const struct passage *passage, cl_mem buffer, size_t star
     for (size_t done = 0; ok && done < count; done += piece) {
         size_t now = MIN(piece, count - done), at = start + done * own_size;
         ok = (!passage->saving || buffer_read(simulation->device, buffer, at, now * size, bytes, error)) &&
-             stream->transfer(stream->context, bytes, now * size, error);
+             stream->transfer(stream->context, stream->at + (skipped + done) * size, bytes, now * size, error);
         if (!ok || passage->saving)
             continue;
         if (size != own_size)
@@ -53,34 +56,90 @@ static bool pass_reals(const struct passage *passage, cl_mem buffer, size_t star
     return ok;
 }
 
-static bool pass_cells(const struct passage *passage, enum transfer form, struct error *error)
+static void end_section(const struct passage *passage, int64_t numbers)
+{
+    passage->stream->at += numbers * passage->saved.real_size;
+}
+
+static bool pass_span(const struct passage *passage, struct span span, enum transfer form, struct error *error)
 {
     struct simulation *simulation = passage->simulation;
-    int64_t cells = passage->saved.cells;
-    int values = passage->saved.values;
-    bool ok = scratch_reserve(simulation, &simulation->transfer,
-                              (size_t)MIN(cells, TRANSFER_CELLS) * values * simulation->plan.storage.real_size, error);
-    for (int64_t first = 0; ok && first < cells; first += TRANSFER_CELLS) {
-        int64_t count = MIN(TRANSFER_CELLS, cells - first);
-        ok =
-            (!passage->saving || transfer_cells(simulation, KERNEL_EXPORT, passage->slot, form, first, count, error)) &&
-            pass_reals(passage, simulation->transfer.buffer, 0, count * values, error) &&
-            (passage->saving || transfer_cells(simulation, KERNEL_IMPORT, passage->slot, form, first, count, error));
+    int64_t plane = slab_plane_cells(&simulation->plan.box), end = span.planes.end * plane;
+    int values = passage->saved.values, slot = passage->slot;
+    bool ok = true;
+    for (int64_t first = span.planes.first * plane; ok && first < end; first += TRANSFER_CELLS) {
+        int64_t count = MIN(TRANSFER_CELLS, end - first), in_box = first + span.shift * plane;
+        ok = scratch_reserve(simulation, &simulation->transfer, count * values * simulation->plan.storage.real_size,
+                             error) &&
+             (!passage->saving || transfer_cells(simulation, KERNEL_EXPORT, slot, form, in_box, count, error)) &&
+             pass_reals(passage, first * values, simulation->transfer.buffer, 0, count * values, error) &&
+             (passage->saving || transfer_cells(simulation, KERNEL_IMPORT, slot, form, in_box, count, error));
+    }
+    return ok;
+}
+
+/* Halos are restored too. */
+static bool pass_cells(const struct passage *passage, enum transfer form, struct error *error)
+{
+    bool ok = true;
+    for (int span = 0; ok && span < SPAN_COUNT; span++)
+        if (span == SPAN_OWN || !passage->saving)
+            ok = pass_span(passage, plan_span(&passage->simulation->plan, span), form, error);
+    end_section(passage, passage->saved.cells * passage->saved.values);
+    return ok;
+}
+
+static bool pass_absorbers(const struct passage *passage, struct error *error)
+{
+    const struct simulation *simulation = passage->simulation;
+    const GArray *runs = simulation->slots[passage->slot].tables.absorber_runs;
+    size_t start = table_byte(simulation, passage->slot, TABLE_ADAPTED);
+    bool ok = true;
+    for (guint n = 0; ok && n < runs->len; n++) {
+        struct absorber_run run = g_array_index(runs, struct absorber_run, n);
+        if (run.own || !passage->saving)
+            ok = pass_reals(passage, run.first_of_all * ADAPTED_VALUES, simulation->tables,
+                            start + run.first * ADAPTED_VALUES * simulation->plan.storage.real_size,
+                            run.count * ADAPTED_VALUES, error);
+    }
+    end_section(passage, passage->saved.absorbers * ADAPTED_VALUES);
+    return ok;
+}
+
+static bool pass_watched(const struct passage *passage, struct error *error)
+{
+    const struct simulation *simulation = passage->simulation;
+    const struct grid *grid = &simulation->plan.form.grid;
+    bool ok = pass_reals(passage, facts_watched_below(grid, simulation->plan.slab.first) * WATCHED_VALUES,
+                         simulation->tables, table_byte(simulation, passage->slot, TABLE_EARLIER),
+                         (size_t)simulation->members[passage->slot].table_count[TABLE_EARLIER] * WATCHED_VALUES, error);
+    end_section(passage, facts_watched_below(grid, grid->cells[slab_axis(grid)]) * WATCHED_VALUES);
+    return ok;
+}
+
+static int64_t statistics_of(const struct plan *plan)
+{
+    return (int64_t)storage_mean_values(plan) / grid_count(&plan->box);
+}
+
+static bool pass_means(const struct passage *passage, struct error *error)
+{
+    const struct plan *plan = &passage->simulation->plan;
+    int64_t plane = slab_plane_cells(&plan->box), statistics = statistics_of(plan);
+    bool ok = true;
+    for (int64_t k = 0; ok && k < statistics; k++) {
+        int64_t first = (passage->slot * statistics + k) * grid_count(&plan->box) + plan->halo[0] * plane;
+        ok = pass_reals(passage, plan->slab.first * plane, passage->simulation->means, first * plan->storage.real_size,
+                        plan_own_cells(plan), error);
+        end_section(passage, passage->saved.cells);
     }
     return ok;
 }
 
 static bool pass_state(const struct passage *passage, struct error *error)
 {
-    const struct simulation *simulation = passage->simulation;
-    int slot = passage->slot;
-    size_t means = passage->saved.mean_values;
     return pass_cells(passage, passage->saved.moments ? TRANSFER_MOMENTS : TRANSFER_POPULATIONS, error) &&
-           pass_reals(passage, simulation->tables, table_byte(simulation, slot, TABLE_ADAPTED),
-                      passage->saved.absorbers * ADAPTED_VALUES, error) &&
-           pass_reals(passage, simulation->tables, table_byte(simulation, slot, TABLE_EARLIER),
-                      (size_t)simulation->members[slot].table_count[TABLE_EARLIER] * WATCHED_VALUES, error) &&
-           pass_reals(passage, simulation->means, slot * means * simulation->plan.storage.real_size, means, error);
+           pass_absorbers(passage, error) && pass_watched(passage, error) && pass_means(passage, error);
 }
 
 static struct saved describe(const struct simulation *simulation, int slot)
@@ -88,27 +147,36 @@ static struct saved describe(const struct simulation *simulation, int slot)
     const struct plan *plan = &simulation->plan;
     return (struct saved){.step = simulation->slots[slot].step,
                           .cells = grid_count(&plan->form.grid),
-                          .absorbers = simulation->members[slot].table_count[TABLE_ABSORBERS],
-                          .mean_values = (int64_t)storage_mean_values(plan),
+                          .absorbers = simulation->slots[slot].tables.all_absorbers,
+                          .mean_values = statistics_of(plan) * grid_count(&plan->form.grid),
                           .real_size = plan->storage.real_size,
                           .moments = plan->storage.moments,
                           .values = plan->storage.values,
                           .mean_samples = simulation->slots[slot].mean_samples};
 }
 
-bool simulation_save(struct simulation *simulation, int slot, const struct stream *stream, struct error *error)
+/* The leader passes the head, and the others go on from its place. */
+static bool pass_head(struct passage *passage, struct error *error)
 {
-    struct passage passage = {simulation, slot, stream, true, describe(simulation, slot)};
-    return stream->transfer(stream->context, &passage.saved, sizeof passage.saved, error) &&
-           pass_state(&passage, error);
+    const struct ranks *ranks = passage->simulation->plan.form.ranks;
+    bool ok = !ranks_lead(ranks) || stream_transfer(passage->stream, &passage->saved, sizeof passage->saved, error);
+    ranks_broadcast(ranks, 0, &passage->stream->at, sizeof passage->stream->at);
+    ranks_broadcast(ranks, 0, &passage->saved, sizeof passage->saved);
+    return ranks_agree(ranks, ok, error);
 }
 
-bool simulation_restore(struct simulation *simulation, int slot, const struct stream *stream, struct error *error)
+bool simulation_save(struct simulation *simulation, int slot, struct stream *stream, struct error *error)
+{
+    struct passage passage = {simulation, slot, stream, true, describe(simulation, slot)};
+    return pass_head(&passage, error) && ranks_agree(simulation->plan.form.ranks, pass_state(&passage, error), error);
+}
+
+bool simulation_restore(struct simulation *simulation, int slot, struct stream *stream, struct error *error)
 {
     struct passage passage = {simulation, slot, stream, false, {0}};
     struct saved own = describe(simulation, slot), *saved = &passage.saved;
     const struct population_set *set = &simulation->plan.set;
-    if (!stream->transfer(stream->context, saved, sizeof *saved, error))
+    if (!pass_head(&passage, error))
         return false;
     if (saved->step < 0 || saved->step > INT64_MAX / 2 || saved->cells != own.cells ||
         saved->absorbers != own.absorbers || saved->mean_values != own.mean_values ||
@@ -117,28 +185,27 @@ bool simulation_restore(struct simulation *simulation, int slot, const struct st
         return error_set(error, ERROR_INPUT, "the saved state belongs to another lattice");
     simulation->slots[slot].step = saved->step;
     simulation->slots[slot].mean_samples = saved->mean_samples;
-    return pass_state(&passage, error) && openings_refresh(simulation, slot, error) &&
-           device_wait(simulation->device, error);
+    bool ok = pass_state(&passage, error) && openings_refresh(simulation, slot, error) &&
+              device_wait(simulation->device, error);
+    return ranks_agree(simulation->plan.form.ranks, ok, error);
 }
 
 struct widening {
     int real_size;
-    double *next;
+    double *values;
 };
 
-static bool widen(void *context, void *bytes, size_t size, struct error *error)
+static bool widen(void *context, uint64_t at, void *bytes, size_t size, G_GNUC_UNUSED struct error *error)
 {
-    (void)error;
-    struct widening *widening = context;
-    reals_widen(widening->real_size, bytes, widening->next, size / widening->real_size);
-    widening->next += size / widening->real_size;
+    const struct widening *widening = context;
+    reals_widen(widening->real_size, bytes, widening->values + at / widening->real_size, size / widening->real_size);
     return true;
 }
 
 bool simulation_read_populations(struct simulation *simulation, int slot, double *populations, struct error *error)
 {
     struct widening widening = {.real_size = simulation->plan.storage.real_size};
-    widening.next = populations;
+    widening.values = populations;
     struct passage passage = {simulation, slot, &(struct stream){widen, &widening}, true, describe(simulation, slot)};
     passage.saved.values = simulation->plan.set.count;
     return pass_cells(&passage, TRANSFER_POPULATIONS, error);

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -23,6 +24,17 @@ reynolds = 100
 velocity = 1, 0
 """
 
+# Open MPI on this machine alone: shared memory between ranks, and loopback for its own messages.
+MPIRUN = (
+    "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "
+    "--mca btl_vader_single_copy_mechanism none --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1"
+).split()
+
+
+def stop(process):
+    """A killed launcher would leave its ranks running."""
+    process.send_signal(signal.SIGTERM if process.args[0] == "mpirun" else signal.SIGKILL)
+
 
 class Lbmsim:
     """`lbmsim("case.ini", "-s", "run.until=1", status=0)` runs the program and checks its exit status."""
@@ -35,10 +47,11 @@ class Lbmsim:
         self.processes = []
         self.program = Path(os.environ.get("LBMSIM", ROOT / "build" / "lbmsim")).resolve()
 
-    def start(self, *arguments, env=None, **options):
+    def start(self, *arguments, env=None, ranks=1, **options):
         """The running process; `env` adds to the environment."""
         defaults = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        command = [self.program, *map(str, arguments)]
+        launcher = [*MPIRUN, "-n", str(ranks)] if ranks > 1 else []
+        command = [*launcher, self.program, *map(str, arguments)]
         self.processes.append(subprocess.Popen(command, env=os.environ | (env or {}), **(defaults | options)))
         return self.processes[-1]
 
@@ -47,7 +60,7 @@ class Lbmsim:
             try:
                 stdout, stderr = process.communicate(timeout=timeout)
             finally:
-                process.kill()
+                stop(process)
         assert process.returncode == status, stderr
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
 
@@ -78,4 +91,4 @@ def lbmsim(tmp_path):
     runner = Lbmsim(tmp_path)
     yield runner
     for process in runner.processes:
-        process.kill()
+        stop(process)

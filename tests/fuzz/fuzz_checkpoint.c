@@ -28,12 +28,12 @@ static void require(bool ok, const struct error *error)
         g_error("%s", error->message);
 }
 
-static bool write_bytes(void *array, const struct stream *stream, struct error *error)
+static bool write_bytes(void *array, struct stream *stream, struct error *error)
 {
     return stream_transfer(stream, ((GByteArray *)array)->data, ((GByteArray *)array)->len, error);
 }
 
-static bool read_all_bytes(void *array, const struct stream *stream, struct error *error)
+static bool read_all_bytes(void *array, struct stream *stream, struct error *error)
 {
     for (uint8_t byte; stream_transfer(stream, &byte, 1, error);)
         g_byte_array_append(array, &byte, 1);
@@ -66,7 +66,7 @@ static void open_bench(struct bench *bench)
     history_add(&bench->run->history, 0, &(struct reading){point.setup, &stint.sample, 1, 1});
     require(checkpoint_save(bench->run, &error) && run_load(bench->run, 0, &error), &error);
     bench->content = g_byte_array_new();
-    container_read(bench->path, read_all_bytes, bench->content, &error);
+    container_read(bench->path, NULL, read_all_bytes, bench->content, &error);
 }
 
 /* Each edit is a place, in two bytes, and a new value. */
@@ -90,7 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GByteArray) bytes = mode == 2 ? edited(bench.content, data + 1, size - 1)
                                             : g_byte_array_append(g_byte_array_new(), data + 1, (guint)size - 1);
     require(mode == 0 ? file_save(bench.path, bytes->data, bytes->len, FILE_CACHED, &error)
-                      : container_write(bench.path, write_bytes, bytes, &error),
+                      : container_write(bench.path, NULL, write_bytes, bytes, &error),
             &error);
     if (run_load(bench.run, 0, &error))
         require(

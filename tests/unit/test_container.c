@@ -4,22 +4,22 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
-static bool write_array(void *array, const struct stream *stream, struct error *error)
+static bool write_array(void *array, struct stream *stream, struct error *error)
 {
     return stream_write_array(stream, array, error);
 }
 
-static bool read_array(void *array, const struct stream *stream, struct error *error)
+static bool read_array(void *array, struct stream *stream, struct error *error)
 {
     return stream_read_array(stream, array, error);
 }
 
-static bool give_up(G_GNUC_UNUSED void *context, const struct stream *stream, struct error *error)
+static bool give_up(G_GNUC_UNUSED void *context, struct stream *stream, struct error *error)
 {
     return stream_transfer(stream, (char[]){"half"}, 4, error) && error_set(error, ERROR_DEVICE, "lost");
 }
 
-static bool read_nothing(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const struct stream *stream,
+static bool read_nothing(G_GNUC_UNUSED void *context, G_GNUC_UNUSED struct stream *stream,
                          G_GNUC_UNUSED struct error *error)
 {
     return true;
@@ -31,14 +31,14 @@ static void write_numbers(const char *path, guint count)
     for (guint i = 0; i < count; i++)
         g_array_append_val(numbers, i);
     struct error error;
-    assert_ok(container_write(path, write_array, numbers, &error), error);
+    assert_ok(container_write(path, NULL, write_array, numbers, &error), error);
 }
 
 static void assert_holds_numbers(const char *path, guint count)
 {
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint));
     struct error error;
-    assert_ok(container_read(path, read_array, numbers, &error), error);
+    assert_ok(container_read(path, NULL, read_array, numbers, &error), error);
     assert_int_equal(numbers->len, count);
     for (guint i = 0; i < count; i++)
         assert_int_equal(g_array_index(numbers, guint, i), i);
@@ -49,7 +49,7 @@ static void assert_refused(const char *path, const char *bytes, size_t size)
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(guint));
     struct error error;
     assert_true(g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    assert_false(container_read(path, read_array, numbers, &error));
+    assert_false(container_read(path, NULL, read_array, numbers, &error));
     assert_int_equal(error.kind, ERROR_INPUT);
 }
 
@@ -83,7 +83,7 @@ static void content_that_is_left_over_is_refused(void **path)
 {
     struct error error;
     write_numbers(*path, 5);
-    assert_false(container_read(*path, read_nothing, NULL, &error));
+    assert_false(container_read(*path, NULL, read_nothing, NULL, &error));
     assert_contains(error.message, "too long");
 }
 
@@ -91,7 +91,7 @@ static void a_failed_write_keeps_the_file_before(void **path)
 {
     struct error error;
     write_numbers(*path, 5);
-    assert_false(container_write(*path, give_up, NULL, &error));
+    assert_false(container_write(*path, NULL, give_up, NULL, &error));
     assert_holds_numbers(*path, 5);
 }
 

@@ -115,7 +115,7 @@ static void a_formula_of_any_scale_equals_its_shape(void **state)
     scene_build(by_formula);
     scene_build(by_shape);
     scene_assert_same(by_formula, by_shape, 2e-4);
-    assert_near(shape_frontal_area(body->shape, &by_formula->problem.grid), 14, 0.1);
+    assert_near(shape_frontal_area(body->shape, &by_formula->problem.grid, NULL), 14, 0.1);
     scene_free(by_formula);
     scene_free(by_shape);
 }
@@ -229,7 +229,7 @@ static void a_slip_face_gives_half_of_the_mirrored_geometry(void **state)
     for (const struct cut *cut = geometry->cuts; cut < geometry->cuts + geometry->cut_count; cut++)
         assert_near(geometry_find_cut(&whole->problem.geometry, cut->cell, cut->direction)->fraction, cut->fraction,
                     1e-5);
-    assert_near(shape_frontal_area(body->shape, &half->problem.grid), 4.6, 1e-9);
+    assert_near(shape_frontal_area(body->shape, &half->problem.grid, NULL), 4.6, 1e-9);
     scene_free(whole);
     scene_free(half);
 }
@@ -323,7 +323,7 @@ static void shapes_turn_about_x_then_y_then_z(void **state)
     shape_bounds(&shape, min, max);
     assert_memory_equal(max, ((double[]){3, 1, 2}), sizeof max);
     assert_near(shape_level(&shape, (double[3]){1.5, 0.5, 1}), -0.5, 1e-12);
-    assert_near(shape_frontal_area(&shape, &(struct grid){3, .cells = {9, 9, 9}}), 6, 1e-12);
+    assert_near(shape_frontal_area(&shape, &(struct grid){3, .cells = {9, 9, 9}}, NULL), 6, 1e-12);
 }
 
 /* Interpolates a linear field that jumps by 100 at x = 30. */

@@ -129,7 +129,7 @@ static void a_turned_cube_equals_a_turned_box(void **state)
     shape.angle[2] = 31;
     struct scene *expected = build(STENCIL_D3Q19, box);
     assert_gives(expected, shape, 2e-3);
-    assert_near(shape_frontal_area(&shape, &expected->problem.grid), 81, 1e-9);
+    assert_near(shape_frontal_area(&shape, &expected->problem.grid, NULL), 81, 1e-9);
     scene_free(expected);
 
     expected = build(STENCIL_D2Q9, box);
@@ -148,7 +148,7 @@ static void a_ball_survives_flipped_doubled_and_missing_facets(void **state)
     struct scene *clean = build(STENCIL_D3Q19, shape);
     assert_near((double)clean->problem.geometry.solid_cells / (4 * G_PI / 3 * pow(7.7, 3)), 1, 0.02);
     assert_near(clean->survey[FIRST].area / (4 * G_PI * 7.7 * 7.7), 1, 0.01);
-    assert_near(shape_frontal_area(&shape, &clean->problem.grid) / (G_PI * 7.7 * 7.7), 1, 0.002);
+    assert_near(shape_frontal_area(&shape, &clean->problem.grid, NULL) / (G_PI * 7.7 * 7.7), 1, 0.002);
 
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     size_t count = mesh.count;

@@ -1,0 +1,8 @@
+/* One field file, written by several ranks at once. */
+#pragma once
+
+#include "app/output/volume.h"
+
+/* Each rank writes its own slab, and the file is whole when this returns. Only the leader needs the path. */
+bool volume_save_shared(const struct output_context *context, const struct volume_contents *contents, const char *path,
+                        enum file_durability durability, struct error *error);

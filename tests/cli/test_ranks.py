@@ -1,0 +1,231 @@
+"""Several MPI ranks give the results of one."""
+
+import re
+import shutil
+
+import numpy as np
+import pytest
+from conftest import ROOT, Lbmsim
+from PIL import Image
+from test_field_files import cell_values, read_vti
+
+# 53 planes, which no number of ranks divides. The ball, a probe and the lines lie on the cuts, and the tube crosses
+# them all. The ball's slice is on the last rank.
+TUNNEL = f"""\
+[domain]
+size = 30, 14, 53
+cells = 30
+[fluid]
+viscosity = 0.4
+[heat]
+prandtl = 0.7
+[boundary.xmin]
+type = inlet
+velocity = 1 + 0.01 * z, 0, 0
+temperature = 0
+[boundary.xmax]
+type = outlet
+[boundary.zmin]
+type = slip
+[body.ball]
+shape = sphere
+center = 10, 7.2, 26.4
+radius = 4.5
+temperature = 1
+[body.rocket]
+shape = mesh
+file = {ROOT}/data/geometry/rocket.stl
+scale = 0.13
+angle = 0, -80, 0
+pivot = 20, 7, 5
+offset = 20, 7, 5
+[probe.cut]
+at = 18, 4, 26.1
+[line.up]
+from = 10, 7, 0
+to = 12, 7, 53
+[run]
+until = 120 steps
+[history]
+every = 17 steps
+[average]
+from = 30 steps
+[image.across]
+field = vorticity
+slice = y
+streamlines = yes
+width = 400
+[image.plane]
+field = temperature
+slice = z = 29
+width = 400
+[image.view]
+view = 3d
+field = speed
+width = 400
+[vtk]
+fields = velocity, temperature, q, wall_shear, solid, mean_pressure, rms_ux
+compress = yes
+[array]
+fields = velocity
+stride = 3
+"""
+
+# Periodic across the cuts, with a rod through the periodic face, one on a cut, and a dead end at the inlet that is
+# longer than any rank can see.
+CASCADE = """\
+[domain]
+size = 40, 431
+cells = 40
+periodic = y
+[fluid]
+viscosity = 0.2
+[initial]
+velocity = 0.5 * sin(pi * x / 40), 0.3 * cos(2 * pi * y / 431)
+[boundary.xmin]
+type = inlet
+velocity = 1, 0.2
+modulation = min(1, 0.5 + t / 10)
+[boundary.xmax]
+type = outlet
+[body.seam]
+shape = circle
+center = 20, 429
+radius = 6
+[body.blob]
+shape = formula
+inside = (x - 22)^2 / 2 + (y - 215)^2 - 30
+[body.pocket]
+shape = formula
+inside = max(max(x - 8, abs(y - 200) - 140), -max(x - 4, abs(y - 200) - 136))
+[probe.wake]
+at = 30, 0.2
+[line.up]
+from = 20, 0
+to = 20, 431
+[run]
+until = 301 steps
+[history]
+every = 43 steps
+[average]
+from = 0
+[image.speed]
+width = 400
+[vtk]
+fields = velocity, pressure, vorticity, solid, mean_ux
+[array]
+fields = pressure
+"""
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    """The results of a case on one rank."""
+    runner = Lbmsim(tmp_path_factory.mktemp("alone"))
+    folders = {}
+
+    def results_of(case):
+        if case not in folders:
+            folders[case] = runner.run(case, output=f"results-{len(folders)}")
+        return folders[case]
+
+    return results_of
+
+
+def assert_close(ours, theirs, what, tolerance):
+    assert np.shape(ours) == np.shape(theirs), what
+    assert np.allclose(ours, theirs, rtol=0, atol=tolerance * np.nanmax(np.abs(theirs)), equal_nan=True), what
+
+
+def assert_same_tables(lbmsim, ours, theirs, tolerance):
+    """Each column is judged by the size of its kind, as a torque or a force across the flow may be mostly rounding."""
+    rows = [lbmsim.table(path) for path in (ours, theirs)]
+    assert list(rows[0][0]) == list(rows[1][0])
+    assert [row.pop("status", "") for row in rows[0]] == [row.pop("status", "") for row in rows[1]]
+    kinds = {}
+    for name in rows[1][0]:
+        kinds.setdefault(re.sub(r"[xyz]$|(?<=\.c)[dl]$", "", name.replace("torque", "f")), []).append(name)
+    for kind, names in kinds.items():
+        values = [[[float(row[name] or "nan") for name in names] for row in table] for table in rows]
+        if not np.all(np.isnan(values[1])):
+            assert_close(np.array(values[0]), np.array(values[1]), f"{ours.name}: {kind}", tolerance)
+
+
+def assert_same_results(lbmsim, ours, theirs, tolerance=2e-5):
+    names = [
+        sorted(path.name for path in folder.iterdir() if path.name != "checkpoint.bin") for folder in (ours, theirs)
+    ]
+    assert names[0] == names[1]
+    for path in theirs.glob("*.csv"):
+        assert_same_tables(lbmsim, ours / path.name, path, tolerance)
+    for path in theirs.glob("*.npy"):
+        assert_close(np.load(ours / path.name), np.load(path), path.name, tolerance)
+    for path in theirs.glob("*.png"):
+        pictures = [np.asarray(Image.open(name).convert("RGB"), int) for name in (ours / path.name, path)]
+        assert np.mean(np.abs(pictures[0] - pictures[1]).max(axis=2) > 8) < (
+            0.01 if "history" in path.name else 1e-3
+        ), path
+    images = [read_vti(folder / "fields.vti") for folder in (ours, theirs)]
+    for n in range(images[1].GetCellData().GetNumberOfArrays()):
+        name = images[1].GetCellData().GetArrayName(n)
+        assert_close(*(cell_values(image, name) for image in images), name, tolerance)
+    summaries = [lbmsim.summary(folder) for folder in (ours, theirs)]
+    assert summaries[0]["reference"] == pytest.approx(summaries[1]["reference"], rel=1e-12)
+    for key in ["solid_cells", "dt", "tau"]:
+        assert summaries[0]["lattice"][key] == pytest.approx(summaries[1]["lattice"][key], rel=1e-12)
+
+
+@pytest.mark.parametrize("ranks", [2, 3, 4])
+@pytest.mark.parametrize("case", [TUNNEL, CASCADE], ids=["tunnel", "cascade"])
+def test_ranks_give_the_results_of_one(lbmsim, alone, case, ranks):
+    results = lbmsim.run(case, ranks=ranks)
+    assert_same_results(lbmsim, results, alone(case))
+    share = lbmsim.summary(results)["lattice"]["device_bytes"] / lbmsim.summary(alone(case))["lattice"]["device_bytes"]
+    assert share < 2 / ranks
+
+
+@pytest.mark.parametrize("schedule", ["march", "plain", "inplace"])
+def test_every_schedule_trades_halos(lbmsim, alone, schedule):
+    assert_same_results(lbmsim, lbmsim.run(CASCADE, f"lattice.schedule={schedule}", ranks=2), alone(CASCADE))
+
+
+@pytest.mark.parametrize("case", [TUNNEL, CASCADE], ids=["tunnel", "cascade"])
+def test_a_checkpoint_resumes_on_another_number_of_ranks(lbmsim, alone, case):
+    steps = lbmsim.summary(alone(case))["steps"]
+    lbmsim.run(case, "run.until=34 steps", "checkpoint.final=yes", ranks=3)
+    for ranks, until in [(1, 68), (4, 86), (2, steps)]:
+        lbmsim("case.ini", "-o", "results", "--resume", f"--set=run.until={until} steps", ranks=ranks)
+    assert lbmsim.summary()["resumed_from_step"] == 86
+    assert_same_results(lbmsim, lbmsim.folder / "results", alone(case))
+
+
+def test_a_damaged_block_in_any_slab_is_found(lbmsim):
+    checkpoint = lbmsim.run(TUNNEL, "run.until=5 steps", "checkpoint.final=yes") / "checkpoint.bin"
+    content = bytearray(checkpoint.read_bytes())
+    content[2_200_000] ^= 1
+    checkpoint.write_bytes(content)
+    stderr = lbmsim("case.ini", "-o", "results", "--resume", "--set=run.until=9 steps", ranks=2, status=2).stderr
+    assert stderr.count("a checksum is wrong") == 1
+
+
+@pytest.mark.parametrize("name", ["rocket", "pipe", "porous", "tesla-valve"])
+def test_check_finds_the_same_geometry(lbmsim, name):
+    for folder in ["configs", "data"]:
+        shutil.copytree(ROOT / folder, lbmsim.folder / folder)
+    texts = [lbmsim("check", f"configs/{name}.ini", "-o", ranks, ranks=ranks).stdout for ranks in (1, 3)]
+    lines = [[line for line in text.splitlines() if not re.search("memory|ranks|wrote", line)] for text in texts]
+    assert lines[0] == lines[1]
+    assert (lbmsim.folder / "1/geometry.png").read_bytes() == (lbmsim.folder / "3/geometry.png").read_bytes()
+
+
+SWEEP = ["--set=sweep.fluid.reynolds=20, 40, 60, 80, 100", "--set=run.until=200 steps"]
+
+
+def test_a_sweep_hands_its_points_to_the_ranks(lbmsim):
+    lbmsim.write("case.ini", lbmsim.cavity)
+    lbmsim("case.ini", "-o", "one", *SWEEP)
+    stdout = lbmsim("case.ini", "-o", "three", *SWEEP, ranks=3).stdout
+    assert stdout.count("5 points: 5 finished") == 1
+    assert_same_tables(lbmsim, lbmsim.folder / "three/sweep.csv", lbmsim.folder / "one/sweep.csv", 1e-6)
+    names = [sorted(path.name for path in (lbmsim.folder / folder).iterdir()) for folder in ("one", "three")]
+    assert names[0] == names[1]
