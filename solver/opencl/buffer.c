@@ -29,23 +29,19 @@ static cl_mem create_on_huge_pages(const struct device *device, size_t size, cl_
     return buffer;
 }
 
-static bool create(const struct device *device, cl_mem_flags flags, size_t size, cl_mem *buffer, struct error *error)
+bool buffer_create(const struct device *device, size_t size, cl_mem *buffer, struct error *error)
 {
     cl_int status;
-    *buffer = device->info.is_cpu && size >= HUGE_PAGE / 2
-                  ? create_on_huge_pages(device, size, &status)
-                  : clCreateBuffer(device->context, flags, size, NULL, &status);
+    *buffer = device->info.is_cpu && size >= HUGE_PAGE / 2 ? create_on_huge_pages(device, size, &status)
+                                                           : clCreateBuffer(device->context, 0, size, NULL, &status);
     return device_check(status, "allocating device memory", error) && buffer_clear(device, *buffer, 0, size, error);
 }
 
-bool buffer_create(const struct device *device, size_t size, cl_mem *buffer, struct error *error)
+bool buffer_wrap(const struct device *device, void *bytes, size_t size, cl_mem *buffer, struct error *error)
 {
-    return create(device, 0, size, buffer, error);
-}
-
-bool buffer_create_mappable(const struct device *device, size_t size, cl_mem *buffer, struct error *error)
-{
-    return create(device, CL_MEM_ALLOC_HOST_PTR, size, buffer, error);
+    cl_int status;
+    *buffer = clCreateBuffer(device->context, CL_MEM_USE_HOST_PTR, size, bytes, &status);
+    return device_check(status, "allocating device memory", error);
 }
 
 void buffer_release(cl_mem *buffer)

@@ -1,6 +1,7 @@
 #include "solver/plan/storage.h"
 
 #include "kernels/shared.h"
+#include "solver/ranks/mailboxes.h"
 
 #include <string.h>
 
@@ -94,7 +95,7 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     uint64_t means = storage_mean_values(plan) * plan->slots * storage->real_size;
     plan->device_bytes = storage->slot_pitch * plan->slots + means;
     for (int side = 0; side < 2; side++)
-        plan->device_bytes += plan->halo[side] ? 2 * storage_halo_bytes(plan) : 0;
+        plan->device_bytes += plan->halo[side] ? 2 * MAILBOX_TURNS * storage_halo_bytes(plan) : 0;
     for (int part = 0; part < storage->parts; part++)
         plan->device_bytes += storage->copies * storage_part_bytes(storage, part);
     /* The rest is for link tables, pictures and the driver. */

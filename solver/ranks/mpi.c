@@ -151,14 +151,16 @@ void ranks_gather(const struct ranks *ranks, GArray *array, bool everywhere)
 /* Two ranks on a ring are each other's neighbour on both sides, so the tags tell the directions apart. */
 void ranks_trade(const struct ranks *ranks, void *const sent[2], void *const received[2], size_t size)
 {
-    MPI_Request requests[2][2];
+    MPI_Request requests[4];
+    int count = 0;
     for (int side = 0; side < 2; side++) {
-        int neighbour = sent[side] ? (ranks->index + (side ? 1 : ranks->count - 1)) % ranks->count : MPI_PROC_NULL;
-        int words = sent[side] ? (int)(size / 4) : 0;
-        MPI_Irecv(received[side], words, MPI_UINT32_T, neighbour, side ? TAG_DOWNWARDS : TAG_UPWARDS, MPI_COMM_WORLD,
-                  &requests[side][0]);
-        MPI_Isend(sent[side], words, MPI_UINT32_T, neighbour, side ? TAG_UPWARDS : TAG_DOWNWARDS, MPI_COMM_WORLD,
-                  &requests[side][1]);
+        int neighbour = (ranks->index + (side ? 1 : ranks->count - 1)) % ranks->count, words = (int)(size / 4);
+        if (received[side])
+            MPI_Irecv(received[side], words, MPI_UINT32_T, neighbour, side ? TAG_DOWNWARDS : TAG_UPWARDS,
+                      MPI_COMM_WORLD, &requests[count++]);
+        if (sent[side])
+            MPI_Isend(sent[side], words, MPI_UINT32_T, neighbour, side ? TAG_UPWARDS : TAG_DOWNWARDS, MPI_COMM_WORLD,
+                      &requests[count++]);
     }
-    MPI_Waitall(4, requests[0], MPI_STATUSES_IGNORE);
+    MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
 }

@@ -52,8 +52,8 @@ void ranks_combine(const struct ranks *ranks, enum combination combination, doub
 void ranks_broadcast(const struct ranks *ranks, int from, void *bytes, size_t size);
 /* The leader's array becomes those of all ranks, joined in their order; or every rank's does. */
 void ranks_gather(const struct ranks *ranks, GArray *array, bool everywhere);
-/* Trades `size` bytes, a multiple of 4, with the ranks below and above, which form a ring. A side that is NULL has no
- * trade. */
+/* Trades `size` bytes, a multiple of 4, with the ranks below and above, which form a ring. Nothing goes from or to
+ * NULL. */
 void ranks_trade(const struct ranks *ranks, void *const sent[2], void *const received[2], size_t size);
 
 /* Any rank may call this at any time, and it never waits. A code other than 0 goes out to all ranks. Returns the first

@@ -1,5 +1,5 @@
-/* Trading halos with the neighbouring ranks, once a pass. The device packs its edge planes into buffers that the host
- * can map, and goes on with its interior while a second queue maps them and MPI moves them. */
+/* Trading halos with the neighbouring ranks, once a pass. The device packs its edge planes into buffers that lie over
+ * the mailboxes, and goes on with its interior while a second queue copies them and the ranks trade them. */
 #include "solver/plan/storage.h"
 #include "solver/simulation/internal.h"
 
@@ -9,26 +9,39 @@ bool halos_open(struct simulation *simulation, struct error *error)
 {
     const struct device *device = simulation->device;
     struct halos *halos = &simulation->halos;
-    cl_int status = CL_SUCCESS;
-    if (plan_has_halos(&simulation->plan))
-        halos->queue = clCreateCommandQueue(device->context, device->info.id, 0, &status);
+    struct mailboxes *mailboxes = &halos->mailboxes;
+    const struct plan *plan = &simulation->plan;
+    if (!plan_has_halos(plan))
+        return true;
+    mailboxes_open(mailboxes, plan->form.ranks, (bool[]){plan->halo[0], plan->halo[1]}, storage_halo_bytes(plan));
+    cl_int status;
+    halos->queue = clCreateCommandQueue(device->context, device->info.id, 0, &status);
     bool ok = device_check(status, "opening the device", error);
-    size_t bytes = storage_halo_bytes(&simulation->plan);
-    for (int side = 0; ok && side < 2; side++)
-        ok = !simulation->plan.halo[side] || (buffer_create_mappable(device, bytes, &halos->sent[side], error) &&
-                                              buffer_create_mappable(device, bytes, &halos->received[side], error));
+    for (int turn = 0; turn < MAILBOX_TURNS; turn++)
+        for (int side = 0; ok && side < 2; side++)
+            ok = !plan->halo[side] || (buffer_wrap(device, mailbox_bytes(mailboxes, &mailboxes->sent[side], turn),
+                                                   mailboxes->size, &halos->sent[turn][side], error) &&
+                                       buffer_wrap(device, mailbox_bytes(mailboxes, &mailboxes->received[side], turn),
+                                                   mailboxes->size, &halos->received[turn][side], error));
     return ok;
 }
 
 void halos_close(struct simulation *simulation)
 {
     struct halos *halos = &simulation->halos;
-    for (int side = 0; side < 2; side++) {
-        buffer_release(&halos->sent[side]);
-        buffer_release(&halos->received[side]);
-    }
+    double share = 1e-3 / (double)MAX(halos->trades, 1);
+    if (halos->trades)
+        g_debug("halos of %" G_GUINT64_FORMAT " bytes: %.3f ms from the device, %.3f ms in MPI, %.3f ms to the device",
+                storage_halo_bytes(&simulation->plan), share * (double)halos->reading, share * (double)halos->trading,
+                share * (double)halos->writing);
+    for (int turn = 0; turn < MAILBOX_TURNS; turn++)
+        for (int side = 0; side < 2; side++) {
+            buffer_release(&halos->sent[turn][side]);
+            buffer_release(&halos->received[turn][side]);
+        }
     g_clear_pointer(&halos->packed, clReleaseEvent);
     g_clear_pointer(&halos->queue, clReleaseCommandQueue);
+    mailboxes_close(&halos->mailboxes);
 }
 
 /* The planes of the box on one side of where the slab ends: outside it the halo, inside it the edge. */
@@ -38,10 +51,16 @@ static struct slab planes_at_end(const struct plan *plan, int side, bool outside
     return side == outside ? (struct slab){end, end + plan->halo[side]} : (struct slab){end - plan->halo[side], end};
 }
 
+static int turn_of(const struct halos *halos)
+{
+    return (int)(halos->trades % MAILBOX_TURNS);
+}
+
 static bool copy_planes(struct simulation *simulation, unsigned direction, unsigned parity, struct error *error)
 {
     const struct plan *plan = &simulation->plan;
-    const cl_mem *buffers = direction == PACK ? simulation->halos.sent : simulation->halos.received;
+    const struct halos *halos = &simulation->halos;
+    const cl_mem *buffers = (direction == PACK ? halos->sent : halos->received)[turn_of(halos)];
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
         struct slab planes = planes_at_end(plan, side, direction == UNPACK);
@@ -81,38 +100,26 @@ bool halos_advance(struct simulation *simulation, unsigned depth, unsigned parit
     return queue_flush(simulation, error) && device_check(clFlush(simulation->device->queue), "running kernels", error);
 }
 
-struct mapping {
-    void *sent[2], *received[2];
-};
-
-static bool map_buffers(const struct simulation *simulation, struct mapping *mapping, struct error *error)
+/* Between the buffers and the mailboxes that they lie over, which on a CPU is no work. Once the edges are packed, the
+ * halos of the pass before are unpacked, so the main queue uses none of these buffers. */
+static bool copy_mail(struct halos *halos, bool outgoing, struct error *error)
 {
-    const struct halos *halos = &simulation->halos;
-    size_t bytes = storage_halo_bytes(&simulation->plan);
+    const struct mailboxes *mailboxes = &halos->mailboxes;
+    int turn = turn_of(halos);
+    int64_t start = g_get_monotonic_time();
     cl_int status = CL_SUCCESS;
-    /* The halos of the pass before were unpacked before these were packed. */
-    for (int n = 0; n < 4 && status == CL_SUCCESS; n++) {
-        int side = n / 2, receives = n % 2;
-        if (simulation->plan.halo[side])
-            (receives ? mapping->received : mapping->sent)[side] = clEnqueueMapBuffer(
-                halos->queue, (receives ? halos->received : halos->sent)[side], CL_FALSE,
-                receives ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ, 0, bytes, 1, &halos->packed, NULL, &status);
+    for (int side = 0; side < 2 && status == CL_SUCCESS; side++) {
+        void *bytes = mailbox_bytes(mailboxes, outgoing ? &mailboxes->sent[side] : &mailboxes->received[side], turn);
+        if (bytes && outgoing)
+            status = clEnqueueReadBuffer(halos->queue, halos->sent[turn][side], CL_FALSE, 0, mailboxes->size, bytes, 0,
+                                         NULL, NULL);
+        else if (bytes)
+            status = clEnqueueWriteBuffer(halos->queue, halos->received[turn][side], CL_FALSE, 0, mailboxes->size,
+                                          bytes, 0, NULL, NULL);
     }
-    return device_check(status == CL_SUCCESS ? clFinish(halos->queue) : status, "reading halos", error);
-}
-
-static bool unmap_buffers(const struct simulation *simulation, const struct mapping *mapping, struct error *error)
-{
-    const struct halos *halos = &simulation->halos;
-    cl_int status = CL_SUCCESS;
-    for (int side = 0; side < 2; side++) {
-        if (mapping->received[side] && status == CL_SUCCESS)
-            status =
-                clEnqueueUnmapMemObject(halos->queue, halos->received[side], mapping->received[side], 0, NULL, NULL);
-        if (mapping->sent[side] && status == CL_SUCCESS)
-            status = clEnqueueUnmapMemObject(halos->queue, halos->sent[side], mapping->sent[side], 0, NULL, NULL);
-    }
-    return device_check(status == CL_SUCCESS ? clFinish(halos->queue) : status, "writing halos", error);
+    cl_int finished = clFinish(halos->queue);
+    *(outgoing ? &halos->reading : &halos->writing) += g_get_monotonic_time() - start;
+    return device_check(status == CL_SUCCESS ? finished : status, "copying halos", error);
 }
 
 static bool unpack(struct simulation *simulation, struct error *error)
@@ -124,26 +131,28 @@ static bool unpack(struct simulation *simulation, struct error *error)
     return true;
 }
 
-bool halos_trade(struct simulation *simulation, bool ok, struct error *error)
+bool halos_trade(struct simulation *simulation, bool *ok, struct error *error)
 {
-    const struct ranks *ranks = simulation->plan.form.ranks;
-    struct mapping mapping = {{NULL}};
-    struct error later;
-    if (!ranks_agree(ranks, ok && map_buffers(simulation, &mapping, error), error)) {
-        unmap_buffers(simulation, &mapping, &later);
+    struct halos *halos = &simulation->halos;
+    *ok = *ok && device_check(clWaitForEvents(1, &halos->packed), "packing halos", error) &&
+          copy_mail(halos, true, error);
+    if (!ranks_agree(simulation->plan.form.ranks, *ok, error))
         return false;
-    }
-    ranks_trade(ranks, mapping.sent, mapping.received, storage_halo_bytes(&simulation->plan));
-    return ranks_agree(ranks, unmap_buffers(simulation, &mapping, error) && unpack(simulation, error), error);
+    int64_t start = g_get_monotonic_time();
+    mailboxes_trade(&halos->mailboxes, turn_of(halos));
+    halos->trading += g_get_monotonic_time() - start;
+    *ok = copy_mail(halos, false, error) && unpack(simulation, error);
+    halos->trades++;
+    return true;
 }
 
-bool halos_share_mismatches(struct simulation *simulation, struct error *error)
+bool halos_share_mismatches(struct simulation *simulation, bool ok, struct error *error)
 {
     const struct ranks *ranks = simulation->plan.form.ranks;
     size_t start = table_byte(simulation, 0, TABLE_MISMATCHES),
            count = simulation->members->table_count[TABLE_MISMATCHES];
     g_autofree double *sums = g_new0(double, count);
-    bool ok = queue_flush(simulation, error) && reals_read(simulation, simulation->tables, start, sums, count, error);
+    ok = ok && queue_flush(simulation, error) && reals_read(simulation, simulation->tables, start, sums, count, error);
     ranks_combine(ranks, COMBINE_SUM, sums, count);
-    return ranks_agree(ranks, ok && reals_write(simulation, simulation->tables, start, sums, count, error), error);
+    return ok && reals_write(simulation, simulation->tables, start, sums, count, error);
 }

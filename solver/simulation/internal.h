@@ -4,6 +4,7 @@
 #include "solver/boundary/tables.h"
 #include "solver/opencl/buffer.h"
 #include "solver/opencl/program.h"
+#include "solver/ranks/mailboxes.h"
 #include "solver/simulation/simulation.h"
 
 enum kernel {
@@ -51,11 +52,13 @@ struct scratch {
     size_t size;
 };
 
-/* By side, below and above. */
 struct halos {
     cl_command_queue queue;
-    cl_mem sent[2], received[2];
+    struct mailboxes mailboxes;
+    cl_mem sent[MAILBOX_TURNS][2], received[MAILBOX_TURNS][2]; /* by turn and side */
     cl_event packed;
+    int64_t trades;
+    int64_t reading, trading, writing; /* microseconds in all */
 };
 
 struct simulation {
@@ -96,14 +99,17 @@ bool queue_flush(struct simulation *simulation, struct error *error);
 
 /* ---- halos.c ---- */
 
+/* All ranks take part. */
 bool halos_open(struct simulation *simulation, struct error *error);
 void halos_close(struct simulation *simulation);
 /* Starts a pass: the edges of the slab, their packing, then the interior. */
 bool halos_advance(struct simulation *simulation, unsigned depth, unsigned parity_after, struct error *error);
-/* Follows that on all ranks, even on one where it was not `ok`, once the slot has its new parity. */
-bool halos_trade(struct simulation *simulation, bool ok, struct error *error);
-/* Adds up what the ranks' surveys of their openings have found. */
-bool halos_share_mismatches(struct simulation *simulation, struct error *error);
+/* Follows that on all ranks, once the slot has its new parity. False on all of them if any was not `ok`. A failure
+ * after the ranks have met only clears `ok`, so that none has to wait for the others again. */
+bool halos_trade(struct simulation *simulation, bool *ok, struct error *error);
+/* Adds up what the ranks' surveys of their openings have found. All take part; it returns whether this one is still ok.
+ */
+bool halos_share_mismatches(struct simulation *simulation, bool ok, struct error *error);
 
 /* ---- reals.c: doubles on the host, the plan's precision on the device ---- */
 

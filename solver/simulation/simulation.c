@@ -13,8 +13,7 @@ static bool allocate(struct simulation *simulation, struct error *error)
     size_t mean_bytes = storage_mean_values(plan) * plan->slots * storage->real_size;
     return buffer_create(simulation->device, MAX(mean_bytes, 8), &simulation->means, error) &&
            buffer_create(simulation->device, plan->slots * sizeof(struct member), &simulation->member_buffer, error) &&
-           tables_reserve(simulation, storage->slot_pitch, error) && halos_open(simulation, error) &&
-           device_wait(simulation->device, error);
+           tables_reserve(simulation, storage->slot_pitch, error) && device_wait(simulation->device, error);
 }
 
 static struct simulation *simulation_new(const struct plan *plan, const struct device *device)
@@ -53,7 +52,7 @@ bool simulation_open(struct simulation **simulation, const struct plan *plan, co
     struct plan attempt = *plan;
     for (bool retreats = true; retreats && align_plans(&attempt, device, error);) {
         *simulation = simulation_new(&attempt, device);
-        bool allocated = ranks_agree(ranks, allocate(*simulation, error), error);
+        bool allocated = ranks_agree(ranks, halos_open(*simulation, error) && allocate(*simulation, error), error);
         if (allocated && ranks_agree(ranks, kernels_open(*simulation, error), error))
             return true;
         g_debug("%s was refused: %s", schedule_names[attempt.schedule], error->message);

@@ -11,6 +11,7 @@ struct stepper {
     int64_t *left;   /* steps that each slot has to go */
     unsigned *depth; /* its steps in this pass */
     unsigned *marks; /* the counts of any other launch */
+    bool ok;         /* a rank that is not goes on until the others hear of it */
 };
 
 static int64_t steps_to_adaptation(const struct simulation *simulation, const struct slot *slot)
@@ -71,19 +72,19 @@ static void count_pass(struct stepper *stepper)
     }
 }
 
-/* With halos, all ranks fail together. */
 static bool queue_pass(struct stepper *stepper, unsigned deepest, struct error *error)
 {
     struct simulation *simulation = stepper->simulation;
-    bool halos = plan_has_halos(&simulation->plan), ok = queue_advance(stepper, deepest, error);
+    bool halos = plan_has_halos(&simulation->plan);
+    stepper->ok = stepper->ok && queue_advance(stepper, deepest, error);
     count_pass(stepper);
-    if (halos && !halos_trade(simulation, ok, error))
+    if (halos && !halos_trade(simulation, &stepper->ok, error))
         return false;
     queue_add(simulation, KERNEL_SURVEY, stepper->marks);
-    if (halos && *stepper->marks && !halos_share_mismatches(simulation, error))
-        return false;
+    if (halos && *stepper->marks)
+        stepper->ok = halos_share_mismatches(simulation, stepper->ok, error);
     queue_add(simulation, KERNEL_ADAPT, stepper->marks);
-    return simulation->queued->len < MOST_QUEUED ||
+    return halos || simulation->queued->len < MOST_QUEUED ||
            (queue_flush(simulation, error) && device_wait(simulation->device, error));
 }
 
@@ -112,7 +113,7 @@ bool simulation_run(struct simulation *simulation, struct stint *stints, struct 
     int slots = simulation->plan.slots;
     g_autofree int64_t *left = g_new(int64_t, slots);
     g_autofree unsigned *depth = g_new(unsigned, slots), *marks = g_new(unsigned, slots);
-    struct stepper stepper = {simulation, slots, left, depth, marks};
+    struct stepper stepper = {simulation, slots, left, depth, marks, true};
     /* The checkerboard test looks at the last three states of a stint. */
     for (unsigned stage = 1; stage <= 3; stage++) {
         for (int s = 0; s < slots; s++) {
@@ -130,5 +131,5 @@ bool simulation_run(struct simulation *simulation, struct stint *stints, struct 
     queue_measure(&stepper, stints, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);
     queue_measure(&stepper, stints, ~(unsigned)MEASURE_MEANS, KERNEL_FOLD, 1);
     queue_measure(&stepper, stints, MEASURE_MEANS, KERNEL_MEANS, 1);
-    return samples_collect(simulation, stints, queue_flush(simulation, error), error);
+    return samples_collect(simulation, stints, stepper.ok && queue_flush(simulation, error), error);
 }

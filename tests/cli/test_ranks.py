@@ -184,6 +184,11 @@ def test_ranks_give_the_results_of_one(lbmsim, alone, case, ranks):
     assert share < 2 / ranks
 
 
+def test_halos_travel_as_messages_too(lbmsim, alone):
+    """As they do between machines."""
+    assert_same_results(lbmsim, lbmsim.run(CASCADE, ranks=2, env={"LBMSIM_HALOS": "mpi"}), alone(CASCADE))
+
+
 @pytest.mark.parametrize("schedule", ["march", "plain", "inplace"])
 def test_every_schedule_trades_halos(lbmsim, alone, schedule):
     assert_same_results(lbmsim, lbmsim.run(CASCADE, f"lattice.schedule={schedule}", ranks=2), alone(CASCADE))
