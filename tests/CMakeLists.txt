@@ -20,10 +20,14 @@ target_link_libraries(every_combination PRIVATE test_support)
 # Each cli/test_*.py drives the built program. LBMSIM_PYTHON needs the packages of requirements.txt.
 find_program(LBMSIM_PYTHON python3 DOC "The Python that runs tests/cli")
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+if(NOT MPI_C_FOUND)
+  list(FILTER cli_tests EXCLUDE REGEX "/test_ranks[a-z_]*\\.py$")
+endif()
 foreach(script IN LISTS cli_tests)
   get_filename_component(name "${script}" NAME_WE)
   add_test(NAME cli_${name} COMMAND "${LBMSIM_PYTHON}" -B -m pytest -q "${script}")
-  set_tests_properties(cli_${name} PROPERTIES LABELS cli ENVIRONMENT "LBMSIM=${PROJECT_BINARY_DIR}/lbmsim")
+  set_tests_properties(cli_${name} PROPERTIES LABELS cli ENVIRONMENT
+                       "LBMSIM=${PROJECT_BINARY_DIR}/lbmsim;LBMSIM_HAS_MPI=$<BOOL:${MPI_C_FOUND}>")
 endforeach()
 
 # Without libFuzzer the targets are only compiled, which keeps them up to date.
@@ -38,3 +42,7 @@ foreach(source IN LISTS fuzz_sources)
   endif()
   target_link_libraries(${name} PRIVATE app)
 endforeach()
+
+# So is the stand-in for MPI, which the linter would otherwise not find.
+add_library(serial_stand_in OBJECT ../solver/ranks/serial.c)
+target_link_libraries(serial_stand_in PRIVATE solver)

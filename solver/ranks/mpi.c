@@ -5,6 +5,8 @@
 #include <sched.h>
 #include <string.h>
 
+/* The checker does not know that MPI_Test completes a request. NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
+
 enum { TAG_DOWNWARDS, TAG_UPWARDS, TAG_ALARM };
 
 struct wire {
@@ -164,3 +166,5 @@ void ranks_trade(const struct ranks *ranks, void *const sent[2], void *const rec
     }
     MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
 }
+
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

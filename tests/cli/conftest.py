@@ -24,6 +24,7 @@ reynolds = 100
 velocity = 1, 0
 """
 
+HAS_MPI = os.environ.get("LBMSIM_HAS_MPI", "1") == "1"
 # Open MPI on this machine alone: shared memory between ranks, and loopback for its own messages.
 MPIRUN = (
     "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 --mca btl self,vader "

@@ -1,6 +1,7 @@
 """The command line, and the commands that run nothing."""
 
 import pytest
+from conftest import HAS_MPI
 
 
 def test_help_names_every_command_and_option(lbmsim):
@@ -106,3 +107,13 @@ def test_an_example_replaces_no_file(lbmsim):
     mine = lbmsim.write("cavity.ini", "mine")
     assert "exists" in lbmsim("example", "cavity", status=2).stderr
     assert mine.read_text() == "mine"
+
+
+def test_a_launcher_that_mpi_does_not_know_is_refused(lbmsim):
+    """Otherwise each of its processes would run the whole case."""
+    lbmsim.write("case.ini", lbmsim.cavity)
+    launched = {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0", "OMPI_MCA_ess_singleton_isolated": "1"}
+    launched |= {"OMPI_MCA_btl": "self", "OMPI_MCA_pml": "ob1"}
+    stderr = lbmsim("check", "case.ini", env=launched, status=2).stderr
+    assert ("MPI has joined 1" if HAS_MPI else "built without MPI") in stderr
+    assert "lattice" in lbmsim("check", "case.ini", "--alone", env=launched).stdout

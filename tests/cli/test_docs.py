@@ -1,8 +1,9 @@
 """Runs the commands that the manual shows, page by page, in an empty folder.
 
 An `ini` block that starts with a comment naming a file is saved under that name. Every `lbmsim` command in an `sh`
-block is run as written, and one that is still going after a moment is stopped as a user might stop it. A command that
-starts a script of the repository must name one that exists.
+block is run as written, and one that is still going after a moment is stopped as a user might stop it. One under
+an MPI launcher is cut down to a few steps on two ranks. A command that starts a script of the repository must name one
+that exists.
 """
 
 import re
@@ -11,7 +12,7 @@ import signal
 import subprocess
 
 import pytest
-from conftest import ROOT
+from conftest import HAS_MPI, ROOT
 
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
 PATIENCE_SECONDS = 2
@@ -45,6 +46,9 @@ def test_commands_work_as_shown(lbmsim, page):
         for program, *arguments in commands_in(block) if language == "sh" else []:
             if program in ("lbmsim", "build/lbmsim"):
                 run(lbmsim, arguments)
+            elif program in ("mpirun", "srun"):
+                short = ["--set=domain.cells=32", "--set=run.until=4 steps"]
+                lbmsim(*arguments[arguments.index("lbmsim") + 1 :], *short, ranks=2 if HAS_MPI else 1)
             elif "/" in program and "=" not in program and not program.startswith((".venv", "build")):
                 assert (ROOT / program).exists()
 
