@@ -91,12 +91,14 @@ enum link_kind {
 
 /* A list has its runs in the order of these kinds, so that each kind gets a loop of its own. */
 enum run_kind {
-    RUN_COPY,       /* one link that only passes its population on */
-    RUN_SPAN,       /* a vector or more of those, or of equal links to a flat, moving wall */
-    RUN_WALL,       /* one link of the flow to any other wall */
-    RUN_OTHER,      /* one link to an opening, or of the heat */
-    RUN_DIRECT = 4, /* added to those four: the reply goes straight to its slot */
-    RUN_END = 8,    /* all links through a wall at rest, direct, at a row's start (`direction` 0) or end (1) */
+    RUN_COPY,      /* one link that only passes its population on */
+    RUN_SPAN,      /* a vector or more of those, or of equal links to a flat, moving wall */
+    RUN_WALL,      /* one link of the flow to any other wall */
+    RUN_NEAR_WALL, /* the same, where it takes a share of what arrives */
+    RUN_OTHER,     /* one link to an opening, or of the heat */
+    RUN_DIRECT,    /* added to those before: the reply goes straight to its slot */
+    RUN_END =
+        2 * RUN_DIRECT, /* all links through a wall at rest, direct, at a row's start (`direction` 0) or end (1) */
     RUN_KINDS
 };
 

@@ -91,33 +91,50 @@ INLINE struct cursor cursor_of(const struct lattice *lattice, unsigned list)
     return cursor;
 }
 
+INLINE bool may_occur(int kind)
+{
+    if (kind % RUN_DIRECT == RUN_SPAN || kind == RUN_END)
+        return ROW_LISTS;
+    if (kind % RUN_DIRECT == RUN_NEAR_WALL)
+        return CURVED && kind < RUN_DIRECT;
+    return kind % RUN_DIRECT != RUN_OTHER || OPENINGS || HEAT;
+}
+
 /* Takes the runs of one kind off the front of a list. */
 #define EACH_RUN(name, cursor, of_kind)                                                                                \
-    for (struct run name; (cursor).run < (cursor).end && (name = *(cursor).run).kind == (of_kind); (cursor).run++)
+    for (struct run name;                                                                                              \
+         may_occur(of_kind) && (cursor).run < (cursor).end && (name = *(cursor).run).kind == (of_kind);                \
+         (cursor).run++)
 
-/* For a wall, the compiler can drop the other rules. */
-INLINE struct link link_of_run(const struct lattice *lattice, struct run run, int step, bool wall)
+/* A run's kind is a constant within its loop, so the compiler drops what only other kinds need. */
+INLINE bool is_wall(struct run run)
+{
+    return run.kind % RUN_DIRECT != RUN_OTHER;
+}
+
+INLINE struct link link_of_run(const struct lattice *lattice, struct run run, int step)
 {
     struct link link = link_of(lattice, run.link, step);
-    link.info = wall ? LINK_WALL : link.info;
+    link.info = is_wall(run) ? LINK_WALL : link.info;
     return link;
 }
 
 INLINE global scalar *target_of(const struct lattice *lattice, struct run run, unsigned parity)
 {
-    return run.kind & RUN_DIRECT ? link_slot_before(lattice, run.to, run.arrival, parity)
-                                 : pending_of(lattice, parity) + run.to;
+    return run.kind >= RUN_DIRECT ? link_slot_before(lattice, run.to, run.arrival, parity)
+                                  : pending_of(lattice, parity) + run.to;
 }
 
 INLINE void send_ruled(const struct lattice *lattice, struct run run, struct link link, struct sender *sender,
-                       unsigned parity, bool wall)
+                       unsigned parity)
 {
     global scalar *target = target_of(lattice, run, parity);
-    sender->out = *link_slot_after(lattice, run.cell, run.direction, parity);
-    sender->away = *link_slot_after(lattice, run.cell, OPPOSITE(run.direction), parity);
-    struct reply reply = link_send(link, wall ? 0 : run.direction, sender);
+    sender->away = sender->out = *link_slot_after(lattice, run.cell, run.direction, parity);
+    if (run.kind != RUN_NEAR_WALL)
+        sender->away = *link_slot_after(lattice, run.cell, OPPOSITE(run.direction), parity);
+    struct reply reply = link_send(link, is_wall(run) ? 0 : run.direction, sender);
     *target = reply.back;
-    if (MASS_FIX && !(run.kind & RUN_DIRECT))
+    if (MASS_FIX && run.kind < RUN_DIRECT)
         target[PENDING_COUNT(lattice)] = reply.rest;
 }
 
@@ -126,21 +143,21 @@ INLINE void send_runs(const struct lattice *lattice, struct cursor *cursor, int 
     struct sender sender = {0};
     EACH_RUN (run, *cursor, direct + RUN_COPY)
         *target_of(lattice, run, parity) = *link_slot_after(lattice, run.cell, run.direction, parity);
-    if (ROW_LISTS)
-        EACH_RUN (run, *cursor, direct + RUN_SPAN)
-            copy_span(target_of(lattice, run, parity), direct ? GROUP : 1,
-                      link_slot_after(lattice, run.cell, run.direction, parity), GROUP, run.count,
-                      run.ruled ? send_to_wall(link_of(lattice, run.link, step), &sender).back : 0);
+    EACH_RUN (run, *cursor, direct + RUN_SPAN)
+        copy_span(target_of(lattice, run, parity), direct ? GROUP : 1,
+                  link_slot_after(lattice, run.cell, run.direction, parity), GROUP, run.count,
+                  run.ruled ? send_to_wall(link_of(lattice, run.link, step), &sender).back : 0);
     EACH_RUN (run, *cursor, direct + RUN_WALL)
-        send_ruled(lattice, run, link_of_run(lattice, run, step, true), &sender, parity, true);
+        send_ruled(lattice, run, link_of_run(lattice, run, step), &sender, parity);
+    EACH_RUN (run, *cursor, direct + RUN_NEAR_WALL)
+        send_ruled(lattice, run, link_of_run(lattice, run, step), &sender, parity);
     offset known = (offset)-1;
-    if (OPENINGS || HEAT)
-        EACH_RUN (run, *cursor, direct + RUN_OTHER) {
-            struct link link = link_of(lattice, run.link, step);
-            if (link_needs_flow(link, run.direction) && run.cell != known)
-                read_sender(lattice, known = run.cell, parity, &sender);
-            send_ruled(lattice, run, link, &sender, parity, false);
-        }
+    EACH_RUN (run, *cursor, direct + RUN_OTHER) {
+        struct link link = link_of(lattice, run.link, step);
+        if (link_needs_flow(link, run.direction) && run.cell != known)
+            read_sender(lattice, known = run.cell, parity, &sender);
+        send_ruled(lattice, run, link, &sender, parity);
+    }
 }
 
 INLINE void bounce_at_end(const struct lattice *lattice, offset cell, int side, unsigned parity)
@@ -156,27 +173,21 @@ INLINE void send_list(const struct lattice *lattice, unsigned list, unsigned par
     struct cursor cursor = cursor_of(lattice, list);
     send_runs(lattice, &cursor, 0, parity, step);
     send_runs(lattice, &cursor, RUN_DIRECT, parity, step);
-    if (ROW_LISTS)
-        EACH_RUN (run, cursor, RUN_END)
-            EACH (side, 2)
-                if (run.direction == side)
-                    bounce_at_end(lattice, run.cell, side, parity);
+    EACH_RUN (run, cursor, RUN_END)
+        EACH (side, 2)
+            if (run.direction == side)
+                bounce_at_end(lattice, run.cell, side, parity);
 }
 
-INLINE void arrive_ruled(const struct lattice *lattice, struct run run, unsigned parity, bool wall)
+INLINE void arrive_ruled(const struct lattice *lattice, struct run run, unsigned parity, bool sharing)
 {
     global const scalar *pending = pending_of(lattice, parity) + run.source;
-    global scalar *back = link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity);
-    if (!CURVED) {
-        *back = *pending;
-        return;
-    }
-    /* Where nothing is shared, any finite value will do; choosing its address spares a branch that is a coin's toss. */
-    global const scalar *choices[2] = {pending, link_slot_before(lattice, run.cell, run.direction, parity)};
     struct reply reply = {*pending, MASS_FIX ? pending[PENDING_COUNT(lattice)] : 0};
-    reply = link_arrive(link_of_run(lattice, run, 0, wall), wall ? 0 : run.direction, reply, *choices[run.sharing]);
-    *back = reply.back;
-    if (MASS_FIX)
+    if (sharing)
+        reply = link_arrive(link_of_run(lattice, run, 0), is_wall(run) ? 0 : run.direction, reply,
+                            *link_slot_before(lattice, run.cell, run.direction, parity));
+    *link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity) = reply.back;
+    if (MASS_FIX && is_wall(run))
         *slot_before(lattice, run.cell, REST, parity) += reply.rest;
 }
 
@@ -187,15 +198,15 @@ INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned p
     global const scalar *pending = pending_of(lattice, parity);
     EACH_RUN (run, cursor, RUN_COPY)
         *link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity) = pending[run.source];
-    if (ROW_LISTS)
-        EACH_RUN (run, cursor, RUN_SPAN)
-            copy_span(link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity), GROUP, pending + run.source,
-                      1, run.count, 0);
+    EACH_RUN (run, cursor, RUN_SPAN)
+        copy_span(link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity), GROUP, pending + run.source, 1,
+                  run.count, 0);
     EACH_RUN (run, cursor, RUN_WALL)
+        arrive_ruled(lattice, run, parity, false);
+    EACH_RUN (run, cursor, RUN_NEAR_WALL)
         arrive_ruled(lattice, run, parity, true);
-    if (OPENINGS || HEAT)
-        EACH_RUN (run, cursor, RUN_OTHER)
-            arrive_ruled(lattice, run, parity, false);
+    EACH_RUN (run, cursor, RUN_OTHER)
+        arrive_ruled(lattice, run, parity, CURVED && run.sharing);
 }
 
 /* One work-item a list. Where each row has one, only those of the move's planes count. */

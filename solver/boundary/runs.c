@@ -50,7 +50,7 @@ static void finish_run(struct builder *builder)
     struct run run = builder->growing;
     builder->growing.count = 0;
     if (run.count >= MAX(builder->tables->plan->division.lanes, 2)) {
-        run.kind = (run.kind & RUN_DIRECT) + RUN_SPAN;
+        run.kind = run.kind < RUN_DIRECT ? RUN_SPAN : RUN_DIRECT + RUN_SPAN;
         append_run(builder, run);
         return;
     }
@@ -141,7 +141,7 @@ static enum run_kind kind_of(const struct builder *builder, const struct edge_ce
     if (!(cell->pattern->ruled >> i & 1))
         return RUN_COPY;
     unsigned info = TABLE_ROW(builder->tables, unsigned, TABLE_LINK_INFO, pattern_link(cell->pattern, i));
-    return LINK_KIND(info) == LINK_WALL ? RUN_WALL : RUN_OTHER;
+    return LINK_KIND(info) != LINK_WALL ? RUN_OTHER : cell->pattern->sharing >> i & 1 ? RUN_NEAR_WALL : RUN_WALL;
 }
 
 /* Returns the links that the run takes care of. */
