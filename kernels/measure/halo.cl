@@ -4,8 +4,12 @@
 
 #if LANES > 1
 typedef unaligned words;
+#define LOAD_WORDS(from) load_lanes(from, GROUP)
+#define STORE_WORDS(to, value) store_lanes(to, GROUP, value)
 #else
 typedef stored words;
+#define LOAD_WORDS(from) (*(from))
+#define STORE_WORDS(to, value) (*(to) = (value))
 #endif
 
 kernel void copy_planes(LATTICE_PARAMETERS, global words *buffer)
@@ -17,10 +21,10 @@ kernel void copy_planes(LATTICE_PARAMETERS, global words *buffer)
     if (!lattice.move.count || cell >= cell_at(end))
         return;
     EACH (k, WORDS) {
-        global words *kept = (global words *)slot_after(&lattice, cell, k, lattice.move.parity);
+        global stored *kept = slot_after(&lattice, cell, k, lattice.move.parity);
         if (lattice.move.count == 2)
-            *kept = buffer[n * WORDS + k];
+            STORE_WORDS(kept, buffer[n * WORDS + k]);
         else
-            buffer[n * WORDS + k] = *kept;
+            buffer[n * WORDS + k] = LOAD_WORDS(kept);
     }
 }

@@ -9,7 +9,7 @@
 /* The population that arrives as i. Along the links in `direct`, it is simply what the cell sent the other way. */
 INLINE real fetch_arrival(const struct lattice *lattice, offset cell, int i, unsigned parity, unsigned direct)
 {
-    real arrived = *(global const unaligned *)slot_before(lattice, cell, i, parity);
+    real arrived = load_lanes(slot_before(lattice, cell, i, parity), GROUP);
     if (i < LINKS && has_link(direct, OPPOSITE(i)))
         arrived = *link_slot_after(lattice, cell, OPPOSITE(i), parity);
     return arrived;
@@ -42,7 +42,7 @@ INLINE void collide_cells(const struct lattice *lattice, const struct fluid *flu
             pair[side] = fetch_arrival(lattice, cell, 2 * n + side, parity, direct);
         collide_pair(pair, m, 2 * n, fluid);
         EACH (side, PAIR_SIZE(n))
-            *(global unaligned *)slot_after(lattice, cell, 2 * n + side, parity ^ 1) = pair[side];
+            store_lanes(slot_after(lattice, cell, 2 * n + side, parity ^ 1), GROUP, pair[side]);
     }
 }
 
@@ -75,7 +75,7 @@ INLINE void copy_span(global scalar *to, int to_stride, global const scalar *fro
 #pragma nounroll
     for (size_t k = 0; k < count; k += LANES) {
         size_t first = min(k, (size_t)count - LANES);
-        *(global unaligned *)(to + first * to_stride) = *(global const unaligned *)(from + first * from_stride) + added;
+        store_lanes(to + first * to_stride, to_stride, load_lanes(from + first * from_stride, from_stride) + added);
     }
 }
 

@@ -7,8 +7,9 @@ void division_arrange_wavefront(struct plan *plan, const struct device_info *dev
     struct division *division = &plan->division;
     const struct placement *storage = &plan->storage;
     int rows = storage->extent[1], planes = division_own_planes(plan), cores = device->compute_units;
-    if (plan->layout == LAYOUT_SOA)
-        division->lanes = CLAMP(device->vector_floats, 4, 16) * 4 / storage->real_size;
+    /* An array of structures fills its vectors a lane at a time, which costs more across their halves. */
+    int floats = plan->layout == LAYOUT_SOA ? CLAMP(device->vector_floats, 4, 16) : 4;
+    division->lanes = floats * 4 / storage->real_size;
     /* A batch gives each core problems of its own, and a tiny grid is not worth sharing. */
     int64_t useful = MIN(MAX(planes / 4, 1), divide_up(plan_own_cells(plan), 4096));
     division->slabs = plan->slots >= cores ? 1 : (int)MIN(divide_up(cores, plan->slots), useful);
