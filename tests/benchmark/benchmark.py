@@ -1,4 +1,4 @@
-"""Times ordinary runs of a built lbmsim, and prints each speed in MLUPS beside its target.
+"""Times a built lbmsim beside its targets: ordinary runs in MLUPS, and whole commands in seconds.
 
 On a CPU the targets are ratios to lbmpy, which needs `pip install -r tests/benchmark/requirements.txt` and g++.
 """
@@ -6,18 +6,23 @@ On a CPU the targets are ratios to lbmpy, which needs `pip install -r tests/benc
 import argparse
 import json
 import math
+import os
 import re
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
+from commands import COMMANDS, Command, write_ball
 from rows import CASES, Peer, Roofline, Row, Run, name_of, rows_for
 
 PEER_VARIANTS = ["aa", "aa-cse", "esotwist", "pull", "pull-nt"]
+KERNEL_CACHES = ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -25,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("program", type=Path, help="the built lbmsim")
     add("--device", help="as for lbmsim")
-    add("--rows", nargs="+", default=["targets"], metavar="NAME", help="targets, untuned, rows' names or patterns")
+    add("--rows", nargs="+", default=["targets"], metavar="NAME", help="a set, row or pattern; see --list")
     add("--list", action="store_true", help="name the rows for this device, and run none")
     add("--seconds", type=float, default=1, help="of stepping in each run, roughly")
     add("--repeats", type=int, help="runs of which the median counts (3 on a CPU, 1 on a GPU)")
@@ -41,20 +46,12 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def output_of(command: list[str]) -> str:
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+def output_of(command: list[str], **options: Any) -> str:
+    return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
 
 
-def sweep_mlups(folder: Path) -> float:
-    """Of all points together, over the time from the first one's start until the last one has done its steps."""
-    updates, starts, ends = 0.0, [], []
-    for path in folder.glob("point-*/summary.json"):
-        summary = json.loads(path.read_text(encoding="utf-8"))
-        millions = summary["steps"] * math.prod(summary["lattice"]["cells"]) / 1e6
-        updates += millions
-        starts.append(path.stat().st_mtime - summary["wall_seconds"])
-        ends.append(starts[-1] + millions / summary["mlups"])
-    return float(updates / (max(ends) - min(starts)))
+def updates_of(summary: dict[str, Any]) -> float:
+    return float(summary["steps"] * math.prod(summary["lattice"]["cells"]) / 1e6)
 
 
 class Bench:
@@ -66,6 +63,7 @@ class Bench:
         kind = re.search(rf"{re.escape(self.device)}.*\n\s*(CPU|GPU), (\d+)", output_of([program, "devices"]))
         assert kind
         self.is_cpu, self.units = kind[1] == "CPU", int(kind[2])
+        self.repeats = arguments.repeats or (3 if self.is_cpu else 1)
         self.best_variants: dict[Peer, str] = {}
 
     def device_name(self) -> str:
@@ -73,25 +71,55 @@ class Bench:
             output_of([*self.command, "check", str(CASES / "square.ini"), f"--output={folder}"])
             return str(json.loads((Path(folder) / "summary.json").read_text(encoding="utf-8"))["device"])
 
-    def steps(self, cells: tuple[int, ...], points: int = 1) -> int:
+    def steps(self, cells: tuple[int, ...]) -> int:
         """From a guess at the speed, so that rows are compared over equal numbers of steps on every version."""
-        flat, count = len(cells) == 2, math.prod(cells) * points
+        flat = len(cells) == 2
         mlups = (700 if flat else 280) * self.units if self.is_cpu else 170_000 if flat else 50_000
-        a_second = min(mlups * 1e6 / count, 100_000 if self.is_cpu else 300_000)
+        a_second = min(mlups * 1e6 / math.prod(cells), 100_000 if self.is_cpu else 300_000)
         return max(math.ceil(a_second * self.arguments.seconds / 48), 1) * 48
 
+    def launch(self, words: list[str], settings: list[str], folder: Path, **options: Any) -> float:
+        """The seconds that lbmsim takes from start to exit."""
+        command = [*self.arguments.wrap, *self.command, *words, "--quiet", f"--output={folder}"]
+        command += [f"--set={setting}" for setting in settings + self.arguments.set]
+        start = time.perf_counter()
+        output_of(command, **options)
+        return time.perf_counter() - start
+
     def time_run(self, run: Run) -> tuple[float, str]:
+        """A sweep counts all its points over the whole command, once a short one has built its kernels."""
         slow = self.is_cpu and run.settings.get("lattice.schedule") == "plain"
-        steps = self.steps(run.cells, run.points) // (8 if slow else 1)
-        settings = [f"{key}={value}" for key, value in run.settings.items()] + [f"run.until={steps} steps"]
+        steps = run.steps or self.steps(run.cells) // (8 if slow else 1)
+        settings = [f"{key}={value}" for key, value in run.settings.items()]
         if "[average]" in run.case.read_text(encoding="utf-8"):
             settings.append(f"average.from={steps * 3 // 4} steps")
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch) / "results"
-            command = [*self.arguments.wrap, *self.command, str(run.case), "--quiet", f"--output={folder}"]
-            output_of(command + [f"--set={setting}" for setting in settings + self.arguments.set])
-            summary = json.loads(next(folder.rglob("summary.json")).read_text(encoding="utf-8"))
-            return sweep_mlups(folder) if run.points > 1 else summary["mlups"], summary["lattice"]["schedule"]
+        is_sweep = any(key.startswith("sweep.") for key in run.settings)
+        for count in [2, steps] if is_sweep else [steps]:
+            with tempfile.TemporaryDirectory() as folder:
+                seconds = self.launch([str(run.case)], [*settings, f"run.until={count} steps"], Path(folder))
+                summaries = [json.loads(path.read_bytes()) for path in Path(folder).rglob("summary.json")]
+        speed = sum(map(updates_of, summaries)) / seconds if is_sweep else summaries[0]["mlups"]
+        return speed, summaries[0]["lattice"]["schedule"]
+
+    def time_command(self, command: Command, scratch: Path) -> float:
+        with tempfile.TemporaryDirectory(dir=scratch) as name:
+            caches = dict.fromkeys(KERNEL_CACHES, f"{name}/cache") if command.cold else {}
+            options = {"cwd": scratch, "env": os.environ | caches}
+            if command.after:
+                self.launch(command.after.words, command.after.settings, Path(name, "results"), **options)
+            return self.launch(command.words, command.settings, Path(name, "results"), **options)
+
+    def report_command(self, command: Command) -> bool:
+        """The median, after one run that fills the caches of kernels and files."""
+        with tempfile.TemporaryDirectory() as folder:
+            if command.triangles:
+                write_ball(Path(folder, "ball.stl"), command.triangles)
+            times = [self.time_command(command, Path(folder)) for _ in range(1 + self.repeats)]
+        seconds = statistics.median(times[1:])
+        reached = not (self.is_cpu and command.limit) or seconds < command.limit
+        verdict = f"  limit {command.limit:g} s{'' if reached else ' MISSED'}" if self.is_cpu and command.limit else ""
+        print(f"{command.name:<13} {seconds:>8.2f} s{verdict}", flush=True)
+        return reached
 
     def time_variant(self, peer: Peer, variant: str) -> float:
         program = self.arguments.peers.resolve() / f"{'x'.join(map(str, peer.cells))}-{variant}"
@@ -123,18 +151,19 @@ class Bench:
 
     def time_in_turn(self, runs: list[Run | Peer | Roofline]) -> list[tuple[float, str]]:
         """The median speed of each and how it ran. They alternate, so that a busy machine slows them all alike."""
-        rounds = [
-            [self.time_any(run) for run in runs] for _ in range(self.arguments.repeats or (3 if self.is_cpu else 1))
-        ]
+        rounds = [[self.time_any(run) for run in runs] for _ in range(self.repeats)]
         return [(statistics.median(speed for speed, _ in times), times[0][1]) for times in zip(*rounds, strict=True)]
 
-    def report(self, row: Row) -> bool:
+    def report(self, row: Row | Command) -> bool:
         """Prints the row, and says whether it reached all that it should."""
         try:
-            (speed, schedule), *others = self.time_in_turn([row.run, *(goal.of for goal in row.goals)])
+            return self.report_command(row) if isinstance(row, Command) else self.report_speed(row)
         except subprocess.CalledProcessError as failure:
             print(f"{row.name:<13} FAILED with status {failure.returncode}: {failure.stderr}", flush=True)
             return False
+
+    def report_speed(self, row: Row) -> bool:
+        (speed, schedule), *others = self.time_in_turn([row.run, *(goal.of for goal in row.goals)])
         findings = []
         if row.mlups:
             target = row.mlups["H200" in self.device]
@@ -150,8 +179,8 @@ class Bench:
         return all(reached for _, reached in findings)
 
 
-def choose_rows(sets: dict[str, list[Row]], patterns: list[str]) -> list[Row]:
-    chosen: list[Row] = []
+def choose_rows(sets: dict[str, list[Any]], patterns: list[str]) -> list[Row | Command]:
+    chosen: list[Row | Command] = []
     for pattern in patterns:
         found = [row for name, rows in sets.items() for row in rows if pattern == name or fnmatch(row.name, pattern)]
         if not found:
@@ -166,7 +195,7 @@ def main() -> int:
         bench = Bench(arguments)
     except subprocess.CalledProcessError as failure:
         sys.exit(failure.stderr.strip())
-    sets = rows_for(bench.is_cpu)
+    sets = rows_for(bench.is_cpu) | {"commands": COMMANDS}
     if arguments.list:
         for name, rows in sets.items():
             print(f"{name}:", *(row.name for row in rows))

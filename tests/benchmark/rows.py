@@ -10,12 +10,12 @@ EXAMPLES = CASES.parents[2] / "configs"
 
 @dataclass(frozen=True)
 class Run:
-    """A case file with settings. `cells` sizes its number of steps; `points` counts a sweep's."""
+    """A case file with settings. `cells` sizes its number of steps, unless `steps` gives it."""
 
     case: Path
     cells: tuple[int, ...]
     settings: dict[str, str] = field(default_factory=dict)
-    points: int = 1
+    steps: int = 0
 
     def but(self, key: str, value: str) -> "Run":
         return replace(self, settings=self.settings | {key: value})
@@ -84,7 +84,7 @@ def name_of(cells: tuple[int, ...]) -> str:
 
 
 def gpu_targets() -> list[Row]:
-    sweep = replace(square(256), points=64).but("sweep.fluid.reynolds", "linspace(100, 400, 64)")
+    sweep = replace(square(256), steps=100_000).but("sweep.fluid.reynolds", "linspace(400, 1000, 64)")
     return [
         Row("512^3", cube(512), (53_000, 59_000)),
         Row("256^3", cube(256), (47_000, 50_000)),
