@@ -36,9 +36,23 @@ static void vectors_of_any_width_pass_over_solids(G_GNUC_UNUSED void **state)
     device_close(&device);
 }
 
+/* Only then is the margin at a row's end left alone, so that replies may wait in it. */
+static void rows_of_whole_vectors_reply_directly(G_GNUC_UNUSED void **state)
+{
+    static const enum scene_kind scenes[] = {SCENE_BOX, SCENE_MIRRORS, SCENE_ARRAY};
+    struct device device = trials_device(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
+        struct trial trial = {scenes[i], STENCIL_D3Q19, .cells = {32, 17, 19}, .steps = 11,
+                              .choices.schedule = SCHEDULE_WAVEFRONT};
+        assert_true(trials_check(&trial, &device));
+    }
+    device_close(&device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_reference),
+                                       cmocka_unit_test(rows_of_whole_vectors_reply_directly),
                                        cmocka_unit_test(vectors_of_any_width_pass_over_solids),
                                        cmocka_unit_test(blocks_and_wedges_wrap_round_periodic_axes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
