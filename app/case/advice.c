@@ -10,7 +10,7 @@
 #define WEAK 1e-4
 #define LAMINAR 2000 /* a Reynolds number below which no unsteadiness keeps that rounding unbiased */
 
-enum { FEWEST_CELLS_ACROSS = 10, MOST_BODIES_ADVISED_ON = 8 };
+enum { FEWEST_CELLS_ACROSS = 10, SMALLEST_OPENING = 3, MOST_BODIES_ADVISED_ON = 8 };
 
 /* A file's own coordinates seldom suit the domain, and a part that is half outside still runs. */
 static void advise_on_placing(struct setup *setup, const struct body *body)
@@ -31,9 +31,22 @@ static void advise_on_placing(struct setup *setup, const struct body *body)
                    keys->block.name, 100 * (1 - inside));
 }
 
+/* No file tells a bottle from a solid with a hole in its surface. */
+static void advise_on_holes(struct setup *setup, int body)
+{
+    const struct body_settings *keys = setup->state->bodies[body].settings;
+    double patched = setup->problem.geometry.areas[body_surface(setup, body)].patched;
+    if (keys->shape.choice == BODY_MESH && !keys->hollow.given && !keys->invert.choice && patched >= SMALLEST_OPENING)
+        setup_warn(setup,
+                   "body %s has holes, about %.0f cells in all, and is taken for a solid with those closed; set "
+                   "hollow = yes to let the fluid in, or hollow = no to confirm",
+                   keys->block.name, patched);
+}
+
 static void advise_on_body(struct setup *setup, int body)
 {
     advise_on_placing(setup, &setup->state->bodies[body]);
+    advise_on_holes(setup, body);
     const struct surface *surface = &setup->problem.surfaces[body_surface(setup, body)];
     const struct surface_survey *survey = &setup->state->survey[body_surface(setup, body)];
     double across = shape_length(surface->shape);

@@ -33,6 +33,9 @@ static bool check_keys(const struct body_settings *body, int dimensions, struct 
         return value_fail(&body->angle, error, "takes one number in 2D");
     if (is_mask(body) && body->surface.given && body->surface.choice == BODY_CURVED)
         return value_fail(&body->surface, error, "an image or a voxel file has no curved surface to follow");
+    if (body->hollow.choice && body->invert.choice)
+        return value_fail(&body->hollow, error,
+                          "an inverted body has fluid only inside, and a hollow one on both sides; choose one");
     return true;
 }
 
@@ -85,7 +88,9 @@ static bool lay_out_shape(struct setup *setup, struct body *body, struct error *
     for (int i = 0; i < keys->angle.count; i++)
         shape->angle[3 - keys->angle.count + i] = keys->angle.numbers[i];
     if (keys->inside.given)
-        shape->inside = convert_level(setup, keys->inside.formulas[0]);
+        convert_level(setup, keys->inside.formulas[0], shape);
+    if (keys->hollow.given)
+        shape->filling = keys->hollow.choice ? FILLING_NONE : FILLING_SOLID;
     if (keys->digits.given && !shape_parse_naca(keys->digits.text, &shape->naca))
         return value_fail(&keys->digits, error,
                           "\"%s\" is no NACA section that is known; give four digits, as in 0012, or five, as in 23012",

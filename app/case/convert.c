@@ -2,11 +2,9 @@
 
 #include <math.h>
 
-/* Inlets start smoothly over this many flow times, so that they send no shock down the box. */
-
 struct converted {
     struct formula *formula;
-    const struct units *units;
+    struct setup *setup;
     struct conversion conversion;
 };
 
@@ -14,14 +12,14 @@ static double call_with_position(void *context, const double at[3])
 {
     const struct converted *converted = context;
     double user[3];
-    units_to_user(converted->units, at, user);
+    units_to_user(&converted->setup->units, at, user);
     return (formula_at(converted->formula, user) - converted->conversion.offset) / converted->conversion.scale;
 }
 
 static double call_with_time(void *context, const double at[3])
 {
     const struct converted *converted = context;
-    return formula_at(converted->formula, (double[3]){at[0] * converted->units->dt});
+    return formula_at(converted->formula, (double[3]){at[0] * converted->setup->units.dt});
 }
 
 struct ramp {
@@ -48,13 +46,21 @@ static struct function convert_formula(struct setup *setup, struct formula *form
 {
     if (formula_is_constant(formula))
         return (struct function){.constant = (formula_at(formula, NULL) - conversion.offset) / conversion.scale};
-    struct converted converted = {formula, &setup->units, conversion};
+    struct converted converted = {formula, setup, conversion};
     return function_of(setup, call_with_position, &converted, sizeof converted);
 }
 
-struct function convert_level(struct setup *setup, struct formula *formula)
+static void *copy_converted(void *context)
 {
-    return convert_formula(setup, formula, units_of(&setup->units, DIMENSION_NONE));
+    struct converted copy = *(const struct converted *)context;
+    copy.formula = formula_copy(copy.formula);
+    return function_of(copy.setup, NULL, &copy, sizeof copy).context;
+}
+
+void convert_level(struct setup *setup, struct formula *formula, struct shape *shape)
+{
+    shape->inside = convert_formula(setup, formula, units_of(&setup->units, DIMENSION_NONE));
+    shape->copy_inside = shape->inside.call ? copy_converted : NULL;
 }
 
 /* Leaves the functions alone where the value is not there. */
@@ -68,7 +74,7 @@ static void convert_value(struct setup *setup, const struct value *value, enum d
 static void convert_modulation(struct setup *setup, const struct condition *condition, struct surface *surface)
 {
     if (condition->modulation) {
-        struct converted converted = {condition->modulation->formulas[0], .units = &setup->units};
+        struct converted converted = {condition->modulation->formulas[0], .setup = setup};
         surface->modulation = function_of(setup, call_with_time, &converted, sizeof converted);
     } else if (surface->kind == SURFACE_VELOCITY) {
         /* The ramp starts from what the initial velocity already carries in. */

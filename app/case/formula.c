@@ -24,6 +24,9 @@ struct formula {
     double at[3], constant;
     unsigned variables;
     GString *canonical;
+    GString *source;   /* what muparser reads */
+    GArray *constants; /* double: those that it names _0, _1 and so on */
+    struct formula *copy;
 };
 
 /* The work of turning a user's text into muparser's. */
@@ -31,8 +34,6 @@ struct translation {
     struct formula *formula;
     GHashTable *parameters;
     unsigned allowed;
-    GString *source;
-    int constants;
     size_t bytes_read;
     bool after_value;
     const char **culprit;
@@ -62,19 +63,36 @@ static double modulo(double value, double divisor)
     return value - divisor * floor(value / divisor);
 }
 
-static muParserHandle_t parser_new(double at[3])
+/* A body's formula is evaluated many times for each cell, and pow would take half of that time. */
+static double power(double base, double exponent)
+{
+    return exponent == 2 ? base * base : pow(base, exponent);
+}
+
+/* muparser keeps its own ^, so ours goes by another name, with the same precedence and binding to the right. */
+#define POWER_MARK "#"
+enum { POWER_PRECEDENCE = 7, BINDS_RIGHT = 1 };
+
+static muParserHandle_t parser_new(struct formula *formula)
 {
     muParserHandle_t parser = mupCreate(muBASETYPE_FLOAT);
     for (int v = 0; variable_names[v]; v++)
-        mupDefineVar(parser, variable_names[v], &at[v % 3]);
+        mupDefineVar(parser, variable_names[v], &formula->at[v % 3]);
     mupDefineFun1(parser, "erf", erf, true);
     mupDefineFun1(parser, "floor", floor, true);
     mupDefineFun1(parser, "ceil", ceil, true);
     mupDefineFun1(parser, "round", round, true);
-    mupDefineFun2(parser, "pow", pow, true);
+    mupDefineOprt(parser, POWER_MARK, power, POWER_PRECEDENCE, BINDS_RIGHT, true);
+    mupDefineFun2(parser, "pow", power, true);
     mupDefineFun2(parser, "hypot", hypot, true);
     mupDefineFun2(parser, "mod", modulo, true);
     mupDefineFun2(parser, "random", uniform, true);
+    for (guint i = 0; i < formula->constants->len; i++) {
+        char name[16];
+        g_snprintf(name, sizeof name, "_%u", i);
+        mupDefineConst(parser, name, g_array_index(formula->constants, double, i));
+    }
+    mupSetExpr(parser, formula->source->str);
     return parser;
 }
 
@@ -100,17 +118,15 @@ static size_t number_length(const char *text)
 
 static void emit(struct translation *translation, const char *text, bool is_value)
 {
-    g_string_append(translation->source, text);
+    g_string_append(translation->formula->source, g_str_equal(text, "^") ? POWER_MARK : text);
     g_string_append(translation->formula->canonical, text);
     translation->after_value = is_value;
 }
 
 static void emit_constant(struct translation *translation, double value)
 {
-    char name[16];
-    g_snprintf(name, sizeof name, "_%d", translation->constants++);
-    mupDefineConst(translation->formula->parser, name, value);
-    g_string_append(translation->source, name);
+    g_string_append_printf(translation->formula->source, "_%u", translation->formula->constants->len);
+    g_array_append_val(translation->formula->constants, value);
     g_string_append_printf(translation->formula->canonical, value < 0 ? "(%s)" : "%s", text_number(value).text);
     translation->after_value = true;
 }
@@ -210,7 +226,7 @@ static bool translate_number(struct translation *translation, const char *at, si
                          text_excerpt(digits).text);
     if (!isfinite(number))
         return error_set(translation->error, ERROR_INPUT, "%s is too large", text_excerpt(digits).text);
-    g_string_append(translation->source, digits);
+    g_string_append(translation->formula->source, digits);
     g_string_append(translation->formula->canonical, text_number(number).text);
     translation->after_value = true;
     return true;
@@ -291,10 +307,10 @@ static const char *syntax_fault(int code)
     }
 }
 
-static bool finish(struct formula *formula, const char *source, const char *text, struct error *error)
+static bool finish(struct formula *formula, const char *text, struct error *error)
 {
     int count = 0;
-    mupSetExpr(formula->parser, source);
+    formula->parser = parser_new(formula);
     const double *results = mupEvalMulti(formula->parser, &count);
     if (mupError(formula->parser) || count != 1)
         return error_set(error, ERROR_INPUT, "cannot read \"%s\": %s", text_excerpt(text).text,
@@ -314,10 +330,10 @@ static struct formula *compile(const char *text, GHashTable *parameters, unsigne
 {
     struct formula *formula = g_new0(struct formula, 1);
     formula->canonical = g_string_new(NULL);
-    formula->parser = parser_new(formula->at);
-    g_autoptr(GString) source = g_string_new(NULL);
-    struct translation translation = {formula, parameters, variables, source, .culprit = culprit, .error = error};
-    if (translate(&translation, text) && finish(formula, source->str, text, error))
+    formula->source = g_string_new(NULL);
+    formula->constants = g_array_new(false, false, sizeof(double));
+    struct translation translation = {formula, parameters, variables, .culprit = culprit, .error = error};
+    if (translate(&translation, text) && finish(formula, text, error))
         return formula;
     formula_free(formula);
     return NULL;
@@ -343,12 +359,29 @@ bool formula_number(const char *text, GHashTable *parameters, double *number, st
     return true;
 }
 
+struct formula *formula_copy(struct formula *formula)
+{
+    struct formula *copy = g_memdup2(formula, sizeof *formula);
+    copy->canonical = g_string_new(formula->canonical->str);
+    copy->source = g_string_new(formula->source->str);
+    g_array_ref(copy->constants);
+    if (formula->parser) {
+        copy->parser = parser_new(copy);
+        /* The first evaluation parses, with a locale that all parsers share. */
+        mupEval(copy->parser);
+    }
+    return formula->copy = copy;
+}
+
 void formula_free(struct formula *formula)
 {
     if (!formula)
         return;
     g_clear_pointer(&formula->parser, mupRelease);
     g_string_free(formula->canonical, TRUE);
+    g_string_free(formula->source, TRUE);
+    g_array_unref(formula->constants);
+    formula_free(formula->copy);
     g_free(formula);
 }
 

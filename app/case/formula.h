@@ -28,6 +28,8 @@ bool parameter_compile(GHashTable *parameters, const char *name, const char **cu
 /* `variables` are those allowed. A formula that uses none of them has to be finite. NULL on failure. */
 struct formula *formula_compile(const char *text, GHashTable *parameters, unsigned variables, struct error *error);
 bool formula_number(const char *text, GHashTable *parameters, double *number, struct error *error);
+/* For another thread to evaluate. It is freed with the original. */
+struct formula *formula_copy(struct formula *formula);
 void formula_free(struct formula *formula);
 
 bool formula_is_constant(const struct formula *formula);

@@ -150,6 +150,8 @@ static const struct option body_options[] = {
     {KEY(body, fit, NUMBER), .flags = FLOW | POSITIVE, .variants = MESH, .group = 2,
      .help = "length to give the longest side"},
     {VECTOR(body, offset), .flags = FLOW, .variants = MESH, .group = 1, .help = "shift, after scaling"},
+    {KEY(body, hollow, SWITCH), .flags = FLOW, .variants = MESH, .otherwise = "by how open it is",
+     .help = "a thin wall with fluid on both sides, as a bottle is; `no` closes its holes and fills it"},
     {KEY(body, counts, NUMBERS), .flags = FLOW | POSITIVE | WHOLE | EXTENTS | REQUIRED, .counts = COUNT_AXES,
      .variants = BIT(BODY_VOXELS), .most = LIMIT_AXIS_CELLS, .help = "voxels along each axis"},
     {KEY(body, angle, NUMBERS), .flags = FLOW, .counts = COUNT_ONE | COUNT_THREE, .preset = "0",

@@ -59,7 +59,7 @@ enum body_surface { BODY_CURVED, BODY_STAIRCASE };
 struct body_settings {
     struct block block;
     struct value shape, center, radius, axis, length, min, max, digits, chord, at, attack, inside, file, scale, fit,
-        offset, counts, angle, pivot, invert, velocity, surface, temperature;
+        offset, hollow, counts, angle, pivot, invert, velocity, surface, temperature;
 };
 
 struct heat_settings {

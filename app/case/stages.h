@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-/* The flow times over which an inlet with no modulation rises to its velocity. */
+/* The flow times over which an inlet with no modulation rises to its velocity, so as to send no shock down the box. */
 enum { RAMP_TIMES = 5 };
 
 struct tally {
@@ -145,7 +145,7 @@ void temperatures_choose(struct setup *setup);
 /* convert.c: puts the case's values into the problem, by the units as they stand. */
 void convert_problem(struct setup *setup);
 /* For a body's formula: in lattice coordinates, with its own value. */
-struct function convert_level(struct setup *setup, struct formula *formula);
+void convert_level(struct setup *setup, struct formula *formula, struct shape *shape);
 
 /* requests.c and timing.c */
 bool requests_lay_out(struct setup *setup, struct error *error);

@@ -146,11 +146,11 @@ const GSList *bodies_near(const struct bodies *bodies, const int at[3])
     return bodies->bins ? bodies->bins[cell_box_index(&bodies->bin_box, bin)] : NULL;
 }
 
-const struct body *bodies_holding(const struct bodies *bodies, const int at[3])
+const struct body *bodies_holding(const struct bodies *bodies, const int at[3], int worker)
 {
     for (const GSList *item = bodies_near(bodies, at); item; item = item->next) {
         const struct body *body = item->data;
-        if (body->methods->contains(body, at))
+        if (body->methods->contains(body, at, worker))
             return body;
     }
     g_assert_not_reached();

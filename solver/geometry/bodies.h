@@ -17,4 +17,4 @@ void bodies_close(struct bodies *bodies);
 /* A list of `struct body` that has every copy which a link of the cell can meet within the box. */
 const GSList *bodies_near(const struct bodies *bodies, const int at[3]);
 /* The first that makes the cell solid. */
-const struct body *bodies_holding(const struct bodies *bodies, const int at[3]);
+const struct body *bodies_holding(const struct bodies *bodies, const int at[3], int worker);

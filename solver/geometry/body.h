@@ -8,6 +8,7 @@ struct leg {
     int from[3], c[3];
     double start, end;
     bool touch; /* touching the body at an edge counts as meeting it */
+    int worker; /* the thread that asks */
 };
 
 /* One bit for each cell of the grid. */
@@ -22,10 +23,10 @@ enum { TRACED_BEYOND = 1, MARKED_BEYOND = 2 };
 
 struct body;
 
-/* Shapes with a level function answer in one way, meshes in another. */
+/* Shapes with a level function answer in one way, meshes in another. After `mark`, several workers may ask at once. */
 struct body_methods {
     void (*mark)(struct body *body, const struct marks *marks);
-    bool (*contains)(const struct body *body, const int at[3]);
+    bool (*contains)(const struct body *body, const int at[3], int worker);
     /* The least t at which the leg meets the body, or infinity. */
     double (*crossing)(const struct body *body, const struct leg *leg);
     /* For a leg along an axis: the wetted area that its crossing stands for. */

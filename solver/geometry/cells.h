@@ -44,6 +44,17 @@ static inline bool cell_box_next_row(const struct cell_box *box, int at[3])
     return ++at[2] < box->high[2];
 }
 
+/* Puts `at` at the start of the first row of one of the box's parts, and returns how many rows that part has. */
+static inline int64_t cell_box_part(const struct cell_box *box, int part, int parts, int at[3])
+{
+    int64_t height = box->high[1] - box->low[1], rows = height * (box->high[2] - box->low[2]),
+            first = rows * part / parts;
+    at[0] = box->low[0];
+    at[1] = box->low[1] + (int)(first % height);
+    at[2] = box->low[2] + (int)(first / height);
+    return rows * (part + 1) / parts - first;
+}
+
 static inline bool cell_box_next(const struct cell_box *box, int at[3])
 {
     if (++at[0] < box->high[0])
@@ -65,6 +76,13 @@ static inline bool bits_get(const uint8_t *bits, int64_t index)
 static inline void bits_set(uint8_t *bits, int64_t index)
 {
     bits[index >> 3] |= (uint8_t)(1U << (index & 7));
+}
+
+/* Where other threads may set bits of the same byte. */
+static inline void bits_set_shared(uint8_t *bits, int64_t index)
+{
+    uint8_t *byte = &bits[index >> 3];
+    __atomic_fetch_or(byte, (uint8_t)(1U << (index & 7)), __ATOMIC_RELAXED);
 }
 
 /* Sets the bits from `first` up to, but without, `end`. */

@@ -1,9 +1,11 @@
 #include "solver/geometry/geometry.h"
 
+#include "solver/base/parallel.h"
 #include "solver/geometry/links.h"
 #include "solver/geometry/regions.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static bool in_outer_row(const struct grid *grid, const int at[3])
 {
@@ -42,7 +44,7 @@ static void mark_neighbours_of_solids(const struct grid *grid, const struct cell
 }
 
 /* Only cells at the box's faces and near bodies can have cuts. */
-static void trace_row(const struct link_tracer *tracer, int at[3], GArray *cuts, double *areas)
+static void trace_row(const struct link_tracer *tracer, int at[3], GArray *cuts, struct areas *areas)
 {
     const struct grid *grid = &tracer->problem->grid;
     const struct marks *marks = &tracer->bodies.marks;
@@ -147,23 +149,62 @@ static void keep_cuts_within_reach(struct problem *problem)
     geometry->has_cuts = ranks_combined(problem->ranks, COMBINE_MAX, traced > 0) != 0;
 }
 
+/* What the parts of a box have found. */
+struct tracing {
+    const struct link_tracer *tracer;
+    const struct cell_box *box;
+    int parts;
+    struct finding {
+        GArray *cuts;
+        struct areas *areas;
+    } * findings;
+};
+
+static void trace_part(void *opaque, int part, int worker)
+{
+    const struct tracing *tracing = opaque;
+    struct link_tracer tracer = *tracing->tracer;
+    tracer.worker = worker;
+    const struct problem *problem = tracer.problem;
+    struct finding found = {g_array_new(false, false, sizeof(struct cut)),
+                            g_new0(struct areas, problem->surface_count)};
+    g_autofree struct areas *of_others = g_new0(struct areas, problem->surface_count);
+    int at[3];
+    for (int64_t rows = cell_box_part(tracing->box, part, tracing->parts, at); rows > 0; rows--) {
+        bool own = window_distance(&problem->grid, problem->ranks, at[slab_axis(&problem->grid)]) == 0;
+        trace_row(&tracer, at, found.cuts, own ? found.areas : of_others);
+        cell_box_next_row(tracing->box, at);
+    }
+    tracing->findings[part] = found;
+}
+
+static void take_finding(struct geometry *geometry, struct finding found, int surface_count)
+{
+    geometry->cuts = g_renew(struct cut, geometry->cuts, geometry->cut_count + found.cuts->len + 1);
+    if (found.cuts->len)
+        memcpy(geometry->cuts + geometry->cut_count, found.cuts->data, found.cuts->len * sizeof(struct cut));
+    geometry->cut_count += found.cuts->len;
+    for (int s = 0; s < surface_count; s++) {
+        geometry->areas[s].wetted += found.areas[s].wetted;
+        geometry->areas[s].patched += found.areas[s].patched;
+    }
+    g_array_unref(found.cuts);
+    g_free(found.areas);
+}
+
 static void trace_cuts(const struct link_tracer *tracer, struct geometry *geometry)
 {
     const struct problem *problem = tracer->problem;
-    const struct grid *grid = &problem->grid;
-    GArray *cuts = g_array_new(false, false, sizeof(struct cut));
-    g_autofree double *areas_of_others = g_new0(double, problem->surface_count);
-    struct window_boxes traced = window_of_slab(problem, slab_reach(grid) + TRACED_BEYOND, NULL);
+    struct window_boxes traced = window_of_slab(problem, slab_reach(&problem->grid) + TRACED_BEYOND, NULL);
     for (const struct cell_box *box = traced.boxes; box < traced.boxes + traced.count; box++) {
-        int at[3] = {0, box->low[1], box->low[2]};
-        do {
-            bool own = window_distance(grid, problem->ranks, at[slab_axis(grid)]) == 0;
-            trace_row(tracer, at, cuts, own ? geometry->areas : areas_of_others);
-        } while (cell_box_next_row(box, at));
+        int parts = parallel_parts(cell_box_count(box));
+        g_autofree struct finding *findings = g_new(struct finding, parts);
+        parallel_run(parts, trace_part, &(struct tracing){tracer, box, parts, findings});
+        for (int part = 0; part < parts; part++)
+            take_finding(geometry, findings[part], problem->surface_count);
     }
-    geometry->cut_count = cuts->len;
-    geometry->cuts = (void *)g_array_free(cuts, false);
-    ranks_combine(problem->ranks, COMBINE_SUM, geometry->areas, problem->surface_count);
+    ranks_combine(problem->ranks, COMBINE_SUM, (double *)geometry->areas,
+                  problem->surface_count * sizeof(struct areas) / sizeof(double));
 }
 
 static bool has_velocity_opening(const struct problem *problem)
@@ -178,7 +219,7 @@ void geometry_build(struct problem *problem)
 {
     const struct grid *grid = &problem->grid;
     struct geometry *geometry = &problem->geometry;
-    *geometry = (struct geometry){.areas = g_new0(double, problem->surface_count)};
+    *geometry = (struct geometry){.areas = g_new0(struct areas, problem->surface_count)};
     struct link_tracer tracer;
     links_open(&tracer, problem);
     bool has_bodies = tracer.bodies.bins != NULL;

@@ -153,8 +153,8 @@ uint8_t *interior_find(const struct body *body, const struct lines *lines, int c
     for (int i = 0; i < count; i++)
         take_census(&lines[i], &census);
     int64_t cells = cell_box_count(&body->box);
-    bool must_enclose = body->shape->invert;
-    if (!must_enclose && census.odd > MOST_ODD_LINES * census.crossing)
+    bool must_enclose = body->shape->invert || body->shape->filling == FILLING_SOLID;
+    if (!must_enclose && (body->shape->filling == FILLING_NONE || census.odd > MOST_ODD_LINES * census.crossing))
         return bits_new(cells);
 
     g_autofree uint8_t *solid = bits_new(cells);

@@ -1,4 +1,5 @@
 /* Bodies whose shape has a level function: all but meshes. */
+#include "solver/base/parallel.h"
 #include "solver/geometry/area.h"
 #include "solver/geometry/body.h"
 #include "solver/geometry/shape.h"
@@ -15,6 +16,21 @@ struct memo {
         double level;
     } entries[];
 };
+
+/* The state of a formula: a copy of the body for each worker, with a formula of its own and a memo as its state. */
+struct crew {
+    int count;
+    struct hand {
+        struct body body;
+        struct shape shape;
+    } hands[];
+};
+
+static const struct body *body_of_worker(const struct body *body, int worker)
+{
+    const struct crew *crew = body->state;
+    return crew ? &crew->hands[worker].body : body;
+}
 
 /* The most that the level can change over one cell; infinite where it is no distance. */
 static double steepest(const struct shape *shape)
@@ -86,15 +102,15 @@ static void mark_row_by_sampling(const struct body *body, const struct marks *ma
         double level = level_of_cell(body, at);
         int64_t cell = grid_index(body->grid, at);
         if (level < 0)
-            bits_set(marks->solid, cell);
+            bits_set_shared(marks->solid, cell);
         for (int a = 0; a < 3 && body->shape->kind == SHAPE_FORMULA; a++) {
             int before[3] = {at[0], at[1], at[2]};
             if (before[a]-- == 0)
                 continue;
             double other = level_of_cell(body, before);
             if (MIN(level, other) >= 0 && MIN(level, other) < 1.5 * fabs(level - other)) {
-                bits_set(marks->near, cell);
-                bits_set(marks->near, grid_index(body->grid, before));
+                bits_set_shared(marks->near, cell);
+                bits_set_shared(marks->near, grid_index(body->grid, before));
             }
         }
     }
@@ -109,24 +125,62 @@ static struct memo *memo_new(const struct grid *grid)
     return memo;
 }
 
-static void mark(struct body *body, const struct marks *marks)
+static struct crew *crew_new(const struct body *body)
 {
-    if (body->shape->kind == SHAPE_FORMULA)
-        body->state = memo_new(body->grid);
-    for (const struct cell_box *box = body->marked.boxes; box < body->marked.boxes + body->marked.count; box++) {
-        int at[3] = {0, box->low[1], box->low[2]};
-        do {
-            if (isfinite(steepest(body->shape)))
-                mark_row_by_distance(body, marks, at);
-            else
-                mark_row_by_sampling(body, marks, at);
-        } while (cell_box_next_row(box, at));
+    int count = parallel_workers(parallel_parts(grid_count(body->grid)));
+    struct crew *crew = g_malloc(sizeof *crew + count * sizeof *crew->hands);
+    crew->count = count;
+    for (struct hand *hand = crew->hands; hand < crew->hands + count; hand++) {
+        *hand = (struct hand){*body, *body->shape};
+        hand->body.shape = &hand->shape;
+        hand->body.state = memo_new(body->grid);
+        if (hand > crew->hands && hand->shape.copy_inside)
+            hand->shape.inside.context = hand->shape.copy_inside(hand->shape.inside.context);
+    }
+    return crew;
+}
+
+static void close_crew(void *opaque)
+{
+    struct crew *crew = opaque;
+    for (int k = 0; crew && k < crew->count; k++)
+        g_free(crew->hands[k].body.state);
+    g_free(crew);
+}
+
+struct marking {
+    const struct body *body;
+    const struct marks *marks;
+    const struct cell_box *box;
+    int parts;
+};
+
+static void mark_part(void *opaque, int part, int worker)
+{
+    const struct marking *marking = opaque;
+    const struct body *body = body_of_worker(marking->body, worker);
+    int at[3];
+    for (int64_t rows = cell_box_part(marking->box, part, marking->parts, at); rows > 0; rows--) {
+        (isfinite(steepest(body->shape)) ? mark_row_by_distance : mark_row_by_sampling)(body, marking->marks, at);
+        cell_box_next_row(marking->box, at);
     }
 }
 
-static bool contains(const struct body *body, const int at[3])
+static void mark(struct body *body, const struct marks *marks)
 {
-    return level_of_cell(body, at) < 0;
+    if (body->shape->kind == SHAPE_FORMULA)
+        body->state = crew_new(body);
+    for (const struct cell_box *box = body->marked.boxes; box < body->marked.boxes + body->marked.count; box++) {
+        /* A distance passes over most cells, and fills bytes that its rows share. */
+        struct marking marking = {body, marks, box,
+                                  isfinite(steepest(body->shape)) ? 1 : parallel_parts(cell_box_count(box))};
+        parallel_run(marking.parts, mark_part, &marking);
+    }
+}
+
+static bool contains(const struct body *body, const int at[3], int worker)
+{
+    return level_of_cell(body_of_worker(body, worker), at) < 0;
 }
 
 struct level_sample {
@@ -190,6 +244,7 @@ static double crossing(const struct body *body, const struct leg *leg)
     if (body->shape->kind == SHAPE_VOXELS)
         return leg->end == 1 && level_on_leg(body, leg, 1) < 0 ? 0.5 : INFINITY;
 
+    body = body_of_worker(body, leg->worker);
     const int *c = leg->c;
     double reach = steepest(body->shape) * (leg->end - leg->start) * sqrt(c[0] * c[0] + c[1] * c[1] + c[2] * c[2]);
     struct level_sample start = {leg->start, level_on_leg(body, leg, leg->start)};
@@ -207,6 +262,7 @@ static double area(const struct body *body, const struct leg *leg, double t)
 {
     if (body->shape->kind == SHAPE_VOXELS)
         return 1;
+    body = body_of_worker(body, leg->worker);
     const double step = 1e-4;
     double at[3], normal[3] = {0};
     point_on_leg(body, leg, t, at);
@@ -219,4 +275,4 @@ static double area(const struct body *body, const struct leg *leg, double t)
     return area_of_link(normal, leg->c[0] != 0 ? 0 : leg->c[1] != 0 ? 1 : 2);
 }
 
-const struct body_methods level_body_methods = {mark, contains, crossing, area, g_free};
+const struct body_methods level_body_methods = {mark, contains, crossing, area, close_crew};

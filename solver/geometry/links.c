@@ -146,7 +146,8 @@ static void meet_bodies(const struct link_tracer *tracer, const struct link *lin
 /* A link that wraps round or is mirrored has two straight halves. */
 static void meet_bodies_on_link(const struct link_tracer *tracer, const struct link *link, struct owner *owner)
 {
-    struct leg leg = {.end = link->at_face ? 0.5 : 1, .touch = link->at_face || is_solid(tracer, link->to)};
+    struct leg leg = {
+        .end = link->at_face ? 0.5 : 1, .touch = link->at_face || is_solid(tracer, link->to), .worker = tracer->worker};
     memcpy(leg.from, link->from, sizeof leg.from);
     memcpy(leg.c, link->c, sizeof leg.c);
     meet_bodies(tracer, link, link->from, &leg, owner);
@@ -200,7 +201,8 @@ static struct owner find_owner(const struct link_tracer *tracer, const int from[
     if (!blocker && is_pinched(tracer, &link, beside))
         blocker = beside;
     if (blocker)
-        contend(&owner, &tracer->problem->surfaces[bodies_holding(&tracer->bodies, blocker)->surface], RANK_BODY, 0.5);
+        contend(&owner, &tracer->problem->surfaces[bodies_holding(&tracer->bodies, blocker, tracer->worker)->surface],
+                RANK_BODY, 0.5);
     return owner;
 }
 
@@ -211,7 +213,7 @@ static bool is_pinned(const struct owner *owner)
     return owner->rank == RANK_OTHER_INLET;
 }
 
-void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray *cuts, double *areas)
+void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray *cuts, struct areas *areas)
 {
     const struct problem *problem = tracer->problem;
     struct cut found[STENCIL_MAX_LINKS];
@@ -227,8 +229,10 @@ void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray 
                             .surface = (uint16_t)(owner.surface - problem->surfaces),
                             .direction = (uint8_t)i,
                             .pinned = is_pinned(&owner)};
-        if (i < 2 * problem->grid.dimensions)
-            areas[cut->surface] += owner.body ? owner.body->methods->area(owner.body, &owner.leg, owner.t) : 1;
+        if (i >= 2 * problem->grid.dimensions)
+            continue;
+        areas[cut->surface].wetted += owner.body ? owner.body->methods->area(owner.body, &owner.leg, owner.t) : 1;
+        areas[cut->surface].patched += owner.rank == RANK_BODY && !owner.body;
     }
     g_array_append_vals(cuts, found, count);
 }

@@ -1,5 +1,6 @@
 /* Bodies made of triangles. Any triangle cuts the links that pass through it, whether or not a solid cell lies behind.
  */
+#include "solver/base/parallel.h"
 #include "solver/geometry/body.h"
 #include "solver/geometry/interior.h"
 
@@ -43,6 +44,13 @@ static void copy_solid_cells(const struct body *body, const struct cell_box *box
     } while (cell_box_next_row(box, at));
 }
 
+static void trace_pair(void *opaque, int pair, G_GNUC_UNUSED int worker)
+{
+    const struct body *body = opaque;
+    struct mesh_state *state = body->state;
+    lines_trace(&state->lines[pair], body->shape, body->shift, &body->box, body->stencil->c[2 * pair]);
+}
+
 static void mark(struct body *body, const struct marks *marks)
 {
     struct mesh_state *state = body->state = g_new0(struct mesh_state, 1);
@@ -50,9 +58,8 @@ static void mark(struct body *body, const struct marks *marks)
     for (int i = 0; i < body->stencil->links; i++) {
         const int *c = body->stencil->c[i];
         state->pair_of[c[0] + 1][c[1] + 1][c[2] + 1] = (int8_t)(i / 2);
-        if (i % 2 == 0)
-            lines_trace(&state->lines[i / 2], body->shape, body->shift, &body->box, c);
     }
+    parallel_run(pairs, trace_pair, body);
     state->solid = interior_find(body, state->lines, pairs);
     for (const struct lines *lines = state->lines; lines < state->lines + pairs; lines++)
         for (size_t line = 0; line < lines_count(lines); line++)
@@ -62,7 +69,7 @@ static void mark(struct body *body, const struct marks *marks)
         copy_solid_cells(body, &body->marked.boxes[k], marks);
 }
 
-static bool contains(const struct body *body, const int at[3])
+static bool contains(const struct body *body, const int at[3], G_GNUC_UNUSED int worker)
 {
     const struct mesh_state *state = body->state;
     return cell_box_holds(&body->box, at) ? bits_get(state->solid, cell_box_index(&body->box, at))

@@ -28,6 +28,9 @@ enum shape_kind {
     SHAPE_VOXELS, /* images too */
 };
 
+/* Whether what a mesh surrounds is solid; by default that depends on how open it is. */
+enum filling { FILLING_BY_HOLES, FILLING_SOLID, FILLING_NONE };
+
 /* A wing section in fractions of its chord; shape_parse_naca fills it. */
 struct naca {
     double thickness;
@@ -38,15 +41,17 @@ struct naca {
 /* Zero it, fill in the fields of its kind, `angle`, `pivot` and `invert`, then call shape_prepare. It owns nothing. */
 struct shape {
     enum shape_kind kind;
-    double center[3], radius;    /* sphere, cylinder */
-    int axis;                    /* cylinder */
-    double length;               /* cylinder; 0 is endless */
-    double min[3], max[3];       /* box, voxels */
-    struct naca naca;            /* naca: endless along z, and along +x from its leading edge `at` */
-    double chord, at[3], attack; /* naca: degrees, nose up, about the quarter chord */
-    struct function inside;      /* formula: negative in the solid */
-    const struct mesh *mesh;     /* a corner v lies at scale * v + offset; in 2D, z = 1/2 must cut the mesh */
+    double center[3], radius;            /* sphere, cylinder */
+    int axis;                            /* cylinder */
+    double length;                       /* cylinder; 0 is endless */
+    double min[3], max[3];               /* box, voxels */
+    struct naca naca;                    /* naca: endless along z, and along +x from its leading edge `at` */
+    double chord, at[3], attack;         /* naca: degrees, nose up, about the quarter chord */
+    struct function inside;              /* formula: negative in the solid */
+    void *(*copy_inside)(void *context); /* its context for another thread; NULL where threads may share it */
+    const struct mesh *mesh;             /* a corner v lies at scale * v + offset; in 2D, z = 1/2 must cut the mesh */
     double scale, offset[3];
+    enum filling filling;
     const struct voxels *voxels;
 
     double angle[3]; /* degrees, anticlockwise about x, then y, then z, through the pivot */

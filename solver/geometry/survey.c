@@ -96,7 +96,7 @@ struct surface_survey *geometry_survey(const struct problem *problem)
     for (int s = 0; s < count; s++) {
         surveys[s] = (struct surface_survey){.links = (int64_t)counts[s].links,
                                              .sides = (int64_t)counts[s].sides,
-                                             .area = problem->geometry.areas[s],
+                                             .area = problem->geometry.areas[s].wetted,
                                              .reaches_opening = extremes[s].reaches_opening != 0,
                                              .reaches_pressure = extremes[s].reaches_pressure != 0};
         for (int a = 0; a < 3; a++)

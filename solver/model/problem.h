@@ -81,7 +81,10 @@ struct geometry {
     size_t cut_count;
     size_t own_first, own_end; /* the cuts of the rank's slab */
     bool has_cuts;             /* on any rank */
-    double *areas;             /* wetted, one a surface; lengths in 2D */
+    struct areas {
+        double wetted;
+        double patched; /* the holes in a mesh that its solid cells close */
+    } * areas;          /* one a surface; lengths in 2D */
 };
 
 static inline bool geometry_is_solid(const struct geometry *geometry, int64_t cell)

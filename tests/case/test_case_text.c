@@ -129,6 +129,7 @@ static void formulas_mean_what_they_say(G_GNUC_UNUSED void **state)
 {
     assert_near(value_of("pi"), G_PI, 0);
     assert_near(value_of("minus^2 - -3^2"), 13, 0);
+    assert_near(value_of("2^3^2 + 3*2**-1 - 8/2^2*3 + sqrt(9)^2 + 2^-1^2"), 512 + 1.5 - 6 + 9 + 0.5, 0);
     assert_near(value_of("mod(-1, 3) + floor(2.5) + hypot(3, 4)"), 9, 0);
     assert_near(value_of("log(exp(2)) >= 2 && 1 != 2 ? 7 : 8"), 7, 0);
     double sum = 0;

@@ -61,6 +61,25 @@ angle = {angle}
     assert lbmsim.summary()["lattice"]["solid_cells"] == 8**3
 
 
+def test_a_bottle_is_filled_with_a_warning_unless_it_is_hollow(lbmsim):
+    # One narrow side of this box is missing.
+    sides = list(prism([(2, 0.25), (2.5, 0.25), (2.5, 0.75), (2, 0.75), (2, 0.57), (2, 0.43)]))
+    lbmsim.write("bottle.stl", stl(sides[:10]))
+    lbmsim.write("case.ini", f"{CHANNEL}{STREAM}shape = mesh\nfile = bottle.stl\n")
+    for setting, warned, solid in [("hollow=", True, 256), ("hollow=no", False, 256), ("hollow=yes", False, 0)]:
+        said = lbmsim("check", "case.ini", "-s", f"body.part.{setting}", "-o", setting).stderr
+        assert ("has holes, about 4 cells" in said) == warned
+        assert lbmsim.summary(setting)["lattice"]["solid_cells"] == solid
+
+
+def test_a_formula_built_on_several_threads_equals_the_shape(lbmsim):
+    case = "[domain]\nsize = 1, 1, 1\ncells = 96\n[fluid]\nviscosity = 1\n[parameters]\nr = 0.4\n[body.ball]\n"
+    formula = "shape = formula\ninside = (x - 0.5)^2 + (y - 0.5)^2 + (z - 0.5)^2 - r^2"
+    lbmsim("check", lbmsim.write("formula.ini", case + formula), "-o", "results")
+    x, y, z = np.meshgrid(*3 * [(np.arange(96) + 0.5) / 96 - 0.5])
+    assert lbmsim.summary()["lattice"]["solid_cells"] == (x**2 + y**2 + z**2 < 0.16).sum()
+
+
 def test_a_mesh_that_was_not_placed_is_warned_of(lbmsim):
     lbmsim.write("rod.stl", stl(prism([(-5, -5), (5, -5), (5, 5), (-5, 5)])))
     lbmsim.write("case.ini", f"{CHANNEL}{STREAM}shape = mesh\nfile = rod.stl\nfit = 0.8\n")
