@@ -9,6 +9,8 @@ enum { MOST_SLOTS = 1024 };
 
 const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout)
 {
+    if (form->ranks && form->choices.order != ORDER_X_FASTEST)
+        return "order = x-slowest needs a single rank: slabs are cut along the last axis, which must be the slowest";
     if (layout == LAYOUT_PACKED && (schedule == SCHEDULE_INPLACE || schedule == SCHEDULE_WAVEFRONT))
         return "layout = packed needs schedule = plain or march: in place, a cell's values do not move together";
     if (form->choices.precision != PRECISION_FIXED16)
