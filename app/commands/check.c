@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define GEOMETRY_PICTURE "geometry.png"
-
 static bool write_files(const struct arguments *arguments, const struct summary *summary, struct error *error)
 {
     const char *folder = arguments->output;
@@ -41,6 +39,33 @@ static bool report(void *context, struct prepared *prepared, struct error *error
     return !arguments->output || write_files(arguments, &summary, error);
 }
 
+/* The picture shows why a geometry was refused. It never takes the place of results. */
+static void draw_refused(const struct arguments *arguments, const struct setup *setup)
+{
+    g_autofree char *picture = g_build_filename(arguments->output, GEOMETRY_PICTURE, NULL);
+    struct error unheard;
+    int lock = -1;
+    if (!folder_claim(arguments->output, CLAIM_EMPTY, 0, &lock, &unheard))
+        return;
+    if (folder_reserve(arguments->output, GEOMETRY_PICTURE, &unheard) &&
+        outputs_draw_geometry(setup, picture, &unheard) && !arguments->quiet)
+        printf("wrote %s in %s\n", GEOMETRY_PICTURE, arguments->output);
+    close(lock);
+}
+
+static bool check_single(const struct arguments *arguments, const struct case_file *file, struct error *error)
+{
+    if (arguments->ranks || !arguments->output)
+        return command_lead(arguments, file, report, (void *)arguments, error);
+    struct prepared prepared = {0};
+    bool ok = command_prepare(arguments, file, &prepared, error);
+    if (!ok && prepared.setup && prepared.setup->problem.geometry.areas)
+        draw_refused(arguments, prepared.setup);
+    ok = ok && report((void *)arguments, &prepared, error);
+    setup_close(prepared.setup);
+    return ok;
+}
+
 /* Every point is validated, and the leader describes the first. */
 static bool check_sweep(struct arguments arguments, const struct case_file *file, struct error *error)
 {
@@ -65,8 +90,7 @@ bool command_check(const struct arguments *arguments, struct error *error)
 {
     struct case_file *file = NULL;
     bool ok = command_load(arguments, arguments->settings, &file, error) &&
-              (case_is_sweep(file) ? check_sweep(*arguments, file, error)
-                                   : command_lead(arguments, file, report, (void *)arguments, error));
+              (case_is_sweep(file) ? check_sweep(*arguments, file, error) : check_single(arguments, file, error));
     g_clear_pointer(&file, case_free);
     return ok;
 }

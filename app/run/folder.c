@@ -220,7 +220,7 @@ static bool holds_results(const char *folder)
     g_auto(GStrv) ours = folder_recall(folder, KEY_FILE);
     bool any = false;
     for (char **name = ours; *name; name++)
-        any = any || exists(folder, *name);
+        any = any || (exists(folder, *name) && !g_str_equal(*name, GEOMETRY_PICTURE));
     struct outcome outcome = {0};
     bool only_checked = outcome_read(folder, &outcome) && outcome.status == STATUS_CHECKED;
     outcome_clear(&outcome);

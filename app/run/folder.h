@@ -8,6 +8,7 @@
 #define CHECKPOINT_FILE "checkpoint.bin"
 #define HISTORY_PLOT "history.png"
 #define HISTORY_TABLE "history.csv"
+#define GEOMETRY_PICTURE "geometry.png"
 #define SUMMARY_FILE "summary.json"
 
 /* The record's key for the name of the case. */

@@ -80,6 +80,14 @@ def test_a_formula_built_on_several_threads_equals_the_shape(lbmsim):
     assert lbmsim.summary()["lattice"]["solid_cells"] == (x**2 + y**2 + z**2 < 0.16).sum()
 
 
+def test_check_draws_a_geometry_that_it_refuses(lbmsim):
+    lbmsim.write("case.ini", f"{CHANNEL}{STREAM}shape = circle\ncenter = 2, 0.5\nradius = 0.6\n")
+    assert "look at geometry.png" in lbmsim("check", "case.ini", "-o", "results", status=2).stderr
+    blocked = (lbmsim.folder / "results" / "geometry.png").read_bytes()
+    lbmsim("check", "case.ini", "-o", "results", "-s", "body.part.radius=0.2")
+    assert (lbmsim.folder / "results" / "geometry.png").read_bytes() != blocked
+
+
 def test_a_mesh_that_was_not_placed_is_warned_of(lbmsim):
     lbmsim.write("rod.stl", stl(prism([(-5, -5), (5, -5), (5, 5), (-5, 5)])))
     lbmsim.write("case.ini", f"{CHANNEL}{STREAM}shape = mesh\nfile = rod.stl\nfit = 0.8\n")
