@@ -183,7 +183,7 @@ static void find_and_join_runs(struct regions *regions)
     struct window_boxes known = window_of_slab(regions->problem, slab_reach(grid), NULL);
     GArray *runs = g_array_new(false, false, sizeof(struct run));
     int64_t rows[2][2] = {{0}};
-    regions->row_first = g_new(unsigned, grid_count(grid) / grid->cells[0] + 1);
+    regions->row_first = g_new0(unsigned, grid_count(grid) / grid->cells[0] + 1);
     for (int k = 0; k < known.count; k++) {
         rows[k][0] = window_first(&whole, &known.boxes[k]) / grid->cells[0];
         rows[k][1] = window_end(&whole, &known.boxes[k]) / grid->cells[0];

@@ -144,6 +144,7 @@ bool device_find_shared(const char *choice, const struct ranks *ranks, struct de
     int count = 0;
     if (!device_list(&list, &count, error))
         return false;
+    g_assert(list);
     int index = choice ? device_named(list, count, choice) : device_default(list, count);
     if (index < 0)
         return error_set(
