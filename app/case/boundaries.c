@@ -106,17 +106,12 @@ static enum surface_kind kind_of(const struct boundary_settings *boundary)
     }
 }
 
-static bool is_opening(const struct surface *surface)
-{
-    return surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
-}
-
 static bool check_way_out(const struct setup *setup, struct error *error)
 {
     int openings = 0;
     const struct condition *inlet = NULL;
     for (int s = 0; s < setup->problem.surface_count; s++) {
-        openings += is_opening(&setup->problem.surfaces[s]);
+        openings += surface_is_opening(&setup->problem.surfaces[s]);
         if (setup->state->conditions[s].is_inlet)
             inlet = &setup->state->conditions[s];
     }
@@ -178,7 +173,7 @@ bool boundaries_check_links(struct setup *setup, struct error *error)
         const struct surface *surface = &setup->problem.surfaces[s];
         const struct surface_survey *survey = &setup->state->survey[s];
         const struct condition *condition = &setup->state->conditions[s];
-        if (!is_opening(surface))
+        if (!surface_is_opening(surface))
             continue;
         if (survey->sides == 0)
             return block_fail(condition->block, error, "touches no fluid: a body or a port covers all of it");

@@ -188,7 +188,7 @@ static void keep_up_with_sound(struct setup *setup)
 {
     double step = step_for(setup, setup->state->peak_speed);
     double crossing = sqrt(3) * domain_longest_side(setup) / setup->units.dx * step;
-    double phase = sample_frequency(setup, 400 * crossing) * crossing;
+    double phase = modulations_frequency(setup, 400 * crossing) * crossing;
     if (phase <= MOST_PHASE)
         return;
     setup->state->longest_dt = step / fmin(phase / MOST_PHASE, MOST_SLOWING_FOR_SOUND);
@@ -210,7 +210,7 @@ static bool choose_with_modulation(struct setup *setup, double known, struct err
     if (modulated) {
         if (until->in_steps)
             choose_speeds(setup, known);
-        if (!sample_modulations(
+        if (!modulations_measure(
                 setup, until->number * (until->in_steps ? step_for(setup, setup->state->peak_speed) : 1), error))
             return false;
         drives_measure(setup);

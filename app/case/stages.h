@@ -102,10 +102,6 @@ static inline int body_surface(const struct setup *setup, int body)
 /* sampling.c: what the case's formulas come to on the lattice. */
 bool sample_surfaces(struct setup *setup, struct error *error);
 bool sample_initial_state(struct setup *setup, struct error *error);
-/* Fills in each condition's peak_modulation for a run of this length. */
-bool sample_modulations(struct setup *setup, double duration, struct error *error);
-/* The highest angular frequency at which an opening's modulation swings within a time; 0 for a ramp or one pulse. */
-double sample_frequency(const struct setup *setup, double duration);
 /* The least area of fluid in a plane across an axis. */
 double sample_narrowest_area(const struct setup *setup, int axis);
 
@@ -123,6 +119,12 @@ static inline double tally_peak(const struct tally *tally)
 {
     return tally->count ? MAX(tally->high, -tally->low) : 0;
 }
+
+/* modulations.c */
+/* Fills in each condition's peak_modulation for a run of this length. */
+bool modulations_measure(struct setup *setup, double duration, struct error *error);
+/* The highest angular frequency at which an opening's modulation swings within a time; 0 for a ramp or one pulse. */
+double modulations_frequency(const struct setup *setup, double duration);
 
 /* drives.c */
 void drives_measure(struct setup *setup);

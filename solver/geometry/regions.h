@@ -8,11 +8,6 @@ enum { REACHES_OPENING = 1, REACHES_PRESSURE = 2 };
 
 struct regions;
 
-static inline bool surface_is_opening(const struct surface *surface)
-{
-    return surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
-}
-
 /* All of the problem's ranks take part. */
 struct regions *regions_find(const struct problem *problem);
 void regions_free(struct regions *regions);

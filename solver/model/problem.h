@@ -87,6 +87,11 @@ struct geometry {
     } * areas;          /* one a surface; lengths in 2D */
 };
 
+static inline bool surface_is_opening(const struct surface *surface)
+{
+    return surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
+}
+
 static inline bool geometry_is_solid(const struct geometry *geometry, int64_t cell)
 {
     return geometry->solid && geometry->solid[cell >> 3] >> (cell & 7) & 1;
