@@ -13,9 +13,16 @@ INLINE unsigned tag_of(const struct lattice *lattice, offset cell, unsigned cell
     return TABLE(lattice, const unsigned, TABLE_SEGMENTS)[cell / SEGMENT_CELLS] + cell_class - CLASS_RANKED;
 }
 
+/* In one load: NVIDIA would make separate ones wait for all the loads under way, a march's next plane among them. */
 INLINE struct pattern pattern_of(const struct lattice *lattice, unsigned tag)
 {
+#ifdef HAS_VECTOR_TYPES
+    uint4 words = TABLE(lattice, const uint4, TABLE_PATTERNS)[tag];
+    struct pattern pattern = {words.x, words.y, words.z, words.w};
+    return pattern;
+#else
     return TABLE(lattice, const struct pattern, TABLE_PATTERNS)[tag];
+#endif
 }
 
 INLINE struct pattern pattern_at(const struct lattice *lattice, offset cell)

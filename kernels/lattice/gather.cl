@@ -42,6 +42,7 @@ INLINE void arrive_links(const struct lattice *lattice, struct pattern pattern, 
         }
 }
 
+/* Along a cut link it is nonsense. */
 INLINE real read_arrival(const struct lattice *lattice, const int at[3], int i)
 {
     int from[3];
@@ -49,16 +50,16 @@ INLINE real read_arrival(const struct lattice *lattice, const int at[3], int i)
     return read_population(lattice, cell_at(from), sent);
 }
 
-/* The populations that a cell holds after the next streaming. */
-INLINE void gather(const struct lattice *lattice, const int at[3], real f[POPULATIONS])
+/* Puts the replies of a cell's cut links among its arrivals. */
+INLINE void mend_arrivals(const struct lattice *lattice, offset cell, unsigned tag, real f[POPULATIONS])
 {
-    offset cell = cell_at(at);
-    unsigned cell_class = class_of(lattice, cell);
-    EACH (i, POPULATIONS)
-        f[i] = read_arrival(lattice, at, i);
-    if (cell_class == CLASS_BULK)
+    struct pattern pattern = pattern_of(lattice, tag);
+    if (!pattern.ruled) {
+        EACH (i, LINKS)
+            if (has_link(pattern.cut, OPPOSITE(i)))
+                f[i] = read_population(lattice, cell, OPPOSITE(i));
         return;
-    struct pattern pattern = pattern_of(lattice, tag_of(lattice, cell, cell_class));
+    }
     real v[VALUES], own[POPULATIONS], back[POPULATIONS];
     read_values(lattice, cell, v);
     populations_from_values(own, v);
@@ -67,4 +68,15 @@ INLINE void gather(const struct lattice *lattice, const int at[3], real f[POPULA
     EACH (i, LINKS)
         f[i] = has_link(pattern.cut, OPPOSITE(i)) ? back[i] : f[i];
     f[REST] += back[REST];
+}
+
+/* The populations that a fluid cell holds after the next streaming. */
+INLINE void gather(const struct lattice *lattice, const int at[3], real f[POPULATIONS])
+{
+    offset cell = cell_at(at);
+    unsigned cell_class = class_of(lattice, cell);
+    EACH (i, POPULATIONS)
+        f[i] = read_arrival(lattice, at, i);
+    if (cell_class > CLASS_SOLID)
+        mend_arrivals(lattice, cell, tag_of(lattice, cell, cell_class), f);
 }

@@ -3,21 +3,27 @@
 #define PASTE(a, b) a##b
 #define VECTOR_OF(type, width) PASTE(type, width)
 
+/* How many words from word k on can be moved as one vector. */
+INLINE int vector_width(int k)
+{
+    int width = group_width(k / GROUP);
+    return width % 4 == 0 ? 4 : width % 2 == 0 ? 2 : 1;
+}
+
 /* The stored numbers, not yet decoded: a load can be under way while other work goes on. */
 INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[WORDS + 3])
 {
-#if defined(HAS_VECTOR_TYPES) && GROUP == 4 && !IN_PLACE
-    EACH (group, (WORDS + 3) / 4) {
-        global const stored *from = slot_after(lattice, cell, 4 * group, 0);
-        stored *to = raw + 4 * group;
-        if (group_width(group) == 4) {
+#if defined(HAS_VECTOR_TYPES) && !IN_PLACE
+    EACH (k, WORDS) {
+        global const stored *from = slot_after(lattice, cell, k, 0);
+        if (vector_width(k) == 4 && k % 4 == 0) {
             VECTOR_OF(STORED, 4) four = *(global const VECTOR_OF(STORED, 4) *)from;
-            to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
-        } else if (group_width(group) == 2) {
+            raw[k] = four.x, raw[k + 1] = four.y, raw[k + 2] = four.z, raw[k + 3] = four.w;
+        } else if (vector_width(k) == 2 && k % 2 == 0) {
             VECTOR_OF(STORED, 2) two = *(global const VECTOR_OF(STORED, 2) *)from;
-            to[0] = two.x, to[1] = two.y;
-        } else {
-            to[0] = *from;
+            raw[k] = two.x, raw[k + 1] = two.y;
+        } else if (vector_width(k) == 1) {
+            raw[k] = *from;
         }
     }
 #else
@@ -31,18 +37,17 @@ INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[
 
 INLINE void put_values(const struct lattice *lattice, offset cell, const stored raw[WORDS + 3])
 {
-#if defined(HAS_VECTOR_TYPES) && GROUP == 4 && !IN_PLACE
-    EACH (group, (WORDS + 3) / 4) {
-        global stored *to = slot_after(lattice, cell, 4 * group, 0);
-        const stored *from = raw + 4 * group;
-        if (group_width(group) == 4) {
-            VECTOR_OF(STORED, 4) four = {from[0], from[1], from[2], from[3]};
+#if defined(HAS_VECTOR_TYPES) && !IN_PLACE
+    EACH (k, WORDS) {
+        global stored *to = slot_after(lattice, cell, k, 0);
+        if (vector_width(k) == 4 && k % 4 == 0) {
+            VECTOR_OF(STORED, 4) four = {raw[k], raw[k + 1], raw[k + 2], raw[k + 3]};
             *(global VECTOR_OF(STORED, 4) *)to = four;
-        } else if (group_width(group) == 2) {
-            VECTOR_OF(STORED, 2) two = {from[0], from[1]};
+        } else if (vector_width(k) == 2 && k % 2 == 0) {
+            VECTOR_OF(STORED, 2) two = {raw[k], raw[k + 1]};
             *(global VECTOR_OF(STORED, 2) *)to = two;
-        } else {
-            *to = from[0];
+        } else if (vector_width(k) == 1) {
+            *to = raw[k];
         }
     }
 #else

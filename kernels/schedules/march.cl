@@ -1,12 +1,14 @@
 /* Several steps in one pass over memory, for GPUs.
  *
- * A work-group owns a tile of columns and rows, with a halo one cell wide for each step, and walks through the planes.
- * Each step is a level that runs one plane behind the level before. A level exchanges its plane's populations through
- * local memory: those that fall complete the plane below, which collides and goes on to the next level; those that stay
- * level join this plane's open sums; those that rise wait in registers for the next plane.
+ * A work-group owns a tile of columns and rows, with a halo one cell wide for each level, and walks through the planes.
+ * A level is a step that runs one plane behind the level before. It exchanges its plane's populations through local
+ * memory: those that fall complete the plane below, which collides and goes on to the next level; those that stay level
+ * join this plane's open sums; those that rise wait in registers for the next plane. Where populations are stored, the
+ * first step needs no level: it PULLS them from their cells in global memory.
  *
- * A link is cut for the cells at both its ends, so each sends nothing along it, and no cell has to mask what arrives.
- * Solid cells, and places beyond a closed face, have every link cut.
+ * A link is cut for the cells at both its ends. If it is level, each takes its own population back from local memory.
+ * If not, the upper cell swaps what it is about to send down for what has come up, which returns both. Solid cells, and
+ * places beyond a closed face, have every link cut.
  *
  * A small 2D lattice is stored as ONE_PLANE. Nothing rises or falls, so no level lags, and there is no walk to wait
  * for. */
@@ -14,15 +16,9 @@
 #define ITEMS (TILE_COLUMNS * TILE_ROWS)
 #define HAS_ROWS (DIMENSIONS == 3 || ONE_PLANE)
 #define MARGIN (HAS_ROWS * TILE_COLUMNS + 1)
-#define BUFFER_SIZE (EXCHANGED * ITEMS + 2 * MARGIN)
-
-/* Both give the same flow. PoCL doubles its code at each barrier that is skipped; NVIDIA does not unroll a loop that
- * breaks. */
-#if ON_CPU
-#define SKIP_LEVEL break
-#else
-#define SKIP_LEVEL continue
-#endif
+#define BUFFER_SIZE (LINKS * ITEMS + 2 * MARGIN)
+#define PULLS (DEPTH - LEVELS)
+#define CROSSES(i) (SHIFT[i][0] || SHIFT[i][1]) /* to another work-item */
 
 struct level {
     real open[VALUES];
@@ -33,6 +29,7 @@ struct level {
 struct walker {
     int at[2];
     bool inside, owner;
+    bool at_mirror[2][2]; /* by axis and side */
     local real *exchange;
 };
 
@@ -74,104 +71,123 @@ INLINE void receive(const struct lattice *lattice, real open[VALUES], const real
         open[STORES_MOMENTS ? DENSITY : REST] += back[REST];
 }
 
-/* Where this work-item puts population i. Those that move only between planes have a place too, for `bounce`. */
-INLINE local real *own_slot(const struct walker *walker, local real *buffer, int i)
-{
-    return EXCHANGE_SLOT[i] < EXCHANGED
-               ? buffer + EXCHANGE_SLOT[i] * ITEMS
-               : walker->exchange + BUFFERS * BUFFER_SIZE + (EXCHANGE_SLOT[i] - EXCHANGED) * ITEMS;
-}
-
 /* Replaces the populations of ruled links by their replies. It is a loop over local memory because unrolled, on
- * registers, it would crowd out the bulk's. */
-INLINE real apply_rules(const struct lattice *lattice, const struct walker *walker, local real *buffer,
-                        struct pattern pattern, struct sender sender, int step)
+ * registers, it would crowd out the bulk's. Two links go together, so that they wait for memory once. */
+INLINE real apply_rules(const struct lattice *lattice, local real *own, struct pattern pattern, struct sender sender,
+                        int step)
 {
-    real rest = 0, other = 0;
+    real rest = 0, last_out = 0;
     int last = -1;
-    for (unsigned left = pattern.ruled; left; left &= left - 1) {
-        int i = (int)popcount((left - 1) & ~left);
-        local real *slot = own_slot(walker, buffer, i);
-        sender.out = *slot;
-        sender.away = last == OPPOSITE(i) ? other : *own_slot(walker, buffer, OPPOSITE(i));
-        struct reply reply = link_send(link_of(lattice, link_number(pattern, i), step), i, &sender);
-        *slot = reply.back;
-        rest += reply.rest;
-        last = i;
-        other = sender.out;
+    for (unsigned left = pattern.ruled; left;) {
+        struct reply replies[2];
+        int taken[2];
+        EACH (n, 2) {
+            int i = taken[n] = !n || left ? (int)popcount((left - 1) & ~left) : last;
+            sender.out = own[i * ITEMS];
+            sender.away = last == OPPOSITE(i) ? last_out : own[OPPOSITE(i) * ITEMS];
+            replies[n] = link_send(link_of(lattice, link_number(pattern, i), step), i, &sender);
+            rest += left ? replies[n].rest : 0;
+            left &= left - 1;
+            last = i;
+            last_out = sender.out;
+        }
+        /* A link without a partner was taken twice. */
+        own[taken[1] * ITEMS] = replies[1].back;
+        own[taken[0] * ITEMS] = replies[0].back;
     }
-    return MASS_FIX ? rest : 0;
+    return rest;
 }
 
-/* Takes what was about to leave along cut links, and adds their replies to the cell's own open sums. */
-INLINE void bounce(const struct lattice *lattice, const struct walker *walker, local real *buffer, real open[VALUES],
-                   real f[POPULATIONS], struct flow flow, unsigned tag, int step)
+/* Puts a plane's populations in f and in local memory, with replies along its cut links, which it returns. */
+INLINE unsigned send(const struct lattice *lattice, local real *own, struct level *level, const real v[VALUES],
+                     real f[POPULATIONS], unsigned tag, int step)
 {
+    populations_from_values(f, v);
+    EACH (i, LINKS)
+        if (CROSSES(i))
+            own[i * ITEMS] = f[i];
+    if (tag == CLASS_BULK)
+        return 0;
     struct pattern pattern = pattern_of(lattice, tag);
-    real back[POPULATIONS];
-    EACH (i, POPULATIONS)
-        back[i] = NOTHING;
+    if (pattern.ruled) {
+        EACH (i, LINKS)
+            if (!CROSSES(i))
+                own[i * ITEMS] = f[i];
+        real rest = apply_rules(lattice, own, pattern, sender_of(flow_from_values(v)), step);
+        f[REST] += MASS_FIX ? rest : NOTHING;
+        EACH (i, LINKS)
+            f[i] = own[i * ITEMS];
+    }
     EACH (i, LINKS)
-        if (EXCHANGE_SLOT[i] >= EXCHANGED) {
-            *own_slot(walker, buffer, i) = f[i];
-            f[i] = has_link(pattern.cut, i) ? 0 : f[i];
+        if (SHIFT[i][2] < 0 && has_link(pattern.cut, i)) {
+            real reply = f[i];
+            f[i] = level->rising[OPPOSITE(i)];
+            level->rising[OPPOSITE(i)] = reply;
+            if (CROSSES(i))
+                own[i * ITEMS] = f[i];
         }
-    back[REST] = apply_rules(lattice, walker, buffer, pattern, sender_of(flow), step);
-    EACH (i, LINKS)
-        if (has_link(pattern.cut, i)) {
-            back[OPPOSITE(i)] = *own_slot(walker, buffer, i);
-            *own_slot(walker, buffer, i) = 0;
-        }
-    EACH (rise, 3)
-        absorb(open, back, rise - 1);
+    return pattern.cut;
 }
 
-/* Fetches the populations that move by `rise` planes from the neighbours in this plane. Beside a mirror, one comes from
- * its reflection. */
-INLINE void collect(const struct walker *walker, local const real *buffer, real f[POPULATIONS], int rise)
+/* Where the population that arrives as i lies, from a work-item's own place. Along an axis that is `turned`, it comes
+ * from its reflection. */
+INLINE int source_slot(int i, const bool turned[2])
 {
-    EACH (i, LINKS)
-        if (EXCHANGE_SLOT[i] < EXCHANGED && SHIFT[i][2] == rise) {
-            bool turned[2];
-            EACH (m, 2)
-                turned[m] =
-                    SHIFT[i][m] && MIRROR[m][SHIFT[i][m] < 0] && walker->at[m] == (SHIFT[i][m] > 0 ? 0 : EXTENT[m] - 1);
-            int left = SHIFT[i][0], below = SHIFT[i][1] * TILE_COLUMNS, across = REFLECTED[i][0];
-            int straight = turned[0] ? EXCHANGE_SLOT[across] * ITEMS - below : EXCHANGE_SLOT[i] * ITEMS - left - below;
-            int off_row =
-                turned[0] ? EXCHANGE_SLOT[REFLECTED[across][1]] * ITEMS : EXCHANGE_SLOT[REFLECTED[i][1]] * ITEMS - left;
-            f[i] = buffer[turned[1] ? off_row : straight];
-        }
+    int left = SHIFT[i][0], below = SHIFT[i][1] * TILE_COLUMNS, across = REFLECTED[i][0];
+    int straight = turned[0] ? across * ITEMS - below : i * ITEMS - left - below;
+    int off_row = turned[0] ? REFLECTED[across][1] * ITEMS : REFLECTED[i][1] * ITEMS - left;
+    return turned[1] ? off_row : straight;
 }
 
-/* Takes a plane's values v after a collision, and its tag; leaves those of the plane below, a step later. */
-INLINE void advance_level(const struct lattice *lattice, const struct fluid *fluid, const struct walker *walker,
-                          struct level *level, real v[VALUES], unsigned *tag, int plane, int step, int turn)
+/* Fetches the populations that move by `rise` planes from the neighbours in this plane. Mirrors and cut links read
+ * again, since choosing between addresses would take a register for each. */
+INLINE void collect(const struct walker *walker, local const real *own, real f[POPULATIONS], int rise, unsigned cut)
 {
-    real f[POPULATIONS], open[VALUES];
+    bool turned[2] = {false, false};
+    EACH (i, LINKS)
+        if (CROSSES(i) && SHIFT[i][2] == rise)
+            f[i] = own[source_slot(i, turned)];
+    EACH (i, LINKS) {
+        EACH (m, 2)
+            turned[m] = SHIFT[i][m] && walker->at_mirror[m][SHIFT[i][m] < 0];
+        if (SHIFT[i][2] == rise && (turned[0] || turned[1]))
+            f[i] = own[source_slot(i, turned)];
+    }
+    if (!rise && cut)
+        EACH (i, LINKS)
+            if (!SHIFT[i][2] && has_link(cut, OPPOSITE(i)))
+                f[i] = own[OPPOSITE(i) * ITEMS];
+}
+
+/* Turns the populations that leave through a mirror back into this plane. Those that rose along cut links stay in f
+ * instead, for the plane above to return. */
+INLINE void reflect(real reflected[POPULATIONS], real f[POPULATIONS], int rise, unsigned cut)
+{
+    EACH (i, LINKS) {
+        bool stays = rise > 0 && has_link(cut, OPPOSITE(REFLECTED[i][2]));
+        reflected[REFLECTED[i][2]] = stays ? 0 : f[i];
+        f[i] = stays || SHIFT[i][2] != rise ? f[i] : 0;
+    }
+}
+
+/* Follows `send` and a barrier. Leaves the values and the tag of the plane below, after its next collision. */
+INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, const struct walker *walker,
+                     local const real *own, struct level *level, real v[VALUES], real f[POPULATIONS], unsigned *tag,
+                     unsigned cut, int plane)
+{
+    real open[VALUES];
     EACH (k, VALUES)
         open[k] = NOTHING;
     receive(lattice, open, level->rising, 1, *tag);
-    populations_from_values(f, v);
-    local real *buffer = walker->exchange + turn % BUFFERS * BUFFER_SIZE;
-    if (BUFFERS == 1)
-        barrier(CLK_LOCAL_MEM_FENCE);
-    EACH (i, LINKS)
-        if (EXCHANGE_SLOT[i] < EXCHANGED)
-            *own_slot(walker, buffer, i) = f[i];
-    if (*tag != CLASS_BULK)
-        bounce(lattice, walker, buffer, open, f, flow_from_values(v), *tag, step);
-    barrier(CLK_LOCAL_MEM_FENCE);
     /* One group at a time, which keeps few of them in registers. */
     EACH (group, 3) {
         int rise = group - 1;
-        collect(walker, buffer, f, rise);
+        collect(walker, own, f, rise, cut);
         if (rise <= 0)
             receive(lattice, rise ? level->open : open, f, rise, rise ? level->tag : *tag);
         if (rise && MIRROR[2][rise > 0] && plane == (rise > 0 ? EXTENT[2] - 1 : 0)) {
             real reflected[POPULATIONS];
-            EACH (i, POPULATIONS)
-                reflected[i] = f[REFLECTED[i][2]];
+            reflect(reflected, f, rise, cut);
             receive(lattice, open, reflected, -rise, *tag);
         }
     }
@@ -211,10 +227,12 @@ INLINE struct walker walker_of(local real *shared)
     int item = (int)get_local_id(0), tile = (int)get_group_id(0);
     int in_tile[2] = {item % TILE_COLUMNS, item / TILE_COLUMNS}, tiles[2] = {tile % TILES_ACROSS, tile / TILES_ACROSS};
     int size[2] = {TILE_COLUMNS, TILE_ROWS};
-    struct walker walker = {{0, 0}, true, true, shared + MARGIN + item};
+    struct walker walker = {{0, 0}, true, true, {{false}}, shared + MARGIN + item};
     EACH (m, 1 + HAS_ROWS) {
-        walker.at[m] = tiles[m] * (size[m] - 2 * DEPTH) + in_tile[m] - DEPTH;
-        walker.owner &= in_tile[m] >= DEPTH && in_tile[m] < size[m] - DEPTH && walker.at[m] < EXTENT[m];
+        walker.at[m] = tiles[m] * (size[m] - 2 * LEVELS) + in_tile[m] - LEVELS;
+        walker.owner &= in_tile[m] >= LEVELS && in_tile[m] < size[m] - LEVELS && walker.at[m] < EXTENT[m];
+        EACH (side, 2)
+            walker.at_mirror[m][side] = MIRROR[m][side] && walker.at[m] == side * (EXTENT[m] - 1);
         walker.inside &= wrap(m, &walker.at[m]);
     }
     return walker;
@@ -232,41 +250,69 @@ INLINE void fetch_plane(const struct lattice *lattice, const struct walker *walk
     bool inside = wrap(2, &at[2]) & walker->inside;
     next->cell = cell_at(at);
     next->cell_class = inside ? class_of(lattice, next->cell) : CLASS_SOLID;
+#if STORES_MOMENTS
     fetch_values(lattice, next->cell, next->raw);
+#else
+    EACH (i, POPULATIONS)
+        next->raw[i] = read_arrival(lattice, at, i);
+#endif
+}
+
+/* Takes the values of a fetched plane, just after a collision, and returns its tag. */
+INLINE unsigned take_plane(const struct lattice *lattice, const struct fluid *fluid, const struct fetched *next,
+                           real v[VALUES])
+{
+    unsigned tag = tag_of(lattice, next->cell, next->cell_class);
+    decode_values(v, next->raw);
+#if !STORES_MOMENTS
+    if (tag > CLASS_SOLID)
+        mend_arrivals(lattice, next->cell, tag, v);
+    collide_populations(v, fluid);
+#endif
+    return tag;
 }
 
 INLINE void march(const struct lattice *lattice, local real *shared)
 {
-    int depth = lattice->move.count;
     struct fluid fluid = fluid_of(&lattice->member);
     struct lattice written = lattice_next(lattice);
     struct walker walker = walker_of(shared);
     struct level levels[DEPTH];
-    EACH (step, DEPTH) {
+    EACH (n, LEVELS) {
         EACH (k, VALUES)
-            levels[step].open[k] = 0;
+            levels[n].open[k] = NOTHING;
         EACH (i, POPULATIONS)
-            levels[step].rising[i] = 0;
-        levels[step].tag = CLASS_SOLID;
+            levels[n].rising[i] = 0;
+        levels[n].tag = CLASS_SOLID;
     }
-    int lag = ONE_PLANE ? 0 : depth, first = FIRST_PLANE(lattice) + (int)get_group_id(1) * WALK_PLANES;
+    int used = (int)lattice->move.count - PULLS, lag = ONE_PLANE ? 0 : used;
+    int first = FIRST_PLANE(lattice) + (int)get_group_id(1) * WALK_PLANES;
     int start = PERIODIC[2] ? first - lag : max(first - lag, 0);
-    int end = depth ? min(first + WALK_PLANES, END_PLANE(lattice)) + lag : start;
-    int turn = 0;
+    int end = lattice->move.count ? min(first + WALK_PLANES, END_PLANE(lattice)) + lag : start;
+    /* The next plane loads while this one is worked on. Populations have no registers to spare until a barrier. */
+    bool loads_late = LEVELS && PULLS;
     struct fetched next;
     fetch_plane(lattice, &walker, start, &next);
     for (int plane = start; plane < end; plane++) {
         real v[VALUES];
-        decode_values(v, next.raw);
-        unsigned tag = tag_of(lattice, next.cell, next.cell_class);
-        if (!ONE_PLANE)
+        unsigned tag = take_plane(lattice, &fluid, &next, v);
+        if (!ONE_PLANE && !loads_late)
             fetch_plane(lattice, &walker, plane + 1, &next);
-        /* A level starts once the one before has a plane for it, so all that follow an idle one are idle too. */
-        EACH (step, DEPTH) {
-            if (step >= depth ||
-                (!ONE_PLANE && plane - step < (PERIODIC[2] ? start + step : max(first - depth + step, 0))))
-                SKIP_LEVEL;
-            advance_level(lattice, &fluid, &walker, &levels[step], v, &tag, plane - step, step, turn++ & 1);
+        EACH (n, LEVELS) {
+            /* A level starts once the one before has a plane for it. Idle ones keep their barriers, as PoCL doubles its
+             * code at each that is skipped. */
+            int lowest = PERIODIC[2] ? first - lag + n : max(first - lag + n, 0);
+            bool active = PULLS + n == 0 || (n < used && (ONE_PLANE || plane - n >= lowest));
+            local real *own = walker.exchange + n % BUFFERS * BUFFER_SIZE;
+            real f[POPULATIONS];
+            if (n % BUFFERS == (n ? n - 1 : LEVELS - 1) % BUFFERS)
+                barrier(CLK_LOCAL_MEM_FENCE);
+            unsigned cut = active ? send(lattice, own, &levels[n], v, f, tag, PULLS + n) : 0;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (!ONE_PLANE && loads_late && !n)
+                fetch_plane(lattice, &walker, plane + 1, &next);
+            if (active)
+                complete(lattice, &fluid, &walker, own, &levels[n], v, f, &tag, cut, plane - n);
         }
         int at[3] = {walker.at[0], walker.at[1], plane - lag};
         if (walker.owner && at[2] >= first)
@@ -278,7 +324,7 @@ INLINE void march(const struct lattice *lattice, local real *shared)
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void advance(LATTICE_PARAMETERS)
 {
-    local real shared[BUFFERS * BUFFER_SIZE + (LINKS - EXCHANGED) * ITEMS + MARGIN];
+    local real shared[BUFFERS * BUFFER_SIZE];
     OPEN_LATTICE(lattice, get_group_id(2));
     march(&lattice, shared);
 }

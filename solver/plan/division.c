@@ -4,14 +4,6 @@
 
 #include <limits.h>
 
-int division_exchanged(const struct plan *plan)
-{
-    int count = 0;
-    for (int i = 0; i < plan->set.links; i++)
-        count += plan->set.c[i][plan->storage.axis[0]] || plan->set.c[i][plan->storage.axis[1]];
-    return count;
-}
-
 int division_adaptation_steps(const struct grid *grid)
 {
     int side = MIN(grid->cells[0], grid->cells[1]);
@@ -42,9 +34,9 @@ static void arrange_sums(struct plan *plan, const struct device_info *device)
 
 bool division_arrange(struct plan *plan, const struct device_info *device)
 {
-    size_t on_gpu = plan->schedule == SCHEDULE_INPLACE ? 256 : 128;
+    size_t on_gpu = plan->schedule == SCHEDULE_INPLACE ? 512 : 128;
     int items = division_group_allowed(plan, device, device->is_cpu ? 16 : on_gpu);
-    plan->division = (struct division){.on_cpu = device->is_cpu, .depth = 1, .lanes = 1, .items = MAX(items, 1)};
+    plan->division = (struct division){.depth = 1, .lanes = 1, .items = MAX(items, 1)};
     arrange_sums(plan, device);
     if (plan->schedule == SCHEDULE_WAVEFRONT)
         division_arrange_wavefront(plan, device);

@@ -156,11 +156,9 @@ static void emit_movement(GString *text, const struct plan *plan)
             reflected[3 * i + m] = population_find(set, i, c);
         }
     }
-    double neighbour[MAX_POPULATIONS], exchange_slot[MAX_POPULATIONS];
-    for (int i = 0, moving = 0, staying = division_exchanged(plan); i < set->count; i++) {
+    double neighbour[MAX_POPULATIONS];
+    for (int i = 0; i < set->count; i++)
         neighbour[i] = (double)(storage_cell(storage, set->c[i]) - storage->first_cell);
-        exchange_slot[i] = shift[3 * i] != 0 || shift[3 * i + 1] != 0 ? moving++ : staying++;
-    }
     table(text, NULL, "AXIS", 3, 1, axis);
     table(text, NULL, "EXTENT", 3, 1, extent);
     table(text, NULL, "PERIODIC", 3, 1, periodic);
@@ -168,8 +166,6 @@ static void emit_movement(GString *text, const struct plan *plan)
     table(text, NULL, "SHIFT", set->count, 3, shift);
     table(text, NULL, "REFLECTED", set->count, 3, reflected);
     table(text, NULL, "NEIGHBOUR", set->count, 1, neighbour);
-    if (plan->schedule == SCHEDULE_MARCH)
-        table(text, NULL, "EXCHANGE_SLOT", set->count, 1, exchange_slot);
 }
 
 static void emit_storage(GString *text, const struct plan *plan)
@@ -227,15 +223,14 @@ void facts_emit_schedule(GString *text, const struct plan *plan)
     if (plan->storage.in_place)
         define(text, "ROW_LISTS", plan->schedule == SCHEDULE_WAVEFRONT);
     if (plan->schedule == SCHEDULE_MARCH) {
-        define(text, "ON_CPU", division->on_cpu);
         define(text, "ONE_PLANE", plan->storage.one_plane);
         define(text, "DEPTH", division->depth);
+        define(text, "LEVELS", division->levels);
         define(text, "TILE_COLUMNS", division->tile[0]);
         define(text, "TILE_ROWS", division->tile[1]);
         define(text, "TILES_ACROSS", division->tiles[0]);
         define(text, "WALK_PLANES", division->walk);
         define(text, "BUFFERS", division->buffers);
-        define(text, "EXCHANGED", division_exchanged(plan));
     } else if (plan->schedule == SCHEDULE_WAVEFRONT) {
         define(text, "SLABS", division->slabs);
         define(text, "BLOCK_ROWS", division->block_rows);

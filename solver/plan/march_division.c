@@ -4,25 +4,47 @@
 
 #include <math.h>
 
-enum { REGISTERS_A_UNIT = 65536 };
+/* A unit has four schedulers, and is as slow as the one with the most warps. */
+enum { REGISTERS_A_UNIT = 65536, ROUND_OF_WARPS = 4 * WARP };
 
 static bool has_rows(const struct plan *plan)
 {
     return plan->form.grid.dimensions == 3 || plan->storage.one_plane;
 }
 
-/* Each level keeps open sums and rising populations; beside them are the populations at work and the next plane. */
+/* Stored populations take their first step straight from global memory. */
+static int levels_of(const struct plan *plan, int depth)
+{
+    return depth - !plan->storage.moments;
+}
+
+static bool has_mirror(const struct plan *plan, int m)
+{
+    const bool *sides = plan->form.grid.mirror + 2 * plan->storage.axis[m];
+    return sides[0] || sides[1];
+}
+
+/* Each level keeps open sums and rising populations; beside them are the populations at work and the next plane, with
+ * its moments or its addresses. */
 static int march_registers(const struct plan *plan, int depth)
 {
-    int values = plan->storage.values, rising = (plan->set.links - division_exchanged(plan)) / 2;
-    for (int i = 0; i < plan->set.links; i++) {
-        const int *c = plan->set.c[i], *axis = plan->storage.axis;
-        rising += c[axis[2]] > 0 && (c[axis[0]] || c[axis[1]]);
-    }
-    int working = plan->set.count + values + (plan->storage.moments ? values : 0);
+    int values = plan->storage.values, rising = 0;
+    for (int i = 0; i < plan->set.links; i++)
+        rising += plan->set.c[i][plan->storage.axis[2]] > 0;
+    int levels = plan->storage.one_plane ? 1 : levels_of(plan, depth);
+    int working = plan->set.count + 2 * values;
+    int walls = (plan->storage.moments ? 8 : 16) * plan->form.curved + 8 * (has_mirror(plan, 0) && has_mirror(plan, 1));
     /* Where small work-groups leave it the choice, a compiler takes more. */
-    int spare = 11 + 8 * plan->form.curved + 10 * !has_rows(plan);
-    return (depth * (values + rising) + working) * plan->storage.real_size / 4 + spare;
+    int spare = 11 + walls + 10 * !has_rows(plan);
+    return (levels * (values + rising) + working) * plan->storage.real_size / 4 + spare;
+}
+
+/* Whether some walks meet links with rules of their own at every plane, which makes them several times as long. */
+static bool walks_are_uneven(const struct plan *plan)
+{
+    const struct form *form = &plan->form;
+    return !plan->storage.one_plane &&
+           (form->curved || form->velocity_openings || form->pressure_openings || (form->heat && !has_rows(plan)));
 }
 
 /* What the device offers a march. */
@@ -41,25 +63,32 @@ static double march_cost(const struct plan *plan, const struct division *divisio
                      divide_up(division_own_planes(plan), division->walk);
     /* Compilers give a tile with rows all the registers of a unit, so those do not share one. */
     int64_t together = has_rows(plan) ? 1 : CLAMP(divide_up(groups, capacity.units), 1, capacity.resident / items);
-    int64_t waves = divide_up(groups, capacity.units * together);
-    /* Work-groups at walls are slower, so later waves do not end together; short rows waste the ends of cache lines. */
-    return ((double)waves + (waves > 1 ? 0.8 : 0)) * (division->walk + 1.5 * division->depth) *
-           (double)(together * items + LATENCY) * (1 + 2.0 / division->tile[0]);
+    /* Slow work-groups leave a tail, and so do those at plain walls unless all start together. */
+    double waves = fmax((double)groups / (double)(capacity.units * together), 1);
+    if (walks_are_uneven(plan))
+        waves += has_rows(plan) ? 1.2 : 2;
+    else if (waves > 1)
+        waves = ceil(waves) + 0.4;
+    /* Short rows waste the ends of cache lines, and a sector that is written in part has to be read first. */
+    bool splits_sectors =
+        division->tiles[0] > 1 && (division->tile[0] - 2 * division->levels) % storage_sector_cells(&plan->storage);
+    double waste = (1 + 2.0 / division->tile[0]) * (splits_sectors ? 1.3 : 1);
+    return waves * (division->walk + 1.5 * division->levels) *
+           (double)(round_up(together * items, ROUND_OF_WARPS) + LATENCY) * waste;
 }
 
 /* Tries each length of walk with a tile. Over long walks neighbours drift apart, and miss each other's halos in cache.
  */
 static void try_tile(struct plan *plan, struct capacity capacity, int columns, int rows, double *best)
 {
-    enum { LONGEST_WALK = 128 };
     const int *extent = plan->storage.extent;
     struct division trial = plan->division;
     trial.tile[0] = columns;
     trial.tile[1] = rows;
-    trial.tiles[0] = (int)divide_up(extent[0], columns - 2 * trial.depth);
-    trial.tiles[1] = has_rows(plan) ? (int)divide_up(extent[1], rows - 2 * trial.depth) : 1;
-    int shortest = (int)divide_up(extent[2], MOST_GROUPS);
-    for (trial.walk = shortest; trial.walk <= MAX(shortest, MIN(extent[2], LONGEST_WALK)); trial.walk++) {
+    trial.tiles[0] = (int)divide_up(extent[0], columns - 2 * trial.levels);
+    trial.tiles[1] = has_rows(plan) ? (int)divide_up(extent[1], rows - 2 * trial.levels) : 1;
+    int shortest = (int)divide_up(extent[2], MOST_GROUPS), longest = has_rows(plan) ? 64 : 128;
+    for (trial.walk = shortest; trial.walk <= MAX(shortest, MIN(extent[2], longest)); trial.walk++) {
         double cost = march_cost(plan, &trial, capacity);
         if (cost < *best) {
             *best = cost;
@@ -72,9 +101,14 @@ static void try_tile(struct plan *plan, struct capacity capacity, int columns, i
 static int march_depth(const struct plan *plan, const struct device_info *device)
 {
     if (plan->form.grid.dimensions == 3)
-        return 2;
+        return !plan->storage.moments && march_registers(plan, 3) <= 240 ? 3 : 2;
+    if (plan->storage.one_plane)
+        return 4 + !plan->storage.moments;
+    bool bulky = !plan->storage.moments || plan->storage.real_size == 8;
+    if (walks_are_uneven(plan))
+        return 3 + bulky;
     bool vast = plan_own_cells(plan) * plan->slots > 100000L * device->compute_units;
-    return vast && march_registers(plan, 5) <= 96 ? 5 : plan->storage.one_plane ? 4 : 3;
+    return vast || bulky ? 6 : 4;
 }
 
 bool division_arrange_march(struct plan *plan, const struct device_info *device)
@@ -82,24 +116,24 @@ bool division_arrange_march(struct plan *plan, const struct device_info *device)
     struct division *division = &plan->division;
     division->depth = plan->wanted_depth ? plan->wanted_depth : march_depth(plan, device);
     division->depth = MIN(division->depth, division_deepest(plan));
-    int registers = march_registers(plan, plan->storage.one_plane ? 1 : division->depth);
-    struct capacity capacity = {.units = device->compute_units,
-                                .resident =
-                                    CLAMP(REGISTERS_A_UNIT / (int)round_up(registers, 8) / 128 * 128, 256, 1024)};
+    division->levels = levels_of(plan, division->depth);
+    int registers = march_registers(plan, division->depth);
+    int resident = REGISTERS_A_UNIT / (int)round_up(registers, 8) / ROUND_OF_WARPS * ROUND_OF_WARPS;
+    struct capacity capacity = {.units = device->compute_units, .resident = CLAMP(resident, 256, 1024)};
     size_t widest = has_rows(plan) ? capacity.resident : MIN(division->depth > 4 ? 128 : 288, capacity.resident);
     capacity.items = division_group_allowed(plan, device, widest);
 
     /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
     uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;
     uint64_t margins = 2048, once = (uint64_t)plan->set.links * plan->storage.real_size;
-    uint64_t twice = once + (uint64_t)division_exchanged(plan) * plan->storage.real_size;
-    division->buffers = twice * capacity.items + margins <= local ? 2 : 1;
+    /* A level that has the buffer of the one before needs a second barrier, and the last is followed by the first. */
+    int wanted = CLAMP(division->levels, 1, 2 + division->levels % 2);
+    division->buffers = (int)CLAMP((local - margins) / (once * capacity.items), 1, (uint64_t)wanted);
     capacity.items = (int)MIN((uint64_t)capacity.items, (local - margins) / once);
 
-    /* What a tile stores of a row is a multiple of four cells, so that no sector of memory is written in part. */
-    int halo = 2 * division->depth;
+    int halo = 2 * division->levels;
     double best = INFINITY;
-    for (int columns = halo + 4; columns <= MIN(capacity.items, plan->storage.extent[0] + halo + 3); columns += 4)
+    for (int columns = halo + 4; columns <= MIN(capacity.items, plan->storage.extent[0] + halo + 7); columns += 4)
         if (has_rows(plan))
             for (int rows = halo + 1; rows * columns <= capacity.items; rows++)
                 try_tile(plan, capacity, columns, rows, &best);

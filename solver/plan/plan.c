@@ -30,7 +30,7 @@ static enum layout layout_for(const struct form *form, enum schedule schedule)
 {
     if (form->choices.layout != LAYOUT_AUTO)
         return form->choices.layout;
-    return schedule == SCHEDULE_MARCH ? LAYOUT_PACKED : LAYOUT_SOA;
+    return schedule == SCHEDULE_MARCH && form->collision == COLLISION_REGULARIZED ? LAYOUT_PACKED : LAYOUT_SOA;
 }
 
 /* The schedules to try, from the fastest, ending in SCHEDULE_AUTO. */

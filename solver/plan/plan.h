@@ -50,10 +50,10 @@ struct placement {
 
 /* How the work is divided. Each schedule reads its own fields. */
 struct division {
-    bool on_cpu;
     int depth;                 /* steps in a pass */
     int items;                 /* work-items a group, where each takes a cell or a link */
     int lanes;                 /* cells that a work-item updates at once */
+    int levels;                /* march: the steps of a pass that stream through local memory */
     int tile[2], tiles[2];     /* march: work-items along columns and rows, halo included, and tiles along each */
     int walk, buffers;         /* march: planes a work-group completes, and its buffers in local memory */
     int slabs, block_rows;     /* wavefront */

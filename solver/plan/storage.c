@@ -19,19 +19,26 @@ static void order_axes(struct placement *storage, const struct plan *plan)
     storage->own = (struct slab){plan->halo[0], storage->extent[2] - plan->halo[1]};
 }
 
+int storage_sector_cells(const struct placement *storage)
+{
+    bool has_odd_group = storage->group % 2 || storage->words % storage->group == 1;
+    return has_odd_group && storage->real_size == 4 ? 8 : 4;
+}
+
 /* In place, the box has a margin of one cell, and its rows are whole vectors. */
 static void set_pitches(struct placement *storage, int dimensions, int slots, const struct device_info *device)
 {
     /* Rows start on a CPU's vector, or on a GPU's cache line. */
     int vector = device->is_cpu ? CLAMP(device->vector_floats, 8, 16) : 32, line = MAX(vector, 16);
     int margin = storage->in_place, row_margin = dimensions == 3 ? margin : 0;
-    storage->row_pitch = margin ? round_up(storage->extent[0], vector) + vector : round_up(storage->extent[0], 4);
+    storage->row_pitch = margin ? round_up(storage->extent[0], vector) + vector
+                                : round_up(storage->extent[0], storage_sector_cells(storage));
     storage->plane_pitch = storage->row_pitch * (storage->extent[1] + 2 * row_margin);
     storage->first_cell = margin * (storage->plane_pitch + line) + row_margin * storage->row_pitch;
     int64_t cells = storage->plane_pitch * (storage->extent[2] + 2 * margin) + 2 * margin * line;
     storage->slot_pitch = round_up(cells, SEGMENT_CELLS);
     /* Values a power of two apart would fight for one set of a CPU's cache, or one channel of a GPU's memory. */
-    storage->value_pitch = round_up(storage->slot_pitch * slots, 1024) + (margin ? 29 * line : 1088);
+    storage->value_pitch = round_up(storage->slot_pitch * slots, 1024) + (margin && device->is_cpu ? 29 * line : 1088);
 }
 
 uint64_t storage_part_bytes(const struct placement *storage, int part)

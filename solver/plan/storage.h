@@ -15,6 +15,8 @@ static inline int64_t round_up(int64_t value, int64_t unit)
 
 /* Fills plan->storage and plan->device_bytes; false if the device cannot hold them. */
 bool storage_arrange(struct plan *plan, const struct device_info *device);
+/* A run of cells that fills whole 32-byte sectors in each of the arrays. */
+int storage_sector_cells(const struct placement *storage);
 uint64_t storage_part_bytes(const struct placement *storage, int part);
 /* Of the running means of one slot. */
 uint64_t storage_mean_values(const struct plan *plan);

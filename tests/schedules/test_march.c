@@ -17,6 +17,17 @@ static void fixed16_agrees_within_its_noise(G_GNUC_UNUSED void **state)
     device_close(&device);
 }
 
+/* Its stints of 10 and 20 steps end in passes that use fewer levels, or none. */
+static void pulled_populations_meet_openings_and_mirrors(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device(NULL);
+    device.info.compute_units = 2;
+    struct trial trial = {SCENE_TUNNEL,         STENCIL_D3Q19, COLLISION_TRT,
+                          .cells = {13, 11, 7}, .steps = 30,   .choices.schedule = SCHEDULE_MARCH};
+    assert_true(trials_check(&trial, &device));
+    device_close(&device);
+}
+
 static void the_depths_and_tiles_of_a_timing_trial_agree(G_GNUC_UNUSED void **state)
 {
     struct device device = trials_device(NULL);
@@ -60,6 +71,7 @@ int main(void)
     g_setenv("POCL_MAX_WORK_GROUP_SIZE", "384", true);
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_reference),
                                        cmocka_unit_test(fixed16_agrees_within_its_noise),
+                                       cmocka_unit_test(pulled_populations_meet_openings_and_mirrors),
                                        cmocka_unit_test(the_depths_and_tiles_of_a_timing_trial_agree),
                                        cmocka_unit_test(a_refused_kernel_gives_way_to_a_smaller_tile)};
     return cmocka_run_group_tests(tests, NULL, NULL);
