@@ -34,7 +34,7 @@ static void arrange_sums(struct plan *plan, const struct device_info *device)
 
 bool division_arrange(struct plan *plan, const struct device_info *device)
 {
-    size_t on_gpu = plan->schedule == SCHEDULE_INPLACE ? 512 : 128;
+    size_t on_gpu = plan->schedule == SCHEDULE_INPLACE ? 256 : 128;
     int items = division_group_allowed(plan, device, device->is_cpu ? 16 : on_gpu);
     plan->division = (struct division){.depth = 1, .lanes = 1, .items = MAX(items, 1)};
     arrange_sums(plan, device);

@@ -34,7 +34,8 @@ static int run_trials(void)
 static void no_race_or_stray_access(G_GNUC_UNUSED void **state)
 {
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL), *findings = NULL;
-    /* Oclgrind 21.10 miscomputes optimised kernels that hold a switch, and lacks an intrinsic that inlining leaves. */
+    /* Oclgrind 21.10 takes the wrong case of a switch on four bits, which the optimiser makes of tests of LINK_KIND,
+     * and lacks an intrinsic that inlining leaves. */
     char *options = "-cl-opt-disable -Dalways_inline=noinline -Dinline=";
     char *command[] = {"oclgrind", "--data-races", "--check-api", "--build-options", options, self, "--inside", NULL};
     /* Oclgrind's library is loaded before a sanitizer's, and leaks. */
