@@ -155,15 +155,16 @@ struct stint run_stint(const struct run *run, int64_t round)
     const struct setup *setup = run->point.setup;
     const struct requests *requests = &setup->requests;
     int64_t distance = run_distance(run), step = run->state.step + distance;
-    /* No single step is left over, as the checkerboard test needs two. */
-    if (distance > 0 && (round == 0 || round + 1 < distance))
-        return (struct stint){.steps = round};
+    int64_t test_step = MIN(next_multiple(run->state.step, requests->run.interval), requests->run.steps);
+    struct stint stint = {.steps = MIN(round, distance),
+                          .checkerboard_step = watch_can_see_checkerboard(setup, test_step) ? test_step : 0};
+    if (round < distance)
+        return stint;
 
-    struct stint stint = {.steps = distance, .measures = MEASURE_TOTALS};
-    bool tests = distance > 0 && step % requests->run.interval == 0;
-    if (tests)
+    stint.measures = MEASURE_TOTALS;
+    if (distance > 0 && step % requests->run.interval == 0)
         stint.measures |= MEASURE_RESIDUAL;
-    if ((tests || step == requests->run.steps) && distance >= 2 && watch_can_see_checkerboard(setup, step))
+    if (distance > 0 && step == stint.checkerboard_step)
         stint.measures |= MEASURE_CHECKERBOARD;
     if (requests->average.on && step >= requests->average.from && row_is_due(run, step))
         stint.measures |= MEASURE_MEANS;

@@ -40,7 +40,8 @@ struct slot {
     struct tables tables; /* its `problem` is NULL while the slot is empty */
     int64_t step;
     unsigned parity, mean_samples;
-    bool sent; /* wavefront: the pending values are those of the present state and links */
+    unsigned checkerboard_stage; /* how many steps in a row the next test has seen */
+    bool sent;                   /* wavefront: the pending values are those of the present state and links */
     size_t table_bytes;
     struct surface_sample *surfaces;
     struct probe_sample *probes;
@@ -138,4 +139,4 @@ bool samples_collect(struct simulation *simulation, struct stint *stints, bool o
 bool transfer_cells(struct simulation *simulation, enum kernel kernel, int slot, enum transfer form, int64_t first,
                     int64_t count, struct error *error);
 
-enum { TRANSFER_CELLS = 1 << 17 };
+enum { TRANSFER_CELLS = 1 << 17, CHECKERBOARD_STAGES = 3 };

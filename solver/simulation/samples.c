@@ -130,7 +130,7 @@ static void sample_slot(const struct results *results, struct stint *stint)
     }
     if (stint->measures & MEASURE_RESIDUAL)
         sample->residual = residual_of(sums + FOLDED_RESIDUALS, problem);
-    if (stint->measures & MEASURE_CHECKERBOARD && problem->speed > 0)
+    if (stint->measures & MEASURE_CHECKERBOARD && slot->checkerboard_stage == CHECKERBOARD_STAGES && problem->speed > 0)
         sample->checkerboard = find_peak(results, FOLDED_CHECKERBOARD, sample->checkerboard_at) / (4 * problem->speed);
 }
 

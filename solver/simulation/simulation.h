@@ -26,7 +26,7 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
 enum measure {
     MEASURE_TOTALS = 1,       /* sums over the box, surfaces and probes */
     MEASURE_RESIDUAL = 2,     /* the change since it was last asked for, or since step 0 */
-    MEASURE_CHECKERBOARD = 4, /* needs a stint of two steps or more */
+    MEASURE_CHECKERBOARD = 4, /* at the stint's `checkerboard_step` */
     MEASURE_MEANS = 8,        /* adds this instant to the mean and rms fields */
 };
 
@@ -63,6 +63,9 @@ struct sample {
 struct stint {
     int64_t steps;
     unsigned measures;
+    /* Unless 0, the step of the next checkerboard test. It looks at the two steps before as well, which may lie in
+     * earlier stints; if they were not all seen, it finds nothing. */
+    int64_t checkerboard_step;
     struct sample sample; /* the answer */
 };
 

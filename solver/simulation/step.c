@@ -108,23 +108,41 @@ static void queue_measure(struct stepper *stepper, const struct stint *stints, u
     queue_add(stepper->simulation, kernel, stepper->marks);
 }
 
+/* Goes on to the step that a stage of the checkerboard test looks at, in the slots whose stints get that far. */
+static bool queue_stage(struct stepper *stepper, const struct stint *stints, const int64_t *ends, unsigned stage,
+                        struct error *error)
+{
+    struct slot *slots = stepper->simulation->slots;
+    g_autofree unsigned *stages = g_new0(unsigned, stepper->slots);
+    for (int s = 0; s < stepper->slots; s++) {
+        int64_t step = stints[s].checkerboard_step - CHECKERBOARD_STAGES + stage;
+        bool due = slots[s].step < step && step <= ends[s];
+        stepper->left[s] = due ? step - slots[s].step : 0;
+        if (due) {
+            stages[s] = stage == 1 || slots[s].checkerboard_stage == stage - 1 ? stage : 0;
+            slots[s].checkerboard_stage = stages[s];
+        }
+    }
+    bool ok = queue_steps(stepper, error);
+    queue_add(stepper->simulation, KERNEL_CHECKERBOARD, stages);
+    return ok;
+}
+
 bool simulation_run(struct simulation *simulation, struct stint *stints, struct error *error)
 {
     int slots = simulation->plan.slots;
-    g_autofree int64_t *left = g_new(int64_t, slots);
+    g_autofree int64_t *left = g_new(int64_t, slots), *ends = g_new(int64_t, slots);
     g_autofree unsigned *depth = g_new(unsigned, slots), *marks = g_new(unsigned, slots);
     struct stepper stepper = {simulation, slots, left, depth, marks, true};
-    /* The checkerboard test looks at the last three states of a stint. */
-    for (unsigned stage = 1; stage <= 3; stage++) {
-        for (int s = 0; s < slots; s++) {
-            bool watched = stints[s].measures & MEASURE_CHECKERBOARD;
-            g_assert(!watched || stints[s].steps >= 2);
-            left[s] = stage == 1 ? stints[s].steps - 2 * watched : watched;
-        }
-        if (!queue_steps(&stepper, error))
+    for (int s = 0; s < slots; s++)
+        ends[s] = simulation->slots[s].step + stints[s].steps;
+    for (unsigned stage = 1; stage <= CHECKERBOARD_STAGES; stage++)
+        if (!queue_stage(&stepper, stints, ends, stage, error))
             return false;
-        queue_measure(&stepper, stints, MEASURE_CHECKERBOARD, KERNEL_CHECKERBOARD, stage);
-    }
+    for (int s = 0; s < slots; s++)
+        left[s] = ends[s] - simulation->slots[s].step;
+    if (!queue_steps(&stepper, error))
+        return false;
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_TOTALS, 1);
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_SURFACES, 1);
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_PROBES, 1);

@@ -8,6 +8,7 @@ import pytest
 from conftest import ROOT, Lbmsim
 from PIL import Image
 from test_field_files import cell_values, read_vti
+from test_run import FINNED
 
 # 53 planes, which no number of ranks divides. The ball, a probe and the lines lie on the cuts, and the tube crosses
 # them all. The ball's slice is on the last rank.
@@ -234,3 +235,12 @@ def test_a_sweep_hands_its_points_to_the_ranks(lbmsim):
     assert_same_tables(lbmsim, lbmsim.folder / "three/sweep.csv", lbmsim.folder / "one/sweep.csv", 1e-6)
     names = [sorted(path.name for path in (lbmsim.folder / folder).iterdir()) for folder in ("one", "three")]
     assert names[0] == names[1]
+
+
+def test_a_run_that_starts_again_does_so_on_all_ranks(lbmsim):
+    lbmsim.write("case.ini", FINNED)
+    for ranks in (1, 2):
+        assert "starting again" in lbmsim("case.ini", "-o", ranks, "--set=run.until=8", ranks=ranks).stderr
+    assert lbmsim.summary("2")["results"]["bulk.ux"] == pytest.approx(
+        lbmsim.summary("1")["results"]["bulk.ux"], rel=1e-4
+    )
