@@ -11,18 +11,14 @@ static bool match_commands(const struct arguments *arguments, struct error *erro
     g_autofree char *operands = g_strjoinv("\n", arguments->operands);
     g_autofree char *settings = g_strjoinv("\n", arguments->settings ? arguments->settings : (char *[]){NULL});
     g_autofree char *all =
-        g_strdup_printf("%s %s %s %s %s %d", arguments->command ? arguments->command->name : "", operands, settings,
-                        arguments->output ? arguments->output : "", arguments->shard ? arguments->shard : "",
-                        arguments->help || arguments->version);
+        g_strdup_printf("%s %s %s %s %s", arguments->command->name, operands, settings,
+                        arguments->output ? arguments->output : "", arguments->shard ? arguments->shard : "");
     return ranks_match(arguments->ranks, all, strlen(all)) ||
            error_set(error, ERROR_INPUT, "the ranks were given different commands; to run each by itself, add --alone");
 }
 
-static bool dispatch(struct arguments *arguments, struct error *error)
+static bool dispatch(const struct arguments *arguments, struct error *error)
 {
-    bool on_all_ranks = !arguments->help && !arguments->version && arguments->command->on_all_ranks;
-    if (!on_all_ranks && !ranks_lead(g_steal_pointer(&arguments->ranks)))
-        return true;
     if (arguments->help)
         commands_print_help(arguments->command);
     else if (arguments->version)
@@ -33,6 +29,16 @@ static bool dispatch(struct arguments *arguments, struct error *error)
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
         return error_set(error, ERROR_WRITE, "cannot write to the standard output: %s", g_strerror(errno));
     return true;
+}
+
+/* Most commands need no MPI, and are the leader's alone. A slip in one rank's command has to stop them all. */
+static bool start(struct arguments *arguments, bool parsed, struct ranks *ranks, struct error *error)
+{
+    if (parsed && (arguments->help || arguments->version || !arguments->command->on_all_ranks))
+        return !ranks_lead(ranks) || dispatch(arguments, error);
+    arguments->ranks = ranks;
+    return (!ranks || ranks_connect(ranks, error)) && ranks_agree(ranks, parsed, error) &&
+           match_commands(arguments, error) && dispatch(arguments, error);
 }
 
 static int report(const struct error *error)
@@ -47,12 +53,11 @@ static int report(const struct error *error)
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     struct arguments arguments;
-    struct ranks *ranks = NULL;
     struct error error = {0};
     signals_watch();
-    bool parsed = arguments_parse(&arguments, argv, &error), ok = arguments.alone || ranks_open(&ranks, &error);
-    arguments.ranks = ranks;
-    ok = ok && ranks_agree(ranks, parsed, &error) && match_commands(&arguments, &error) && dispatch(&arguments, &error);
+    bool parsed = arguments_parse(&arguments, argv, &error);
+    struct ranks *ranks = arguments.alone ? NULL : ranks_launched();
+    bool ok = start(&arguments, parsed, ranks, &error);
     /* The leader speaks for all: a launcher would kill it as soon as another rank ended with a failure. */
     int status = ok || !ranks_lead(ranks) ? 0 : report(&error);
     arguments_clear(&arguments);

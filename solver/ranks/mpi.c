@@ -41,7 +41,7 @@ bool ranks_connect(struct ranks *ranks, struct error *error)
     if (count != ranks->count)
         return error_set(error, ERROR_INPUT,
                          "the launcher started %d processes, but MPI has joined %d; use the mpirun of the MPI that "
-                         "lbmsim was built with, or srun --mpi=pmix",
+                         "lbmsim was built with, or srun --mpi=pmix; or run by itself with --alone",
                          ranks->count, count);
     MPI_Comm node;
     MPI_Comm_rank(MPI_COMM_WORLD, &ranks->index);

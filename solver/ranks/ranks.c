@@ -18,13 +18,12 @@ static int number_in(const char *variable)
     return text && g_ascii_string_to_unsigned(text, 10, 0, INT_MAX, &number, NULL) ? (int)number : 0;
 }
 
-bool ranks_open(struct ranks **ranks, struct error *error)
+struct ranks *ranks_launched(void)
 {
     struct ranks launched = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(launchers) && launched.count == 0; i++)
         launched = (struct ranks){.index = number_in(launchers[i].index), .count = number_in(launchers[i].count)};
-    *ranks = launched.count > 1 ? g_memdup2(&launched, sizeof launched) : NULL;
-    return !*ranks || ranks_connect(*ranks, error);
+    return launched.count > 1 ? g_memdup2(&launched, sizeof launched) : NULL;
 }
 
 void ranks_close(struct ranks *ranks)

@@ -11,8 +11,9 @@ struct ranks {
     struct wire *wire;
 };
 
-/* Starts MPI only if a launcher has started several processes. Close them after a failure too. */
-bool ranks_open(struct ranks **ranks, struct error *error);
+/* What the environment says: NULL unless a launcher has started several processes. They talk only after ranks_connect.
+ */
+struct ranks *ranks_launched(void);
 void ranks_close(struct ranks *ranks);
 
 static inline int ranks_index(const struct ranks *ranks)
@@ -42,6 +43,7 @@ void ranks_share_text(const struct ranks *ranks, char **text);
 
 /* ---- mpi.c, or serial.c in a build without MPI ---- */
 
+/* Starts MPI. Not for NULL. */
 bool ranks_connect(struct ranks *ranks, struct error *error);
 void ranks_disconnect(struct ranks *ranks);
 

@@ -73,3 +73,8 @@ def test_ranks_with_different_commands_are_refused_or_run_alone(lbmsim):
     assert (result.returncode, result.stderr.count("add --alone")) == (2, 1)
     assert on_two_ranks(lbmsim, script + " --alone").returncode == 0
     assert [lbmsim.summary(f"results-{rank}")["steps"] for rank in "01"] == [10, 11]
+
+
+def test_other_commands_and_slips_speak_once(lbmsim):
+    assert lbmsim("--version", ranks=2).stdout.count("lbmsim") == 1
+    assert lbmsim("--bogus", ranks=2, status=2).stderr.count("lbmsim: ") == 1
