@@ -87,7 +87,7 @@ class Bench:
         return time.perf_counter() - start
 
     def time_run(self, run: Run) -> tuple[float, str]:
-        """A sweep counts all its points over the whole command, once a short one has built its kernels."""
+        """The points of a sweep must all fit the device at once, so that their speeds add up."""
         slow = self.is_cpu and run.settings.get("lattice.schedule") == "plain"
         steps = run.steps or self.steps(run.cells) // (8 if slow else 1)
         settings = [f"{key}={value}" for key, value in run.settings.items()]
@@ -98,8 +98,8 @@ class Bench:
             with tempfile.TemporaryDirectory() as folder:
                 seconds = self.launch([str(run.case)], [*settings, f"run.until={count} steps"], Path(folder))
                 summaries = [json.loads(path.read_bytes()) for path in Path(folder).rglob("summary.json")]
-        speed = sum(map(updates_of, summaries)) / seconds if is_sweep else summaries[0]["mlups"]
-        return speed, summaries[0]["lattice"]["schedule"]
+        whole = f", {sum(map(updates_of, summaries)) / seconds:,.0f} over the whole command" if is_sweep else ""
+        return sum(summary["mlups"] for summary in summaries), summaries[0]["lattice"]["schedule"] + whole
 
     def time_command(self, command: Command, scratch: Path) -> float:
         with tempfile.TemporaryDirectory(dir=scratch) as name:
