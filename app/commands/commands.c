@@ -43,7 +43,7 @@ const struct command commands[] = {
 
 static bool takes(const struct command *command, enum flag_id flag)
 {
-    return flag == FLAG_ALONE || flag == FLAG_HELP || flag == FLAG_VERSION || command->flags & TAKES(flag);
+    return (command->flags | FLAGS_OF_EVERY_COMMAND) & TAKES(flag);
 }
 
 static char *usage_of(const struct command *command)

@@ -42,12 +42,13 @@ struct flag {
 extern const struct flag flags[FLAG_COUNT];
 
 #define TAKES(flag) (1U << (flag))
+#define FLAGS_OF_EVERY_COMMAND (TAKES(FLAG_ALONE) | TAKES(FLAG_HELP) | TAKES(FLAG_VERSION))
 
 struct command {
     const char *name;     /* "" for the first, which runs a case */
     const char *operands; /* as in "CASE.ini" */
     int least, most;      /* operands */
-    unsigned flags;       /* besides --alone, --help and --version */
+    unsigned flags;       /* besides FLAGS_OF_EVERY_COMMAND */
     bool (*run)(const struct arguments *arguments, struct error *error);
     const char *help;
     bool on_all_ranks; /* the others are the leader's alone */

@@ -173,7 +173,7 @@ static void add_surface_columns(GArray *columns, const struct setup *setup, int 
 {
     const struct surface *surface = &setup->problem.surfaces[index];
     const struct surface_scales *scales = &setup->scales[index];
-    bool is_opening = surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
+    bool is_opening = surface_is_opening(surface);
     bool has_nusselt = !is_opening && scales->length > 0 && setup->reference.temperature_difference > 0;
     unsigned features = case_features(setup) | (scales->area > 0 ? NEED_AREA : 0) | (has_nusselt ? NEED_NUSSELT : 0) |
                         (is_opening || surface->thermal != THERMAL_INSULATED ? NEED_EXCHANGE : 0);

@@ -5,7 +5,7 @@
 
 static bool is_measured(const struct problem *problem, const struct surface *surface)
 {
-    return surface->face < 0 || surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE ||
+    return surface->face < 0 || surface_is_opening(surface) ||
            (problem->heat.on && surface->thermal != THERMAL_INSULATED);
 }
 

@@ -35,7 +35,7 @@ static void print_completion_table(void)
         printf(" %s", command->name);
     for (const struct command *command = commands; command->name; command++) {
         printf("\nflags:%s", command->name);
-        print_flags(command->flags | TAKES(FLAG_HELP) | TAKES(FLAG_VERSION));
+        print_flags(command->flags | FLAGS_OF_EVERY_COMMAND);
     }
     g_autofree char *targets = g_strdelimit(g_strdup(flags[FLAG_TARGET].value), "|", ' ');
     g_autofree char *faces = g_strjoinv(" ", (char **)face_names);
