@@ -32,19 +32,17 @@ INLINE real wall_shear(const struct lattice *lattice, const int at[3])
         return 0;
     struct fluid fluid = fluid_of(&lattice->member);
     struct encounter e;
-    real f[POPULATIONS], m[MOMENTS], trace = 0, square = 0;
+    real f[POPULATIONS], m[MOMENTS], square = 0;
     gather(lattice, at, f);
-    moments_from_populations(m, f);
+    sums_from_populations(m, f);
     encounter_begin(&e, &fluid, m);
-    EACH (a, DIMENSIONS)
-        trace += e.excess[a][a];
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
             if (a <= b) {
-                real part = e.excess[a][b] - (a == b ? trace / DIMENSIONS : 0);
+                real part = scaled_shear(&e, a, b, 1);
                 square += (a == b ? 0.5f : 1.0f) * part * part;
             }
-    return (1 - 0.5f * e.omega) * sqrt(square);
+    return (1 - 0.5f * rate_at(squared_excess(m, &fluid), &fluid)) * sqrt(square);
 }
 
 INLINE void show_gradient(const struct lattice *lattice, const int at[3], int field, real shown[3])

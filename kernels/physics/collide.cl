@@ -29,12 +29,11 @@ INLINE real force_along(const struct fluid *fluid, int a, real temperature)
     return HEAT ? fluid->acceleration[a] + fluid->buoyancy[a] * temperature : (real)fluid->acceleration[a];
 }
 
-/* What every collision needs to know of a cell. */
+/* What every collision needs to know of a cell. It starts from sums_from_populations. */
 struct encounter {
     real u[DIMENSIONS], force[DIMENSIONS];
     real impulse[DIMENSIONS][DIMENSIONS]; /* (u F + F u) / 2 */
-    real excess[DIMENSIONS][DIMENSIONS];  /* the stress beyond equilibrium */
-    real tau, omega;
+    real excess[DIMENSIONS][DIMENSIONS];  /* the stress beyond equilibrium, with the pressure still in it */
 };
 
 INLINE void encounter_begin(struct encounter *e, const struct fluid *fluid, const real m[MOMENTS])
@@ -43,72 +42,88 @@ INLINE void encounter_begin(struct encounter *e, const struct fluid *fluid, cons
         e->force[a] = force_along(fluid, a, m[HEAT * TEMPERATURE]);
         e->u[a] = FORCED ? m[MOMENTUM + a] + 0.5f * e->force[a] : m[MOMENTUM + a];
     }
-    real square = NOTHING;
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
             if (a <= b) {
                 real impulse = a == b ? e->u[a] * e->force[a] : 0.5f * (e->u[a] * e->force[b] + e->u[b] * e->force[a]);
                 e->impulse[a][b] = FORCED ? impulse : NOTHING;
                 e->excess[a][b] = m[STRESS[a][b]] - e->u[a] * e->u[b] + e->impulse[a][b];
-                square += (a == b ? e->excess[a][b] : 2 * e->excess[a][b]) * e->excess[a][b];
             }
-    /* Smagorinsky: tau = (tau0 + sqrt(tau0^2 + 18 sqrt(2) Cs^2 |excess|)) / 2. */
-    e->tau = fluid->tau;
-    e->omega = fluid->omega;
-    if (SMAGORINSKY) {
-        e->tau = 0.5f * (fluid->tau + sqrt(fluid->tau * fluid->tau + fluid->smagorinsky * sqrt(square)));
-        e->omega = 1 / e->tau;
+}
+
+/* The sum of the squares of the excess, without the pressure. */
+INLINE real squared_excess(const real m[MOMENTS], const struct fluid *fluid)
+{
+    struct encounter e;
+    encounter_begin(&e, fluid, m);
+    real normal = NOTHING, shear = NOTHING;
+    EACH (a, DIMENSIONS) {
+        real own = without_pressure(e.excess[a][a], m);
+        normal += own * own;
+        EACH (b, DIMENSIONS)
+            if (a < b)
+                shear += e.excess[a][b] * e.excess[a][b];
     }
+    return 2 * shear + normal;
+}
+
+/* 1 / tau. Smagorinsky: tau = (tau0 + sqrt(tau0^2 + 18 sqrt(2) Cs^2 |excess|)) / 2. */
+INLINE real rate_at(real square, const struct fluid *fluid)
+{
+    if (!SMAGORINSKY)
+        return fluid->omega;
+    return 2 / (fluid->tau + sqrt(fluid->smagorinsky * sqrt(square) + fluid->tau * fluid->tau));
 }
 
 /* The heat's flux relaxes towards T u; its higher moments are dropped. */
-INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct encounter *e)
+INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct encounter *e, real flow_omega)
 {
 #if HEAT
-    real omega = SMAGORINSKY ? 1 / (fluid->heat_tau + EDDY_HEAT_TAU * (e->tau - fluid->tau)) : fluid->heat_omega;
+    /* Its tau is heat_tau + EDDY_HEAT_TAU (1 / flow_omega - tau). */
+    scalar constant_part = fluid->heat_tau - EDDY_HEAT_TAU * fluid->tau;
+    real omega = SMAGORINSKY ? flow_omega / (constant_part * flow_omega + EDDY_HEAT_TAU) : fluid->heat_omega;
     EACH (a, DIMENSIONS)
         m[HEAT_FLUX + a] += omega * (m[TEMPERATURE] * e->u[a] - m[HEAT_FLUX + a]);
 #endif
 }
 
-/* Regularized: the shear stress relaxes at omega, and its trace at rate 1, which damps sound. */
-INLINE void collide_moments(real m[MOMENTS], const struct fluid *fluid)
+/* `factor` times the excess less its trace, which takes the pressure with it. */
+INLINE real scaled_shear(const struct encounter *e, int a, int b, real factor)
 {
-    struct encounter e;
-    encounter_begin(&e, fluid, m);
-    real keep = 1 - e.omega, trace = NOTHING;
-    EACH (a, DIMENSIONS)
-        trace += e.excess[a][a];
-    real bulk = keep * ((scalar)-1 / DIMENSIONS) * trace;
-    EACH (a, DIMENSIONS) {
-        m[MOMENTUM + a] += e.force[a];
-        EACH (b, DIMENSIONS)
-            if (a <= b)
-                m[STRESS[a][b]] =
-                    keep * e.excess[a][b] + (e.u[a] * e.u[b] + (a == b ? bulk : NOTHING) + e.impulse[a][b]);
-    }
-    relax_heat(m, fluid, &e);
+    if (a != b)
+        return factor * e->excess[a][b];
+    if (DIMENSIONS == 2)
+        return ADD_SIGNED(NOTHING, 1 - 2 * a, 0.5f * factor * (e->excess[0][0] - e->excess[1][1]));
+    real trace = NOTHING;
+    EACH (c, DIMENSIONS)
+        trace += e->excess[c][c];
+    return factor * e->excess[a][a] + factor * ((scalar)-1 / 3) * trace;
 }
 
-/* A collision of populations has two halves, which a CPU runs in separate loops. The first leaves a summary of the
- * cell: for the regularized collision its new moments; for BGK and TRT the density, the velocity, omega and the new
+/* A collision of populations has two halves, which a CPU runs a vector apart. The first turns a cell's sums into its
+ * summary: for the regularized collision its new moments; for BGK and TRT the density, the velocity, omega and the new
  * heat. */
 #define SUMMARY_OMEGA (MOMENTUM + DIMENSIONS)
-#define IN_SUMMARY(k) (REGULARIZED || (k) < SUMMARY_OMEGA + SMAGORINSKY || (k) >= TEMPERATURE)
 
-INLINE void summarize(real m[MOMENTS], const real f[POPULATIONS], const struct fluid *fluid)
+/* Regularized: the shear stress relaxes at omega, and its trace at rate 1, which damps sound. */
+INLINE void summarize_at_rate(real m[MOMENTS], const struct fluid *fluid, real omega)
 {
-    moments_from_populations(m, f);
-    if (REGULARIZED) {
-        collide_moments(m, fluid);
-        return;
-    }
     struct encounter e;
     encounter_begin(&e, fluid, m);
-    relax_heat(m, fluid, &e);
-    EACH (a, DIMENSIONS)
-        m[MOMENTUM + a] = e.u[a];
-    m[SUMMARY_OMEGA] = e.omega;
+    relax_heat(m, fluid, &e, omega);
+    EACH (a, DIMENSIONS) {
+        m[MOMENTUM + a] = REGULARIZED ? m[MOMENTUM + a] + e.force[a] : e.u[a];
+        EACH (b, DIMENSIONS)
+            if (a <= b)
+                m[STRESS[a][b]] = e.u[a] * e.u[b] + (scaled_shear(&e, a, b, 1 - omega) + e.impulse[a][b]);
+    }
+    if (!REGULARIZED)
+        m[SUMMARY_OMEGA] = omega;
+}
+
+INLINE void summarize(real m[MOMENTS], const struct fluid *fluid)
+{
+    summarize_at_rate(m, fluid, rate_at(squared_excess(m, fluid), fluid));
 }
 
 /* The second takes a pair of populations through the collision. BGK and TRT take the force by Guo's scheme; their rates
@@ -145,7 +160,8 @@ INLINE void collide_pair(real pair[2], const real m[MOMENTS], int i, const struc
 INLINE void collide_populations(real f[POPULATIONS], const struct fluid *fluid)
 {
     real m[MOMENTS];
-    summarize(m, f, fluid);
+    sums_from_populations(m, f);
+    summarize(m, fluid);
     EACH (n, PAIRS) {
         real pair[2] = {f[2 * n], f[2 * n + PAIR_SIZE(n) - 1]};
         collide_pair(pair, m, 2 * n, fluid);

@@ -35,19 +35,24 @@ INLINE real inner(const real u[DIMENSIONS], const real v[DIMENSIONS])
     return sum;
 }
 
-/* Turns sums of f c c into the stress. */
-INLINE void finish_moments(real m[MOMENTS])
-{
-    EACH (a, DIMENSIONS)
-        m[STRESS[a][a]] -= m[DENSITY] * ((scalar)1 / 3);
-}
-
-INLINE void moments_from_populations(real m[MOMENTS], const real f[POPULATIONS])
+/* The moments, but with sums of f c c for the stress. A collision starts from these. */
+INLINE void sums_from_populations(real m[MOMENTS], const real f[POPULATIONS])
 {
     EACH (k, MOMENTS)
         m[k] = NOTHING;
     add_moments(m, f);
-    finish_moments(m);
+}
+
+INLINE real without_pressure(real normal_sum, const real m[MOMENTS])
+{
+    return normal_sum - m[DENSITY] * ((scalar)1 / 3);
+}
+
+INLINE void moments_from_populations(real m[MOMENTS], const real f[POPULATIONS])
+{
+    sums_from_populations(m, f);
+    EACH (a, DIMENSIONS)
+        m[STRESS[a][a]] = without_pressure(m[STRESS[a][a]], m);
 }
 
 /* sum(f c_a c_a c_b) / 4. The regularized collision derives it from the lower moments, as
@@ -71,7 +76,9 @@ INLINE real odd_along(const real m[MOMENTS], int i, int b)
             own = VELOCITY[i][a] ? third_moment(m, a, b) : own;
             norm += VELOCITY[i][a] != 0;
         }
-    real axis = 0.5f * m[MOMENTUM + b] - 2 * all, corner = (all - m[MOMENTUM + b] * ((scalar)1 / 12)) * ((scalar)1 / 6);
+    /* In a statement of its own, the product is shared with the third moments and not fused. */
+    real half_j = 0.5f * m[MOMENTUM + b];
+    real axis = half_j - 2 * all, corner = (all - m[MOMENTUM + b] * ((scalar)1 / 12)) * ((scalar)1 / 6);
     if (FLOW_LINKS < 26)
         return norm == 1 ? axis : own;
     return norm == 1 ? axis + 4 * corner : norm == 2 ? own - 2 * corner : corner;
@@ -101,8 +108,11 @@ INLINE real even_part(const real m[MOMENTS], int i)
     EACH (a, DIMENSIONS)
         trace += m[STRESS[a][a]];
     real even = WEIGHT[i] * (m[DENSITY] - 1.5f * trace);
+    bool corner = VELOCITY[i][0] && VELOCITY[i][1] && VELOCITY[i][DIMENSIONS - 1];
+    if (corner)
+        even += 4.5f * WEIGHT[i] * trace;
     EACH (a, DIMENSIONS)
-        if (VELOCITY[i][a])
+        if (VELOCITY[i][a] && !corner)
             even += 4.5f * WEIGHT[i] * m[STRESS[a][a]];
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)

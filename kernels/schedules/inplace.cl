@@ -22,10 +22,11 @@ kernel void advance(LATTICE_PARAMETERS)
         struct pattern pattern = pattern_of(&lattice, tag_of(&lattice, cell_at(at), cell_class));
         direct = pattern.cut & ~pattern.ruled;
     }
-    real summary[MOMENTS];
+    struct stage stage;
     EACH (parity, 2)
         if (lattice.move.parity == parity) {
-            summarize_cells(&lattice, &fluid, cell_at(at), parity, direct, summary);
-            collide_cells(&lattice, &fluid, cell_at(at), parity, direct, summary);
+            begin_cells(&lattice, &fluid, cell_at(at), parity, direct, &stage);
+            find_rate(&fluid, &stage);
+            finish_cells(&lattice, &fluid, cell_at(at), parity, direct, &stage);
         }
 }

@@ -15,25 +15,45 @@ INLINE real fetch_arrival(const struct lattice *lattice, offset cell, int i, uns
     return arrived;
 }
 
-/* The two halves of a step from `parity`, for LANES neighbouring cells. */
-INLINE void summarize_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                            unsigned direct, real summary[MOMENTS])
+/* What passes between the stages of a step. Smagorinsky's roots take so long that they are a stage of their own, and
+ * the first half of the collision waits for it. */
+struct stage {
+    real m[MOMENTS];
+    real eddy; /* the squared excess, then omega */
+};
+#define IS_STAGED(k) (REGULARIZED || SMAGORINSKY || (k) < SUMMARY_OMEGA || (k) >= TEMPERATURE)
+
+/* The stages of a step from `parity`, for LANES neighbouring cells. */
+INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
+                        unsigned direct, struct stage *stage)
 {
     real f[POPULATIONS], m[MOMENTS];
     EACH (i, POPULATIONS)
         f[i] = fetch_arrival(lattice, cell, i, parity, direct);
-    summarize(m, f, fluid);
+    sums_from_populations(m, f);
+    if (SMAGORINSKY)
+        stage->eddy = squared_excess(m, fluid);
+    else
+        summarize(m, fluid);
     EACH (k, MOMENTS)
-        if (IN_SUMMARY(k))
-            summary[k] = m[k];
+        if (IS_STAGED(k))
+            stage->m[k] = m[k];
 }
 
-INLINE void collide_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                          unsigned direct, const real summary[MOMENTS])
+INLINE void find_rate(const struct fluid *fluid, struct stage *stage)
+{
+    if (SMAGORINSKY)
+        stage->eddy = rate_at(stage->eddy, fluid);
+}
+
+INLINE void finish_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
+                         unsigned direct, const struct stage *stage)
 {
     real m[MOMENTS];
     EACH (k, MOMENTS)
-        m[k] = IN_SUMMARY(k) ? summary[k] : NOTHING;
+        m[k] = IS_STAGED(k) ? stage->m[k] : NOTHING;
+    if (SMAGORINSKY)
+        summarize_at_rate(m, fluid, stage->eddy);
     EACH (turn, PAIRS) {
         /* Diagonals first: the axes then need only sums of what is left in registers. */
         int n = PAIRS - 1 - turn;

@@ -202,8 +202,7 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
     level->tag = *tag;
     *tag = ONE_PLANE ? *tag : below;
 #if STORES_MOMENTS
-    finish_moments(v);
-    collide_moments(v, fluid);
+    summarize(v, fluid);
 #else
     collide_populations(v, fluid);
 #endif

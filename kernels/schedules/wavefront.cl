@@ -6,6 +6,7 @@
  * list. */
 
 #define VECTORS ((EXTENT[0] + LANES - 1) / LANES)
+#define LAG (1 + SMAGORINSKY)
 
 INLINE bool all_solid(const struct lattice *lattice, offset cell)
 {
@@ -26,19 +27,26 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
     int at[3] = {0, row, plane};
     unsigned list = (unsigned)plane * EXTENT[1] + row;
     arrive_list(lattice, list, parity);
-    /* A whole collision is one long chain of dependent operations. With its second half a vector behind the first, a
-     * CPU can work on both at once. */
-    real summaries[2][MOMENTS];
+    /* A whole collision is one long chain of dependent operations. With each stage a vector behind the one before, a
+     * CPU can work on all at once. */
+    struct stage stages[LAG + 1], *behind[LAG + 1];
+    EACH (k, LAG + 1)
+        behind[k] = stages + k;
     offset first = cell_at(at);
-    bool waiting = false;
+    unsigned begun = 0; /* a bit for each vector behind */
 #pragma nounroll
-    for (long n = 0; n <= VECTORS; n++) {
-        bool begun = n < VECTORS && !all_solid(lattice, first + n * LANES);
-        if (begun)
-            summarize_cells(lattice, fluid, first + n * LANES, parity, 0, summaries[n & 1]);
-        if (waiting)
-            collide_cells(lattice, fluid, first + (n - 1) * LANES, parity, 0, summaries[~n & 1]);
-        waiting = begun;
+    for (long n = 0; n < VECTORS + LAG; n++) {
+        begun = begun << 1 | (n < VECTORS && !all_solid(lattice, first + n * LANES));
+        if (begun & 1)
+            begin_cells(lattice, fluid, first + n * LANES, parity, 0, behind[0]);
+        if (begun & 2)
+            find_rate(fluid, behind[1]);
+        if (begun >> LAG & 1)
+            finish_cells(lattice, fluid, first + (n - LAG) * LANES, parity, 0, behind[LAG]);
+        struct stage *done = behind[LAG];
+        EACH (k, LAG)
+            behind[LAG - k] = behind[LAG - k - 1];
+        behind[0] = done;
     }
     send_list(lattice, list, parity ^ 1, step + 1);
 }
