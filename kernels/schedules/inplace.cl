@@ -9,24 +9,43 @@ kernel void arrive(LATTICE_PARAMETERS)
         arrive_list(&lattice, list, lattice.move.parity);
 }
 
+/* Without bodies only the box's outer cells have cut links. These end in the margin, where nothing overwrites what was
+ * sent, so the plain ones need no list. */
+INLINE unsigned unlisted_links(const struct lattice *lattice, const int at[3])
+{
+    bool outer = false;
+    EACH (m, 3)
+        outer |= AXIS[m] < DIMENSIONS && !PERIODIC[m] && (at[m] == 0 || at[m] == EXTENT[m] - 1);
+    if (BODIES || !outer)
+        return 0;
+    struct pattern pattern = pattern_at(lattice, cell_at(at));
+    return pattern.cut & ~pattern.ruled;
+}
+
+INLINE void update_cell(const struct lattice *lattice, const int at[3], unsigned parity)
+{
+    struct fluid fluid = fluid_of(&lattice->member);
+    offset cell = cell_at(at);
+    real f[POPULATIONS];
+    EACH (i, POPULATIONS)
+        f[i] = *slot_before(lattice, cell, i, parity);
+    unsigned unlisted = unlisted_links(lattice, at);
+    if (unlisted)
+        EACH (i, LINKS)
+            if (has_link(unlisted, i))
+                f[OPPOSITE(i)] = *link_slot_after(lattice, cell, i, parity);
+    collide_populations(f, &fluid);
+    EACH (i, POPULATIONS)
+        *slot_after(lattice, cell, i, parity ^ 1) = f[i];
+}
+
 kernel void advance(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, CELL_SLOT);
     int at[3];
     if (!place_of_item(&lattice, at) || !lattice.move.count)
         return;
-    struct fluid fluid = fluid_of(&lattice.member);
-    /* Without bodies a cut link ends in the margin, where nothing overwrites what was sent; plain ones need no list. */
-    unsigned direct = 0, cell_class = BODIES ? CLASS_BULK : class_of(&lattice, cell_at(at));
-    if (cell_class != CLASS_BULK) {
-        struct pattern pattern = pattern_of(&lattice, tag_of(&lattice, cell_at(at), cell_class));
-        direct = pattern.cut & ~pattern.ruled;
-    }
-    struct stage stage;
     EACH (parity, 2)
-        if (lattice.move.parity == parity) {
-            begin_cells(&lattice, &fluid, cell_at(at), parity, direct, &stage);
-            find_rate(&fluid, &stage);
-            finish_cells(&lattice, &fluid, cell_at(at), parity, direct, &stage);
-        }
+        if (lattice.move.parity == parity)
+            update_cell(&lattice, at, parity);
 }

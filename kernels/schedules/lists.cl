@@ -6,66 +6,6 @@
  * Within a step each slot belongs to one cell, so only the order of steps between neighbours matters. Pending values
  * come in two sets, by parity, as the cell across a periodic face may be a step ahead. */
 
-/* The population that arrives as i. Along the links in `direct`, it is simply what the cell sent the other way. */
-INLINE real fetch_arrival(const struct lattice *lattice, offset cell, int i, unsigned parity, unsigned direct)
-{
-    real arrived = load_lanes(slot_before(lattice, cell, i, parity), GROUP);
-    if (i < LINKS && has_link(direct, OPPOSITE(i)))
-        arrived = *link_slot_after(lattice, cell, OPPOSITE(i), parity);
-    return arrived;
-}
-
-/* What passes between the stages of a step. Smagorinsky's roots take so long that they are a stage of their own, and
- * the first half of the collision waits for it. */
-struct stage {
-    real m[MOMENTS];
-    real eddy; /* the squared excess, then omega */
-};
-#define IS_STAGED(k) (REGULARIZED || SMAGORINSKY || (k) < SUMMARY_OMEGA || (k) >= TEMPERATURE)
-
-/* The stages of a step from `parity`, for LANES neighbouring cells. */
-INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                        unsigned direct, struct stage *stage)
-{
-    real f[POPULATIONS], m[MOMENTS];
-    EACH (i, POPULATIONS)
-        f[i] = fetch_arrival(lattice, cell, i, parity, direct);
-    sums_from_populations(m, f);
-    if (SMAGORINSKY)
-        stage->eddy = squared_excess(m, fluid);
-    else
-        summarize(m, fluid);
-    EACH (k, MOMENTS)
-        if (IS_STAGED(k))
-            stage->m[k] = m[k];
-}
-
-INLINE void find_rate(const struct fluid *fluid, struct stage *stage)
-{
-    if (SMAGORINSKY)
-        stage->eddy = rate_at(stage->eddy, fluid);
-}
-
-INLINE void finish_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                         unsigned direct, const struct stage *stage)
-{
-    real m[MOMENTS];
-    EACH (k, MOMENTS)
-        m[k] = IS_STAGED(k) ? stage->m[k] : NOTHING;
-    if (SMAGORINSKY)
-        summarize_at_rate(m, fluid, stage->eddy);
-    EACH (turn, PAIRS) {
-        /* Diagonals first: the axes then need only sums of what is left in registers. */
-        int n = PAIRS - 1 - turn;
-        real pair[2] = {NOTHING, NOTHING};
-        EACH (side, PAIR_SIZE(n))
-            pair[side] = fetch_arrival(lattice, cell, 2 * n + side, parity, direct);
-        collide_pair(pair, m, 2 * n, fluid);
-        EACH (side, PAIR_SIZE(n))
-            store_lanes(slot_after(lattice, cell, 2 * n + side, parity ^ 1), GROUP, pair[side]);
-    }
-}
-
 #define PENDING_COUNT(lattice) ((size_t)(lattice)->member.table_count[TABLE_PENDING])
 
 /* The replies of one parity; with MASS_FIX, what they owe the rest populations follows them. */

@@ -8,6 +8,51 @@
 #define VECTORS ((EXTENT[0] + LANES - 1) / LANES)
 #define LAG (1 + SMAGORINSKY)
 
+/* What passes between the stages of a step. Smagorinsky's roots take so long that they are a stage of their own, and
+ * the first half of the collision waits for it. */
+struct stage {
+    real m[MOMENTS];
+    real eddy; /* the squared excess, then omega */
+};
+#define IS_STAGED(k) (REGULARIZED || SMAGORINSKY || (k) < SUMMARY_OMEGA || (k) >= TEMPERATURE)
+
+/* The first and last stages of a step from `parity`, for LANES neighbouring cells. */
+INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
+                        struct stage *stage)
+{
+    real f[POPULATIONS], m[MOMENTS];
+    EACH (i, POPULATIONS)
+        f[i] = load_lanes(slot_before(lattice, cell, i, parity), GROUP);
+    sums_from_populations(m, f);
+    if (SMAGORINSKY)
+        stage->eddy = squared_excess(m, fluid);
+    else
+        summarize(m, fluid);
+    EACH (k, MOMENTS)
+        if (IS_STAGED(k))
+            stage->m[k] = m[k];
+}
+
+INLINE void finish_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
+                         const struct stage *stage)
+{
+    real m[MOMENTS];
+    EACH (k, MOMENTS)
+        m[k] = IS_STAGED(k) ? stage->m[k] : NOTHING;
+    if (SMAGORINSKY)
+        summarize_at_rate(m, fluid, stage->eddy);
+    EACH (turn, PAIRS) {
+        /* Diagonals first: the axes then need only sums of what is left in registers. */
+        int n = PAIRS - 1 - turn;
+        real pair[2] = {NOTHING, NOTHING};
+        EACH (side, PAIR_SIZE(n))
+            pair[side] = load_lanes(slot_before(lattice, cell, 2 * n + side, parity), GROUP);
+        collide_pair(pair, m, 2 * n, fluid);
+        EACH (side, PAIR_SIZE(n))
+            store_lanes(slot_after(lattice, cell, 2 * n + side, parity ^ 1), GROUP, pair[side]);
+    }
+}
+
 INLINE bool all_solid(const struct lattice *lattice, offset cell)
 {
     global const unsigned char *classes = TABLE(lattice, const unsigned char, TABLE_CLASSES) + cell;
@@ -38,11 +83,11 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
     for (long n = 0; n < VECTORS + LAG; n++) {
         begun = begun << 1 | (n < VECTORS && !all_solid(lattice, first + n * LANES));
         if (begun & 1)
-            begin_cells(lattice, fluid, first + n * LANES, parity, 0, behind[0]);
-        if (begun & 2)
-            find_rate(fluid, behind[1]);
+            begin_cells(lattice, fluid, first + n * LANES, parity, behind[0]);
+        if (SMAGORINSKY && begun & 2)
+            behind[1]->eddy = rate_at(behind[1]->eddy, fluid);
         if (begun >> LAG & 1)
-            finish_cells(lattice, fluid, first + (n - LAG) * LANES, parity, 0, behind[LAG]);
+            finish_cells(lattice, fluid, first + (n - LAG) * LANES, parity, behind[LAG]);
         struct stage *done = behind[LAG];
         EACH (k, LAG)
             behind[LAG - k] = behind[LAG - k - 1];
