@@ -22,6 +22,7 @@ enum table {
     TABLE_PATTERNS,     /* struct pattern */
     TABLE_LINK_INFO,    /* a word a link, read with the LINK_ macros */
     TABLE_LINK_NUMBERS, /* two scalars a link: value and shape */
+    TABLE_ROUGH,        /* march: for each plane and tile, how many planes below have more than bulk cells there */
     TABLE_LISTS,        /* in place: where each list of runs starts */
     TABLE_RUNS,         /* in place: struct run */
     TABLE_PENDING,      /* in place: what links have sent and not yet delivered */

@@ -10,6 +10,9 @@
  * If not, the upper cell swaps what it is about to send down for what has come up, which returns both. Solid cells, and
  * places beyond a closed face, have every link cut.
  *
+ * Even a branch that is never taken slows a level. So a walk that meets only bulk cells is `smooth`, a constant in a
+ * second copy of the code, from which the compiler drops all that boundaries need.
+ *
  * A small 2D lattice is stored as ONE_PLANE. Nothing rises or falls, so no level lags, and there is no walk to wait
  * for. */
 
@@ -18,6 +21,7 @@
 #define MARGIN (HAS_ROWS * TILE_COLUMNS + 1)
 #define BUFFER_SIZE (LINKS * ITEMS + 2 * MARGIN)
 #define PULLS (DEPTH - LEVELS)
+#define ENDS_FIRST (!HAS_ROWS && (OPENINGS || HEAT))
 #define CROSSES(i) (SHIFT[i][0] || SHIFT[i][1]) /* to another work-item */
 
 struct level {
@@ -28,7 +32,7 @@ struct level {
 
 struct walker {
     int at[2];
-    bool inside, owner;
+    bool inside, owner, smooth;
     bool at_mirror[2][2]; /* by axis and side */
     local real *exchange;
 };
@@ -221,17 +225,17 @@ INLINE bool wrap(int m, int *coordinate)
     return PERIODIC[m] || *coordinate == given;
 }
 
-INLINE struct walker walker_of(local real *shared)
+INLINE struct walker walker_of(local real *shared, int tile, bool smooth)
 {
-    int item = (int)get_local_id(0), tile = (int)get_group_id(0);
+    int item = (int)get_local_id(0);
     int in_tile[2] = {item % TILE_COLUMNS, item / TILE_COLUMNS}, tiles[2] = {tile % TILES_ACROSS, tile / TILES_ACROSS};
     int size[2] = {TILE_COLUMNS, TILE_ROWS};
-    struct walker walker = {{0, 0}, true, true, {{false}}, shared + MARGIN + item};
+    struct walker walker = {{0, 0}, true, true, smooth, {{false}}, shared + MARGIN + item};
     EACH (m, 1 + HAS_ROWS) {
         walker.at[m] = tiles[m] * (size[m] - 2 * LEVELS) + in_tile[m] - LEVELS;
         walker.owner &= in_tile[m] >= LEVELS && in_tile[m] < size[m] - LEVELS && walker.at[m] < EXTENT[m];
         EACH (side, 2)
-            walker.at_mirror[m][side] = MIRROR[m][side] && walker.at[m] == side * (EXTENT[m] - 1);
+            walker.at_mirror[m][side] = MIRROR[m][side] && !smooth && walker.at[m] == side * (EXTENT[m] - 1);
         walker.inside &= wrap(m, &walker.at[m]);
     }
     return walker;
@@ -248,7 +252,7 @@ INLINE void fetch_plane(const struct lattice *lattice, const struct walker *walk
     int at[3] = {walker->at[0], walker->at[1], plane};
     bool inside = wrap(2, &at[2]) & walker->inside;
     next->cell = cell_at(at);
-    next->cell_class = inside ? class_of(lattice, next->cell) : CLASS_SOLID;
+    next->cell_class = walker->smooth ? CLASS_BULK : inside ? class_of(lattice, next->cell) : CLASS_SOLID;
 #if STORES_MOMENTS
     fetch_values(lattice, next->cell, next->raw);
 #else
@@ -271,28 +275,56 @@ INLINE unsigned take_plane(const struct lattice *lattice, const struct fluid *fl
     return tag;
 }
 
-INLINE void march(const struct lattice *lattice, local real *shared)
+/* A work-group completes the planes from `first` on. It reads those from `start` up to `end`, and writes `lag` behind.
+ */
+struct walk {
+    int tile, first, start, end, lag;
+};
+
+INLINE struct walk walk_of(const struct lattice *lattice)
+{
+    unsigned tile = (unsigned)get_group_id(0), stretch = (unsigned)get_group_id(1);
+    /* Rules at the ends of the rows make their walks the longest by far, so these start first. */
+    if (ENDS_FIRST) {
+        unsigned turn = stretch * TILES_ACROSS + tile, stretches = (unsigned)get_num_groups(1);
+        tile = (turn / stretches + TILES_ACROSS - 1) % TILES_ACROSS;
+        stretch = turn % stretches;
+    }
+    struct walk walk = {(int)tile};
+    walk.lag = ONE_PLANE ? 0 : (int)lattice->move.count - PULLS;
+    walk.first = FIRST_PLANE(lattice) + (int)stretch * WALK_PLANES;
+    walk.start = PERIODIC[2] ? walk.first - walk.lag : max(walk.first - walk.lag, 0);
+    walk.end = lattice->move.count ? min(walk.first + WALK_PLANES, END_PLANE(lattice)) + walk.lag : walk.start;
+    return walk;
+}
+
+INLINE bool is_smooth(const struct lattice *lattice, struct walk walk)
+{
+    if (!SMOOTH_WALKS || walk.start <= 0 || walk.end <= walk.start || walk.end > EXTENT[2])
+        return false;
+    global const unsigned *below = TABLE(lattice, const unsigned, TABLE_ROUGH) + walk.tile;
+    return below[walk.start * get_num_groups(0)] == below[walk.end * get_num_groups(0)];
+}
+
+INLINE void march(const struct lattice *lattice, local real *shared, struct walk walk, bool smooth)
 {
     struct fluid fluid = fluid_of(&lattice->member);
     struct lattice written = lattice_next(lattice);
-    struct walker walker = walker_of(shared);
+    struct walker walker = walker_of(shared, walk.tile, smooth);
     struct level levels[DEPTH];
     EACH (n, LEVELS) {
         EACH (k, VALUES)
             levels[n].open[k] = NOTHING;
         EACH (i, POPULATIONS)
             levels[n].rising[i] = 0;
-        levels[n].tag = CLASS_SOLID;
+        levels[n].tag = smooth ? CLASS_BULK : CLASS_SOLID;
     }
-    int used = (int)lattice->move.count - PULLS, lag = ONE_PLANE ? 0 : used;
-    int first = FIRST_PLANE(lattice) + (int)get_group_id(1) * WALK_PLANES;
-    int start = PERIODIC[2] ? first - lag : max(first - lag, 0);
-    int end = lattice->move.count ? min(first + WALK_PLANES, END_PLANE(lattice)) + lag : start;
+    int used = (int)lattice->move.count - PULLS;
     /* The next plane loads while this one is worked on. Populations have no registers to spare until a barrier. */
     bool loads_late = LEVELS && PULLS;
     struct fetched next;
-    fetch_plane(lattice, &walker, start, &next);
-    for (int plane = start; plane < end; plane++) {
+    fetch_plane(lattice, &walker, walk.start, &next);
+    for (int plane = walk.start; plane < walk.end; plane++) {
         real v[VALUES];
         unsigned tag = take_plane(lattice, &fluid, &next, v);
         if (!ONE_PLANE && !loads_late)
@@ -300,7 +332,7 @@ INLINE void march(const struct lattice *lattice, local real *shared)
         EACH (n, LEVELS) {
             /* A level starts once the one before has a plane for it. Idle ones keep their barriers, as PoCL doubles its
              * code at each that is skipped. */
-            int lowest = PERIODIC[2] ? first - lag + n : max(first - lag + n, 0);
+            int lowest = PERIODIC[2] ? walk.first - walk.lag + n : max(walk.first - walk.lag + n, 0);
             bool active = PULLS + n == 0 || (n < used && (ONE_PLANE || plane - n >= lowest));
             local real *own = walker.exchange + n % BUFFERS * BUFFER_SIZE;
             real f[POPULATIONS];
@@ -313,8 +345,8 @@ INLINE void march(const struct lattice *lattice, local real *shared)
             if (active)
                 complete(lattice, &fluid, &walker, own, &levels[n], v, f, &tag, cut, plane - n);
         }
-        int at[3] = {walker.at[0], walker.at[1], plane - lag};
-        if (walker.owner && at[2] >= first)
+        int at[3] = {walker.at[0], walker.at[1], plane - walk.lag};
+        if (walker.owner && at[2] >= walk.first)
             write_values(&written, cell_at(at), v, true);
         if (ONE_PLANE)
             break;
@@ -325,5 +357,9 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void advance(LATTICE_P
 {
     local real shared[BUFFERS * BUFFER_SIZE];
     OPEN_LATTICE(lattice, get_group_id(2));
-    march(&lattice, shared);
+    struct walk walk = walk_of(&lattice);
+    if (is_smooth(&lattice, walk))
+        march(&lattice, shared, walk, true);
+    else
+        march(&lattice, shared, walk, false);
 }

@@ -14,6 +14,7 @@ struct table_row table_row_of(enum table table, const struct plan *plan)
         [TABLE_PATTERNS] = {sizeof(struct pattern), 0},
         [TABLE_LINK_INFO] = {sizeof(unsigned), 0},
         [TABLE_LINK_NUMBERS] = {0, 2},
+        [TABLE_ROUGH] = {sizeof(unsigned), 0},
         [TABLE_LISTS] = {sizeof(unsigned), 0},
         [TABLE_RUNS] = {sizeof(struct run), 0},
         [TABLE_PENDING] = {0, 2},
@@ -120,6 +121,8 @@ void tables_build(struct tables *tables, const struct problem *problem, const st
     patterns_build(tables);
     if (plan->storage.in_place)
         runs_build(tables);
+    if (plan->division.smooth_walks)
+        roughness_build(tables);
     tallies_build(tables);
     if (form_absorbs(&plan->form))
         openings_build(tables);

@@ -78,6 +78,8 @@ const struct pattern *pattern_at(const struct tables *tables, int64_t cell);
 unsigned pattern_link(const struct pattern *pattern, int i);
 /* Lists and runs, for the schedules that stream in place. */
 void runs_build(struct tables *tables);
+/* Where a march may leave out its code for boundaries. */
+void roughness_build(struct tables *tables);
 /* Tallies and chunks; openings and absorbers. */
 void tallies_build(struct tables *tables);
 void openings_build(struct tables *tables);

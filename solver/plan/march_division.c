@@ -39,12 +39,16 @@ static int march_registers(const struct plan *plan, int depth)
     return (levels * (values + rising) + working) * plan->storage.real_size / 4 + spare;
 }
 
+static bool has_rules_at_faces(const struct plan *plan)
+{
+    const struct form *form = &plan->form;
+    return form->velocity_openings || form->pressure_openings || (form->heat && !has_rows(plan));
+}
+
 /* Whether some walks meet links with rules of their own at every plane, which makes them several times as long. */
 static bool walks_are_uneven(const struct plan *plan)
 {
-    const struct form *form = &plan->form;
-    return !plan->storage.one_plane &&
-           (form->curved || form->velocity_openings || form->pressure_openings || (form->heat && !has_rows(plan)));
+    return !plan->storage.one_plane && (plan->form.curved || has_rules_at_faces(plan));
 }
 
 /* What the device offers a march. */
@@ -54,19 +58,31 @@ struct capacity {
     int resident; /* work-items that a unit holds */
 };
 
-/* The time that a division takes, in the time of a work-item's level on a full unit. */
-static double march_cost(const struct plan *plan, const struct division *division, struct capacity capacity)
+/* How a division's work-groups fill the device. */
+struct filling {
+    int64_t items; /* on a unit at once */
+    double waves;
+};
+
+static struct filling filling_of(const struct plan *plan, const struct division *division, struct capacity capacity)
 {
-    enum { LATENCY = 300 };
     int64_t items = round_up((int64_t)division->tile[0] * division->tile[1], WARP);
     int64_t groups = (int64_t)division->tiles[0] * division->tiles[1] * plan->slots *
                      divide_up(division_own_planes(plan), division->walk);
     /* Compilers give a tile with rows all the registers of a unit, so those do not share one. */
     int64_t together = has_rows(plan) ? 1 : CLAMP(divide_up(groups, capacity.units), 1, capacity.resident / items);
+    return (struct filling){together * items, fmax((double)groups / (double)(capacity.units * together), 1)};
+}
+
+/* The time that a division takes, in the time of a work-item's level on a full unit. */
+static double march_cost(const struct plan *plan, const struct division *division, struct capacity capacity)
+{
+    enum { LATENCY = 300 };
+    struct filling filling = filling_of(plan, division, capacity);
     /* Slow work-groups leave a tail, and so do those at plain walls unless all start together. */
-    double waves = fmax((double)groups / (double)(capacity.units * together), 1);
+    double waves = filling.waves;
     if (walks_are_uneven(plan))
-        waves += has_rows(plan) ? 1.2 : 2;
+        waves += has_rows(plan) ? 1.2 : 3;
     else if (waves > 1)
         waves = ceil(waves) + 0.4;
     /* Short rows waste the ends of cache lines, and a sector that is written in part has to be read first. */
@@ -74,7 +90,7 @@ static double march_cost(const struct plan *plan, const struct division *divisio
         division->tiles[0] > 1 && (division->tile[0] - 2 * division->levels) % storage_sector_cells(&plan->storage);
     double waste = (1 + 2.0 / division->tile[0]) * (splits_sectors ? 1.3 : 1);
     return waves * (division->walk + 1.5 * division->levels) *
-           (double)(round_up(together * items, ROUND_OF_WARPS) + LATENCY) * waste;
+           (double)(round_up(filling.items, ROUND_OF_WARPS) + LATENCY) * waste;
 }
 
 /* Tries each length of walk with a tile. Over long walks neighbours drift apart, and miss each other's halos in cache.
@@ -105,10 +121,19 @@ static int march_depth(const struct plan *plan, const struct device_info *device
     if (plan->storage.one_plane)
         return 4 + !plan->storage.moments;
     bool bulky = !plan->storage.moments || plan->storage.real_size == 8;
+    /* Where only bodies have rules, they may well be everywhere. */
     if (walks_are_uneven(plan))
-        return 3 + bulky;
+        return 3 + (bulky || has_rules_at_faces(plan));
     bool vast = plan_own_cells(plan) * plan->slots > 100000L * device->compute_units;
     return vast || bulky ? 6 : 4;
+}
+
+/* No walk at the end of an axis is smooth, and a single wave lasts as long as its slowest. */
+static bool gains_from_smooth_walks(const struct plan *plan, struct capacity capacity)
+{
+    const struct division *division = &plan->division;
+    return division->tiles[0] > 2 && (division->tiles[1] > 2 || !has_rows(plan)) &&
+           plan->storage.extent[2] > 2 * division->walk && filling_of(plan, division, capacity).waves > 1;
 }
 
 bool division_arrange_march(struct plan *plan, const struct device_info *device)
@@ -120,7 +145,8 @@ bool division_arrange_march(struct plan *plan, const struct device_info *device)
     int registers = march_registers(plan, division->depth);
     int resident = REGISTERS_A_UNIT / (int)round_up(registers, 8) / ROUND_OF_WARPS * ROUND_OF_WARPS;
     struct capacity capacity = {.units = device->compute_units, .resident = CLAMP(resident, 256, 1024)};
-    size_t widest = has_rows(plan) ? capacity.resident : MIN(division->depth > 4 ? 128 : 288, capacity.resident);
+    size_t widest = has_rows(plan) ? capacity.resident
+                                   : MIN(division->depth > 4 || walks_are_uneven(plan) ? 128 : 288, capacity.resident);
     capacity.items = division_group_allowed(plan, device, widest);
 
     /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
@@ -139,5 +165,6 @@ bool division_arrange_march(struct plan *plan, const struct device_info *device)
                 try_tile(plan, capacity, columns, rows, &best);
         else
             try_tile(plan, capacity, columns, 1, &best);
+    division->smooth_walks = best < INFINITY && gains_from_smooth_walks(plan, capacity);
     return best < INFINITY;
 }

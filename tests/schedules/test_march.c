@@ -44,10 +44,29 @@ static void the_depths_and_tiles_of_a_timing_trial_agree(G_GNUC_UNUSED void **st
     device_close(&device);
 }
 
+static void walks_that_meet_no_boundary_agree(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device(NULL);
+    device.info.compute_units = 1;
+    struct trial trials[] = {
+        {SCENE_TUNNEL, STENCIL_D2Q9, COLLISION_TRT, .cells = {601, 401}, .steps = 9, .caution = 2},
+        {SCENE_BOX, STENCIL_D3Q19, .cells = {59, 43, 137}, .steps = 5, .caution = 2},
+    };
+    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
+        trials[n].choices.schedule = SCHEDULE_MARCH;
+        struct plan plan;
+        struct error error;
+        assert_ok(trial_plan(&trials[n], &device.info, &plan, &error), error);
+        assert_true(plan.division.smooth_walks);
+        assert_true(trials_check(&trials[n], &device));
+    }
+    device_close(&device);
+}
+
 /* The device claims larger work-groups than main lets it launch. */
 static void a_refused_kernel_gives_way_to_a_smaller_tile(G_GNUC_UNUSED void **state)
 {
-    struct device device = trials_device("pthread");
+    struct device device = trials_device("Portable Computing Language");
     struct trial trial = {SCENE_BOX, STENCIL_D3Q19, .cells = {53, 47, 3}, .steps = 7,
                           .choices.schedule = SCHEDULE_MARCH};
     size_t limit = device.info.max_group;
@@ -73,6 +92,7 @@ int main(void)
                                        cmocka_unit_test(fixed16_agrees_within_its_noise),
                                        cmocka_unit_test(pulled_populations_meet_openings_and_mirrors),
                                        cmocka_unit_test(the_depths_and_tiles_of_a_timing_trial_agree),
+                                       cmocka_unit_test(walks_that_meet_no_boundary_agree),
                                        cmocka_unit_test(a_refused_kernel_gives_way_to_a_smaller_tile)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
