@@ -71,6 +71,10 @@ def cubic(case: str, side: int) -> Run:
     return Run(CASES / case, (side,) * 3, {"domain.cells": str(side)})
 
 
+def cylinder(*cells: int) -> Run:
+    return Run(EXAMPLES / "cylinder.ini", cells, {"domain.cells": str(cells[0]), "vtk.fields": "none"})
+
+
 def bgk(run: Run) -> Run:
     return run.but("lattice.collision", "bgk")
 
@@ -150,16 +154,16 @@ def gpu_others() -> list[Row]:
         Row("fixed16", large.but("lattice.precision", "fixed16"), goals=(Goal(1, large, "single"),)),
         Row("double-march", on("march", double), goals=(Goal(1, Roofline(2 * 19 * 8 + 1), "roofline"),)),
         Row("heat", cubic("heated.ini", 384), (26_500, 35_500)),
+        untuned("cylinder", cylinder(4400, 820)),
     ]
 
 
 def cpu_others() -> list[Row]:
     empty = Goal(0.5, cube(192), "192^3")
-    cylinder = Run(EXAMPLES / "cylinder.ini", (660, 123), {"vtk.fields": "none"})
     return [
         untuned("porous", cubic("pack.ini", 192), empty),
         *options(192),
-        Row("cylinder", cylinder, goals=(Goal(0.75, box(660, 123), "empty"),)),
+        Row("cylinder", cylinder(660, 123), goals=(Goal(0.75, box(660, 123), "empty"),)),
         Row("heat", cubic("heated.ini", 192), goals=(empty,)),
     ]
 
