@@ -135,6 +135,7 @@ def options(side: int) -> list[Row]:
     usual = Goal(0.6, run, name_of(run.cells))
     return [
         untuned("double", run.but("lattice.precision", "double")),
+        untuned("smagorinsky", run.but("lattice.smagorinsky", "0.12")),
         untuned("d3q27", run.but("lattice.stencil", "d3q27")),
         untuned("aos", run.but("lattice.layout", "aos"), usual),
         untuned("history", run.but("history.every", "10 steps"), usual),
@@ -160,8 +161,9 @@ def gpu_others() -> list[Row]:
 
 def cpu_others() -> list[Row]:
     empty = Goal(0.5, cube(192), "192^3")
+    forced = Goal(0.6, cube(192).but("fluid.acceleration", "0.01, 0, 0"), "192^3 with a force")
     return [
-        untuned("porous", cubic("pack.ini", 192), empty),
+        untuned("porous", cubic("pack.ini", 192), empty, forced),
         *options(192),
         Row("cylinder", cylinder(660, 123), goals=(Goal(0.75, box(660, 123), "empty"),)),
         Row("heat", cubic("heated.ini", 192), goals=(empty,)),
