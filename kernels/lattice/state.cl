@@ -3,8 +3,21 @@
 #define PASTE(a, b) a##b
 #define VECTOR_OF(type, width) PASTE(type, width)
 
-/* How many words from word k on can be moved as one vector. */
-INLINE int vector_width(int k)
+/* How many words from word k on are moved as one aligned vector, of at most `widest`; 0 if k belongs to an earlier one.
+ * Its group begins `skew` words after a multiple of four. */
+INLINE int vector_width(int k, int skew, int widest)
+{
+    int place = skew + k % GROUP, end = skew + group_width(k / GROUP);
+    EACH (halved, 2) {
+        int width = 4 >> halved, start = place / width * width;
+        if (width <= widest && start >= skew && start + width <= end)
+            return start == place ? width : 0;
+    }
+    return 1;
+}
+
+/* What the place of word k's group is a multiple of, in every cell. */
+INLINE int group_alignment(int k)
 {
     int width = group_width(k / GROUP);
     return width % 4 == 0 ? 4 : width % 2 == 0 ? 2 : 1;
@@ -16,13 +29,14 @@ INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[
 #if defined(HAS_VECTOR_TYPES) && !IN_PLACE
     EACH (k, WORDS) {
         global const stored *from = slot_after(lattice, cell, k, 0);
-        if (vector_width(k) == 4 && k % 4 == 0) {
+        int width = vector_width(k, 0, group_alignment(k));
+        if (width == 4) {
             VECTOR_OF(STORED, 4) four = *(global const VECTOR_OF(STORED, 4) *)from;
             raw[k] = four.x, raw[k + 1] = four.y, raw[k + 2] = four.z, raw[k + 3] = four.w;
-        } else if (vector_width(k) == 2 && k % 2 == 0) {
+        } else if (width == 2) {
             VECTOR_OF(STORED, 2) two = *(global const VECTOR_OF(STORED, 2) *)from;
             raw[k] = two.x, raw[k + 1] = two.y;
-        } else if (vector_width(k) == 1) {
+        } else if (width == 1) {
             raw[k] = *from;
         }
     }
@@ -35,21 +49,35 @@ INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[
 #endif
 }
 
-INLINE void put_values(const struct lattice *lattice, offset cell, const stored raw[WORDS + 3])
-{
 #if defined(HAS_VECTOR_TYPES) && !IN_PLACE
+INLINE void put_vectors(const struct lattice *lattice, offset cell, const stored raw[WORDS + 3], int skew)
+{
     EACH (k, WORDS) {
         global stored *to = slot_after(lattice, cell, k, 0);
-        if (vector_width(k) == 4 && k % 4 == 0) {
+        int width = vector_width(k, skew, 4);
+        if (width == 4) {
             VECTOR_OF(STORED, 4) four = {raw[k], raw[k + 1], raw[k + 2], raw[k + 3]};
             *(global VECTOR_OF(STORED, 4) *)to = four;
-        } else if (vector_width(k) == 2 && k % 2 == 0) {
+        } else if (width == 2) {
             VECTOR_OF(STORED, 2) two = {raw[k], raw[k + 1]};
             *(global VECTOR_OF(STORED, 2) *)to = two;
-        } else if (vector_width(k) == 1) {
+        } else if (width == 1) {
             *to = raw[k];
         }
     }
+}
+#endif
+
+INLINE void put_values(const struct lattice *lattice, offset cell, const stored raw[WORDS + 3])
+{
+#if defined(HAS_VECTOR_TYPES) && !IN_PLACE
+    /* A GPU's cache merges narrow loads, but not narrow stores, so each skew has a branch. They test bits, as
+     * comparisons become a switch with an unreachable default, which PoCL 3 miscompiles after a barrier. */
+    offset skew = GROUP == WORDS ? (cell + lattice->origin) * WORDS : 0;
+    if (skew & 2)
+        skew & 1 ? put_vectors(lattice, cell, raw, 3) : put_vectors(lattice, cell, raw, 2);
+    else
+        skew & 1 ? put_vectors(lattice, cell, raw, 1) : put_vectors(lattice, cell, raw, 0);
 #else
     EACH (k, WORDS)
         *slot_after(lattice, cell, k, lattice->move.parity) = raw[k];

@@ -16,25 +16,12 @@
  * A small 2D lattice is stored as ONE_PLANE. Nothing rises or falls, so no level lags, and there is no walk to wait
  * for. */
 
-#define ITEMS (TILE_COLUMNS * TILE_ROWS)
-#define HAS_ROWS (DIMENSIONS == 3 || ONE_PLANE)
-#define MARGIN (HAS_ROWS * TILE_COLUMNS + 1)
-#define BUFFER_SIZE (LINKS * ITEMS + 2 * MARGIN)
-#define PULLS (DEPTH - LEVELS)
-#define ENDS_FIRST (!HAS_ROWS && (OPENINGS || HEAT))
 #define CROSSES(i) (SHIFT[i][0] || SHIFT[i][1]) /* to another work-item */
 
 struct level {
     real open[VALUES];
     real rising[POPULATIONS];
     unsigned tag; /* of the plane that `open` belongs to */
-};
-
-struct walker {
-    int at[2];
-    bool inside, owner, smooth;
-    bool at_mirror[2][2]; /* by axis and side */
-    local real *exchange;
 };
 
 /* Adds the populations that move by `rise` planes to a cell's open sums. */
@@ -174,6 +161,11 @@ INLINE void reflect(real reflected[POPULATIONS], real f[POPULATIONS], int rise, 
     }
 }
 
+INLINE bool leaves_by_mirror(int plane, int rise)
+{
+    return rise && MIRROR[2][rise > 0] && plane == (rise > 0 ? EXTENT[2] - 1 : 0);
+}
+
 /* Follows `send` and a barrier. Leaves the values and the tag of the plane below, after its next collision. */
 INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, const struct walker *walker,
                      local const real *own, struct level *level, real v[VALUES], real f[POPULATIONS], unsigned *tag,
@@ -189,7 +181,7 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
         collect(walker, own, f, rise, cut);
         if (rise <= 0)
             receive(lattice, rise ? level->open : open, f, rise, rise ? level->tag : *tag);
-        if (rise && MIRROR[2][rise > 0] && plane == (rise > 0 ? EXTENT[2] - 1 : 0)) {
+        if (leaves_by_mirror(plane, rise)) {
             real reflected[POPULATIONS];
             reflect(reflected, f, rise, cut);
             receive(lattice, open, reflected, -rise, *tag);
@@ -212,33 +204,16 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
 #endif
 }
 
-/* Brings a coordinate into the box; false if it lies beyond a closed face. */
-INLINE bool wrap(int m, int *coordinate)
+/* Stands in for `complete` where the plane above needs only what has risen: to sum it, or to return it. */
+INLINE void keep_rising(const struct walker *walker, local const real *own, struct level *level, real f[POPULATIONS],
+                        unsigned cut, int plane)
 {
-    int given = *coordinate, extent = EXTENT[m];
-    if (!PERIODIC[m])
-        *coordinate = clamp(given, 0, extent - 1);
-    else if (m == 2 && extent > DEPTH)
-        *coordinate += given < 0 ? extent : given >= extent ? -extent : 0;
-    else
-        *coordinate = (given + DEPTH * extent) % extent;
-    return PERIODIC[m] || *coordinate == given;
-}
-
-INLINE struct walker walker_of(local real *shared, int tile, bool smooth)
-{
-    int item = (int)get_local_id(0);
-    int in_tile[2] = {item % TILE_COLUMNS, item / TILE_COLUMNS}, tiles[2] = {tile % TILES_ACROSS, tile / TILES_ACROSS};
-    int size[2] = {TILE_COLUMNS, TILE_ROWS};
-    struct walker walker = {{0, 0}, true, true, smooth, {{false}}, shared + MARGIN + item};
-    EACH (m, 1 + HAS_ROWS) {
-        walker.at[m] = tiles[m] * (size[m] - 2 * LEVELS) + in_tile[m] - LEVELS;
-        walker.owner &= in_tile[m] >= LEVELS && in_tile[m] < size[m] - LEVELS && walker.at[m] < EXTENT[m];
-        EACH (side, 2)
-            walker.at_mirror[m][side] = MIRROR[m][side] && !smooth && walker.at[m] == side * (EXTENT[m] - 1);
-        walker.inside &= wrap(m, &walker.at[m]);
-    }
-    return walker;
+    real reflected[POPULATIONS];
+    collect(walker, own, f, 1, cut);
+    if (leaves_by_mirror(plane, 1))
+        reflect(reflected, f, 1, cut);
+    EACH (i, POPULATIONS)
+        level->rising[i] = f[i];
 }
 
 struct fetched {
@@ -275,37 +250,6 @@ INLINE unsigned take_plane(const struct lattice *lattice, const struct fluid *fl
     return tag;
 }
 
-/* A work-group completes the planes from `first` on. It reads those from `start` up to `end`, and writes `lag` behind.
- */
-struct walk {
-    int tile, first, start, end, lag;
-};
-
-INLINE struct walk walk_of(const struct lattice *lattice)
-{
-    unsigned tile = (unsigned)get_group_id(0), stretch = (unsigned)get_group_id(1);
-    /* Rules at the ends of the rows make their walks the longest by far, so these start first. */
-    if (ENDS_FIRST) {
-        unsigned turn = stretch * TILES_ACROSS + tile, stretches = (unsigned)get_num_groups(1);
-        tile = (turn / stretches + TILES_ACROSS - 1) % TILES_ACROSS;
-        stretch = turn % stretches;
-    }
-    struct walk walk = {(int)tile};
-    walk.lag = ONE_PLANE ? 0 : (int)lattice->move.count - PULLS;
-    walk.first = FIRST_PLANE(lattice) + (int)stretch * WALK_PLANES;
-    walk.start = PERIODIC[2] ? walk.first - walk.lag : max(walk.first - walk.lag, 0);
-    walk.end = lattice->move.count ? min(walk.first + WALK_PLANES, END_PLANE(lattice)) + walk.lag : walk.start;
-    return walk;
-}
-
-INLINE bool is_smooth(const struct lattice *lattice, struct walk walk)
-{
-    if (!SMOOTH_WALKS || walk.start <= 0 || walk.end <= walk.start || walk.end > EXTENT[2])
-        return false;
-    global const unsigned *below = TABLE(lattice, const unsigned, TABLE_ROUGH) + walk.tile;
-    return below[walk.start * get_num_groups(0)] == below[walk.end * get_num_groups(0)];
-}
-
 INLINE void march(const struct lattice *lattice, local real *shared, struct walk walk, bool smooth)
 {
     struct fluid fluid = fluid_of(&lattice->member);
@@ -332,8 +276,8 @@ INLINE void march(const struct lattice *lattice, local real *shared, struct walk
         EACH (n, LEVELS) {
             /* A level starts once the one before has a plane for it. Idle ones keep their barriers, as PoCL doubles its
              * code at each that is skipped. */
-            int lowest = PERIODIC[2] ? walk.first - walk.lag + n : max(walk.first - walk.lag + n, 0);
-            bool active = PULLS + n == 0 || (n < used && (ONE_PLANE || plane - n >= lowest));
+            int lead_in = walk.first - walk.lag + n, lowest = PERIODIC[2] ? lead_in : max(lead_in, 0);
+            bool active = PULLS + n == 0 || (n < used && (ONE_PLANE || plane - n >= lowest) && warp_is_inside(n));
             local real *own = walker.exchange + n % BUFFERS * BUFFER_SIZE;
             real f[POPULATIONS];
             if (n % BUFFERS == (n ? n - 1 : LEVELS - 1) % BUFFERS)
@@ -342,14 +286,20 @@ INLINE void march(const struct lattice *lattice, local real *shared, struct walk
             barrier(CLK_LOCAL_MEM_FENCE);
             if (!ONE_PLANE && loads_late && !n)
                 fetch_plane(lattice, &walker, plane + 1, &next);
-            if (active)
+            /* No result needs a level's first plane, but leaving it out pays only where there is a branch anyway. */
+            if (active && warp_is_inside(n + 1) && !(IN_RINGS && plane - n == lead_in))
                 complete(lattice, &fluid, &walker, own, &levels[n], v, f, &tag, cut, plane - n);
+            else if (active)
+                keep_rising(&walker, own, &levels[n], f, cut, plane - n);
         }
         int at[3] = {walker.at[0], walker.at[1], plane - walk.lag};
         if (walker.owner && at[2] >= walk.first)
             write_values(&written, cell_at(at), v, true);
-        if (ONE_PLANE)
+        if (ONE_PLANE) {
+            /* PoCL 3 miscompiles the branches of a store that lead straight out of the kernel. */
+            barrier(CLK_LOCAL_MEM_FENCE);
             break;
+        }
     }
 }
 

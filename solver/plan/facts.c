@@ -230,6 +230,8 @@ void facts_emit_schedule(GString *text, const struct plan *plan)
         define(text, "TILE_ROWS", division->tile[1]);
         define(text, "TILES_ACROSS", division->tiles[0]);
         define(text, "WALK_PLANES", division->walk);
+        define(text, "WARP", WARP);
+        define(text, "IN_RINGS", division->in_rings);
         define(text, "SMOOTH_WALKS", division->smooth_walks);
         define(text, "BUFFERS", division->buffers);
     } else if (plan->schedule == SCHEDULE_WAVEFRONT) {

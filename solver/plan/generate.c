@@ -81,6 +81,8 @@ char *generate_source(const struct plan *plan)
         INCLUDE(text, "measure/halo.cl");
     if (plan->storage.in_place)
         INCLUDE(text, "schedules/lists.cl");
+    if (plan->schedule == SCHEDULE_MARCH)
+        INCLUDE(text, "schedules/tiles.cl");
     g_autofree char *schedule = g_strdup_printf("schedules/%s.cl", schedule_names[plan->schedule]);
     INCLUDE(text, schedule);
     return without_dead_branches(text);

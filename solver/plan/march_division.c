@@ -74,6 +74,14 @@ static struct filling filling_of(const struct plan *plan, const struct division 
     return (struct filling){together * items, fmax((double)groups / (double)(capacity.units * together), 1)};
 }
 
+/* The work-items that a unit's schedulers spend time on in a level. Spent rings sit out about a third of it. */
+static double busy_items(const struct division *division, struct filling filling)
+{
+    int64_t all = round_up(filling.items, ROUND_OF_WARPS);
+    int64_t inner = round_up((int64_t)WARP * (division->tile[1] - 2 * division->levels), ROUND_OF_WARPS);
+    return (double)(2 * all + (division->in_rings ? inner : all)) / 3;
+}
+
 /* The time that a division takes, in the time of a work-item's level on a full unit. */
 static double march_cost(const struct plan *plan, const struct division *division, struct capacity capacity)
 {
@@ -89,8 +97,9 @@ static double march_cost(const struct plan *plan, const struct division *divisio
     bool splits_sectors =
         division->tiles[0] > 1 && (division->tile[0] - 2 * division->levels) % storage_sector_cells(&plan->storage);
     double waste = (1 + 2.0 / division->tile[0]) * (splits_sectors ? 1.3 : 1);
-    return waves * (division->walk + 1.5 * division->levels) *
-           (double)(round_up(filling.items, ROUND_OF_WARPS) + LATENCY) * waste;
+    /* Stores of structures are much faster from a warp that has one whole row. */
+    waste *= plan->layout == LAYOUT_AOS && !division->in_rings ? 1.2 : 1;
+    return waves * (division->walk + 1.5 * division->levels) * (busy_items(division, filling) + LATENCY) * waste;
 }
 
 /* Tries each length of walk with a tile. Over long walks neighbours drift apart, and miss each other's halos in cache.
@@ -103,6 +112,8 @@ static void try_tile(struct plan *plan, struct capacity capacity, int columns, i
     trial.tile[1] = rows;
     trial.tiles[0] = (int)divide_up(extent[0], columns - 2 * trial.levels);
     trial.tiles[1] = has_rows(plan) ? (int)divide_up(extent[1], rows - 2 * trial.levels) : 1;
+    /* At other widths, a warp's two rows would meet in the banks of local memory. */
+    trial.in_rings = plan->form.grid.dimensions == 3 && trial.levels && columns - 2 * trial.levels == WARP;
     int shortest = (int)divide_up(extent[2], MOST_GROUPS), longest = has_rows(plan) ? 64 : 128;
     for (trial.walk = shortest; trial.walk <= MAX(shortest, MIN(extent[2], longest)); trial.walk++) {
         double cost = march_cost(plan, &trial, capacity);
@@ -145,9 +156,7 @@ bool division_arrange_march(struct plan *plan, const struct device_info *device)
     int registers = march_registers(plan, division->depth);
     int resident = REGISTERS_A_UNIT / (int)round_up(registers, 8) / ROUND_OF_WARPS * ROUND_OF_WARPS;
     struct capacity capacity = {.units = device->compute_units, .resident = CLAMP(resident, 256, 1024)};
-    size_t widest = has_rows(plan) ? capacity.resident
-                                   : MIN(division->depth > 4 || walks_are_uneven(plan) ? 128 : 288, capacity.resident);
-    capacity.items = division_group_allowed(plan, device, widest);
+    capacity.items = division_group_allowed(plan, device, has_rows(plan) ? capacity.resident : ROUND_OF_WARPS);
 
     /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
     uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;

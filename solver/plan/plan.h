@@ -56,6 +56,7 @@ struct division {
     int levels;                /* march: the steps of a pass that stream through local memory */
     int tile[2], tiles[2];     /* march: work-items along columns and rows, halo included, and tiles along each */
     int walk, buffers;         /* march: planes a work-group completes, and its buffers in local memory */
+    bool in_rings;             /* march: the work-items of a tile are numbered from the inside out */
     bool smooth_walks;         /* march: walks that meet no boundary get code of their own */
     int slabs, block_rows;     /* wavefront */
     int team_items, sum_items; /* sums: work-items that share a row, and work-items a slot */

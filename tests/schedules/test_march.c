@@ -63,6 +63,26 @@ static void walks_that_meet_no_boundary_agree(G_GNUC_UNUSED void **state)
     device_close(&device);
 }
 
+/* With several tiles and walks, whose halos meet walls, mirrors, bodies and periodic faces. */
+static void tiles_that_leave_out_spent_rings_agree(G_GNUC_UNUSED void **state)
+{
+    struct device device = trials_device("Portable Computing Language");
+    device.info.compute_units = 16;
+    struct trial trials[] = {
+        {SCENE_TUNNEL, STENCIL_D3Q19, .cells = {63, 17, 11}, .steps = 21, .choices.layout = LAYOUT_AOS},
+        {SCENE_ARRAY, STENCIL_D3Q19, COLLISION_TRT, .cells = {31, 17, 11}, .steps = 11},
+    };
+    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
+        trials[n].choices.schedule = SCHEDULE_MARCH;
+        struct plan plan;
+        struct error error;
+        assert_ok(trial_plan(&trials[n], &device.info, &plan, &error), error);
+        assert_true(plan.division.in_rings);
+        assert_true(trials_check(&trials[n], &device));
+    }
+    device_close(&device);
+}
+
 /* The device claims larger work-groups than main lets it launch. */
 static void a_refused_kernel_gives_way_to_a_smaller_tile(G_GNUC_UNUSED void **state)
 {
@@ -93,6 +113,7 @@ int main(void)
                                        cmocka_unit_test(pulled_populations_meet_openings_and_mirrors),
                                        cmocka_unit_test(the_depths_and_tiles_of_a_timing_trial_agree),
                                        cmocka_unit_test(walks_that_meet_no_boundary_agree),
+                                       cmocka_unit_test(tiles_that_leave_out_spent_rings_agree),
                                        cmocka_unit_test(a_refused_kernel_gives_way_to_a_smaller_tile)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
