@@ -61,7 +61,7 @@ static void emit_types(GString *text, const struct plan *plan, int lanes)
 static void emit_switches(GString *text, const struct plan *plan)
 {
     const struct form *form = &plan->form;
-    bool openings = form->velocity_openings || form->pressure_openings;
+    bool openings = form_has_openings(form);
     define(text, "REGULARIZED", form->collision == COLLISION_REGULARIZED);
     define(text, "TRT", form->collision == COLLISION_TRT);
     define(text, "FORCED", form->forced);

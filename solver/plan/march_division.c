@@ -41,8 +41,7 @@ static int march_registers(const struct plan *plan, int depth)
 
 static bool has_rules_at_faces(const struct plan *plan)
 {
-    const struct form *form = &plan->form;
-    return form->velocity_openings || form->pressure_openings || (form->heat && !has_rows(plan));
+    return form_has_openings(&plan->form) || (plan->form.heat && !has_rows(plan));
 }
 
 /* Whether some walks meet links with rules of their own at every plane, which makes them several times as long. */

@@ -27,6 +27,11 @@ static inline bool form_absorbs(const struct form *form)
     return form->pressure_openings && !form->timed_pressure;
 }
 
+static inline bool form_has_openings(const struct form *form)
+{
+    return form->velocity_openings || form->pressure_openings;
+}
+
 enum {
     MAX_PARTS = 8,
     MOST_CAUTION = 3,

@@ -94,7 +94,7 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     storage->group = plan->layout == LAYOUT_SOA ? 1 : plan->layout == LAYOUT_PACKED ? 4 : storage->words;
     /* A walk through the planes pays only where there are enough of them to keep the device busy, also while the slow
      * walks along an opening last. */
-    int64_t most_cells = (form->velocity_openings || form->pressure_openings ? 10000L : 6000L) * device->compute_units;
+    int64_t most_cells = (form_has_openings(form) ? 10000L : 6000L) * device->compute_units;
     storage->one_plane = plan->schedule == SCHEDULE_MARCH && form->grid.dimensions == 2 && !plan_has_halos(plan) &&
                          grid_count(&form->grid) * plan->slots <= most_cells;
     order_axes(storage, plan);

@@ -89,7 +89,7 @@ void reference_bounce(struct host_flow *flow, double *arrived)
         double *own = arrived + cut->cell * set->count;
         int i = cut->direction, heat = set->flow_links + i;
         own[i ^ 1] = flow_back(flow, &link, k, form.timed_pressure, own);
-        if (!form.velocity_openings && !form.pressure_openings)
+        if (!form_has_openings(&form))
             own[set->links] += link.f[i] - own[i ^ 1] - 6 * set->weight[i] * reference_dot(link.c, link.wall);
         if (heat < set->links)
             own[heat ^ 1] = heat_back(set, &link, heat, own);

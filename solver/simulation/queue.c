@@ -46,7 +46,7 @@ static bool plan_uses(const struct plan *plan, enum kernel kernel)
     case KERNEL_ADAPT:
         return form_absorbs(&plan->form);
     case KERNEL_SURFACES:
-        return plan->form.bodies || plan->form.velocity_openings || plan->form.pressure_openings || plan->form.heat;
+        return plan->form.bodies || form_has_openings(&plan->form) || plan->form.heat;
     case KERNEL_MEANS:
         return plan->form.means;
     case KERNEL_COPY_PLANES:
