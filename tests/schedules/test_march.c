@@ -28,6 +28,17 @@ static void pulled_populations_meet_openings_and_mirrors(G_GNUC_UNUSED void **st
     device_close(&device);
 }
 
+/* Asserts that the trial's march agrees with the reference, and returns how its work was divided. */
+static struct division check_march(struct trial trial, const struct device *device)
+{
+    trial.choices.schedule = SCHEDULE_MARCH;
+    struct plan plan;
+    struct error error;
+    assert_ok(trial_plan(&trial, &device->info, &plan, &error), error);
+    assert_true(trials_check(&trial, device));
+    return plan.division;
+}
+
 static void the_depths_and_tiles_of_a_timing_trial_agree(G_GNUC_UNUSED void **state)
 {
     struct device device = trials_device(NULL);
@@ -37,10 +48,8 @@ static void the_depths_and_tiles_of_a_timing_trial_agree(G_GNUC_UNUSED void **st
         {SCENE_PULSE, STENCIL_D3Q19, .cells = {13, 11, 7}, .steps = 5, .depth = 1, .caution = 3},
         {SCENE_TUNNEL, STENCIL_D2Q9, .cells = {149, 43}, .steps = 31, .depth = 6},
     };
-    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
-        trials[n].choices.schedule = SCHEDULE_MARCH;
-        assert_true(trials_check(&trials[n], &device));
-    }
+    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++)
+        check_march(trials[n], &device);
     device_close(&device);
 }
 
@@ -52,14 +61,8 @@ static void walks_that_meet_no_boundary_agree(G_GNUC_UNUSED void **state)
         {SCENE_TUNNEL, STENCIL_D2Q9, COLLISION_TRT, .cells = {601, 401}, .steps = 9, .caution = 2},
         {SCENE_BOX, STENCIL_D3Q19, .cells = {59, 43, 137}, .steps = 5, .caution = 2},
     };
-    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
-        trials[n].choices.schedule = SCHEDULE_MARCH;
-        struct plan plan;
-        struct error error;
-        assert_ok(trial_plan(&trials[n], &device.info, &plan, &error), error);
-        assert_true(plan.division.smooth_walks);
-        assert_true(trials_check(&trials[n], &device));
-    }
+    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++)
+        assert_true(check_march(trials[n], &device).smooth_walks);
     device_close(&device);
 }
 
@@ -72,14 +75,8 @@ static void tiles_that_leave_out_spent_rings_agree(G_GNUC_UNUSED void **state)
         {SCENE_TUNNEL, STENCIL_D3Q19, .cells = {63, 17, 11}, .steps = 21, .choices.layout = LAYOUT_AOS},
         {SCENE_ARRAY, STENCIL_D3Q19, COLLISION_TRT, .cells = {31, 17, 11}, .steps = 11},
     };
-    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
-        trials[n].choices.schedule = SCHEDULE_MARCH;
-        struct plan plan;
-        struct error error;
-        assert_ok(trial_plan(&trials[n], &device.info, &plan, &error), error);
-        assert_true(plan.division.in_rings);
-        assert_true(trials_check(&trials[n], &device));
-    }
+    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++)
+        assert_true(check_march(trials[n], &device).in_rings);
     device_close(&device);
 }
 
