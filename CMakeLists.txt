@@ -29,7 +29,8 @@ find_package(Threads REQUIRED)
 if(LBMSIM_MPI)
   find_package(MPI COMPONENTS C)
 endif()
-pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+set(glib_version 2.68)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=${glib_version})
 pkg_check_modules(APP_LIBRARIES REQUIRED IMPORTED_TARGET libpng zlib inih muparser cairo jansson)
 
 # Adds to a target the table `name` of the files under `root` that match the patterns.
@@ -58,6 +59,9 @@ endif()
 embed_files(solver kernel_files "${PROJECT_SOURCE_DIR}/kernels" *.cl *.h)
 target_include_directories(solver PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(solver PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120 LBMSIM_VERSION="${PROJECT_VERSION}")
+# With these, the compiler warns of anything that the oldest GLib lacks.
+string(REPLACE . _ glib_macro GLIB_VERSION_${glib_version})
+target_compile_definitions(solver PUBLIC GLIB_VERSION_MIN_REQUIRED=${glib_macro} GLIB_VERSION_MAX_ALLOWED=${glib_macro})
 target_link_libraries(solver PUBLIC OpenCL::OpenCL PkgConfig::GLIB Threads::Threads m)
 
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)

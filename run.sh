@@ -22,21 +22,44 @@ say() {
     echo "run.sh: $*" >&2
 }
 
-# Where it cannot install, it lists the packages and goes on: they may be there under other names.
-install_packages() {
-    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+# Prints those of the packages that this release of the system has.
+on_offer() {
+    local package
+    for package in "$@"; do
+        [[ $(LC_ALL=C apt-cache policy "$package") != *"Candidate: "[0-9]* ]] || echo "$package"
+    done
+}
+
+# apt installs nothing if it lacks one of the packages, so it is asked only for those that it has.
+install_on_offer() {
+    local offered apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    command -v apt-get >/dev/null && command -v "${apt[0]}" >/dev/null || return 0
+    # A package that the release lacks must not ask for a password on every run.
+    [[ -n $(on_offer "$@") || -z $(apt-get indextargets) ]] || return 0
+    "${apt[@]}" update >&2 || true
+    mapfile -t offered < <(on_offer "$@")
+    ((${#offered[@]})) || return 0
+    say "installing ${offered[*]}"
+    "${apt[@]}" install -y --no-install-recommends "${offered[@]}" >/dev/null || true
+}
+
+not_installed() {
+    local package
     for package in "$@"; do
         # shellcheck disable=SC2016
-        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || echo "$package"
     done
+}
+
+# It lists what it cannot install, and goes on: the packages may be there under other names.
+install_packages() {
+    local missing
+    mapfile -t missing < <(not_installed "$@")
     ((${#missing[@]})) || return 0
-    ((EUID == 0)) || apt=(sudo "${apt[@]}")
-    if command -v apt-get >/dev/null && command -v "${apt[0]}" >/dev/null; then
-        say "installing ${missing[*]}"
-        "${apt[@]}" update >&2 || true
-        "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null && return 0
-    fi
-    say "cannot install packages here; lbmsim needs these, by their Debian names: ${missing[*]}"
+    install_on_offer "${missing[@]}"
+    mapfile -t missing < <(not_installed "${missing[@]}")
+    ((${#missing[@]} == 0)) || say "going on without these Debian packages, which cannot be installed here: ${missing[*]}"
 }
 
 install_python_packages() {

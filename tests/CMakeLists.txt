@@ -13,6 +13,7 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+set_tests_properties(test_races PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: oclgrind")
 
 add_executable(every_combination schedules/every_combination.c)
 target_link_libraries(every_combination PRIVATE test_support)

@@ -64,10 +64,10 @@ static bool load_case(struct request *request, struct error *error)
 
     g_auto(GStrv) saved = arguments->resume && request->folder ? folder_recall(request->folder, KEY_SETTING) : NULL;
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
-    if (saved)
-        g_strv_builder_addv(all, (const char **)saved);
-    if (arguments->settings)
-        g_strv_builder_addv(all, (const char **)arguments->settings);
+    char **lists[] = {saved, arguments->settings};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **setting = lists[i]; setting && *setting; setting++)
+            g_strv_builder_add(all, *setting);
     g_auto(GStrv) settings = g_strv_builder_end(all);
     return command_load(arguments, settings, &request->file, error);
 }

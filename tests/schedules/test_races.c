@@ -2,6 +2,7 @@
 #include "tests/support/check.h"
 #include "tests/support/trials.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* clang-format off */
@@ -48,10 +49,22 @@ static void no_race_or_stray_access(G_GNUC_UNUSED void **state)
     assert_int_equal(status, 0);
 }
 
+/* Debian 13 has no Oclgrind. On Debian 12 the test must run, so that it cannot lapse everywhere unnoticed. */
+static bool may_skip(void)
+{
+    g_autofree char *oclgrind = g_find_program_in_path("oclgrind");
+    g_autofree char *release = g_get_os_info(G_OS_INFO_KEY_VERSION_CODENAME);
+    return !oclgrind && g_strcmp0(release, "bookworm") != 0;
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1 && strcmp(argv[1], "--inside") == 0)
         return run_trials();
+    if (may_skip()) {
+        puts("skipped: oclgrind is not installed");
+        return 0;
+    }
     const struct CMUnitTest tests[] = {cmocka_unit_test(no_race_or_stray_access)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
