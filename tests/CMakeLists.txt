@@ -18,6 +18,16 @@ set_tests_properties(test_races PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ocl
 add_executable(every_combination schedules/every_combination.c)
 target_link_libraries(every_combination PRIVATE test_support)
 
+# Each shims/NAME.c becomes libshim_NAME.so, which cli/shims.py loads into the program.
+file(GLOB shim_sources CONFIGURE_DEPENDS shims/*.c)
+foreach(source IN LISTS shim_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_library(shim_${name} MODULE "${source}")
+  target_include_directories(shim_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_compile_definitions(shim_${name} PRIVATE $<TARGET_PROPERTY:solver,INTERFACE_COMPILE_DEFINITIONS>)
+  target_link_libraries(shim_${name} PRIVATE OpenCL::OpenCL PkgConfig::GLIB ${CMAKE_DL_LIBS})
+endforeach()
+
 # Each cli/test_*.py drives the built program. LBMSIM_PYTHON needs the packages of requirements.txt.
 find_program(LBMSIM_PYTHON python3 DOC "The Python that runs tests/cli")
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)

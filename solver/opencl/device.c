@@ -19,10 +19,32 @@ bool device_check(cl_int status, const char *doing, struct error *error)
 
 #define QUERY(id, name, variable) clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL)
 
+/* The text is as in "OpenCL 1.1 Mesa" or "OpenCL C 1.1". */
+static bool is_before_1_2(cl_device_id id, cl_device_info query)
+{
+    char version[1024] = "";
+    QUERY(id, query, version);
+    return g_regex_match_simple("^OpenCL (C )?1\\.[01]\\b", version, 0, 0);
+}
+
+static const char *find_defect(cl_device_id id)
+{
+    cl_bool available = CL_TRUE, compiles = CL_TRUE;
+    QUERY(id, CL_DEVICE_AVAILABLE, available);
+    QUERY(id, CL_DEVICE_COMPILER_AVAILABLE, compiles);
+    if (!available)
+        return "its driver says that it is not available";
+    if (!compiles)
+        return "its driver has no compiler";
+    if (is_before_1_2(id, CL_DEVICE_VERSION) || is_before_1_2(id, CL_DEVICE_OPENCL_C_VERSION))
+        return "its driver is older than OpenCL 1.2";
+    return NULL;
+}
+
 static struct device_info describe(cl_platform_id platform, cl_device_id id)
 {
     enum { NVIDIA_VENDOR = 0x10de };
-    struct device_info info = {.id = id};
+    struct device_info info = {.id = id, .defect = find_defect(id)};
     cl_device_type type = 0;
     cl_device_fp_config doubles = 0;
     cl_uint vendor = 0;
@@ -41,7 +63,8 @@ static struct device_info describe(cl_platform_id platform, cl_device_id id)
     QUERY(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, info.cache);
     QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, info.max_group);
     g_strstrip(info.name);
-    info.is_cpu = !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR));
+    info.is_accelerator = !(type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU));
+    info.is_cpu = !info.is_accelerator && !(type & CL_DEVICE_TYPE_GPU);
     info.is_nvidia = vendor == NVIDIA_VENDOR && strstr(info.platform, "NVIDIA");
     info.has_double = doubles != 0;
     return info;
@@ -81,13 +104,23 @@ static double promise(const struct device_info *info)
     return (info->is_cpu ? 0 : shared ? 1e9 : 2e9) + (double)info->compute_units * MAX(info->clock_mhz, 1);
 }
 
-int device_default(const struct device_info *list, int count)
+/* An accelerator is mostly an FPGA, which takes hours to build a kernel, or the emulator of one. */
+static int drawback(const struct device_info *info)
 {
-    int best = 0;
-    for (int i = 1; i < count; i++)
-        if (promise(&list[i]) > promise(&list[best]))
-            best = i;
-    return best;
+    return info->defect ? 2 : info->is_accelerator;
+}
+
+bool device_default(const struct device_info *list, int count, int *index, struct error *error)
+{
+    *index = -1;
+    for (int i = 0; i < count; i++)
+        if (!drawback(&list[i]) && (*index < 0 || promise(&list[i]) > promise(&list[*index])))
+            *index = i;
+    return *index >= 0 ||
+           error_set(error, ERROR_DEVICE,
+                     "no CPU or GPU can be used (%s: %s); install your GPU's current OpenCL driver, or pocl-opencl-icd "
+                     "to run on the CPU",
+                     list->name, list->defect ? list->defect : "an accelerator runs only if --device names it");
 }
 
 static int device_named(const struct device_info *list, int count, const char *choice)
@@ -98,10 +131,27 @@ static int device_named(const struct device_info *list, int count, const char *c
     /* A short number is an index out of range, not a part of a model's name. */
     if (g_ascii_string_to_unsigned(choice, 10, 0, MAX_DEVICES, NULL, NULL))
         return -1;
+    int best = -1;
     for (int i = 0; i < count; i++)
-        if (strcasestr(list[i].name, choice) || strcasestr(list[i].platform, choice))
-            return i;
-    return -1;
+        if ((strcasestr(list[i].name, choice) || strcasestr(list[i].platform, choice)) &&
+            (best < 0 || drawback(&list[i]) < drawback(&list[best])))
+            best = i;
+    return best;
+}
+
+static bool choose(const struct device_info *list, int count, const char *choice, int *index, struct error *error)
+{
+    if (!choice)
+        return device_default(list, count, index, error);
+    *index = device_named(list, count, choice);
+    if (*index < 0)
+        return error_set(
+            error, ERROR_DEVICE,
+            "no device \"%s\"; give an index from 0 to %d or part of a name, as `lbmsim devices` lists them", choice,
+            count - 1);
+    return !list[*index].defect ||
+           error_set(error, ERROR_DEVICE, "%s cannot be used: %s; choose another of those that `lbmsim devices` lists",
+                     list[*index].name, list[*index].defect);
 }
 
 /* A launcher may also have bound the rank to some of the cores. */
@@ -122,7 +172,7 @@ static struct device_info take_turn(const struct device_info *list, int count, i
     g_autofree int *alike = g_new0(int, count);
     int alike_count = 0;
     for (int i = 0; i < count; i++)
-        if (i == chosen || (!by_index && g_str_equal(list[i].name, list[chosen].name) &&
+        if (i == chosen || (!by_index && !list[i].defect && g_str_equal(list[i].name, list[chosen].name) &&
                             g_str_equal(list[i].platform, list[chosen].platform)))
             alike[alike_count++] = i;
     int turn = ranks->node_index % MAX(alike_count, 1);
@@ -145,12 +195,9 @@ bool device_find_shared(const char *choice, const struct ranks *ranks, struct de
     if (!device_list(&list, &count, error))
         return false;
     g_assert(list);
-    int index = choice ? device_named(list, count, choice) : device_default(list, count);
-    if (index < 0)
-        return error_set(
-            error, ERROR_DEVICE,
-            "no device \"%s\"; give an index from 0 to %d or part of a name, as `lbmsim devices` lists them", choice,
-            count - 1);
+    int index = 0;
+    if (!choose(list, count, choice, &index, error))
+        return false;
     bool by_index = choice && g_ascii_string_to_unsigned(choice, 10, 0, MAX_DEVICES, NULL, NULL);
     *info = ranks ? take_turn(list, count, index, by_index, ranks) : list[index];
     return true;

@@ -9,7 +9,9 @@
 struct device_info {
     cl_device_id id;
     char name[256], platform[256], driver[256];
+    const char *defect; /* why lbmsim cannot use it, as in "it has no compiler"; or NULL */
     bool is_cpu, is_nvidia, has_double;
+    bool is_accelerator; /* neither a CPU nor a GPU; it is planned for as a GPU */
     int compute_units, clock_mhz, vector_floats;
     uint64_t memory, max_buffer, local_memory, cache;
     size_t max_group;
@@ -23,8 +25,8 @@ struct device {
 
 /* Every device of every platform; g_free the list. Fails if there is none. */
 bool device_list(struct device_info **list, int *count, struct error *error);
-/* The index of the one likely to be fastest. */
-int device_default(const struct device_info *list, int count);
+/* Finds the index of the usable CPU or GPU that is likely to be fastest. */
+bool device_default(const struct device_info *list, int count, int *index, struct error *error);
 /* `choice` is an index into the list, part of a name, or NULL for the default. */
 bool device_find(const char *choice, struct device_info *info, struct error *error);
 /* The same for one of several ranks. Those on a machine take turns over the devices that are like that one, unless it

@@ -1,0 +1,63 @@
+"""Devices that are odd or cannot work, and drivers that fail."""
+
+import pytest
+from shims import shim
+
+SHORT = ["case.ini", "-o", "results", "-s", "run.until=20 steps"]
+# PoCL then has two devices, whose names start with these words or, since version 4, with "cpu-minimal" and "cpu".
+TWO = {"POCL_DEVICES": "basic pthread"}
+FIRST = "@(basic|cpu-minimal)*"
+DEFECTS = [
+    ({"version": "1.1"}, "OpenCL 1.2"),
+    ({"no_compiler": 1}, "no compiler"),
+    ({"unavailable": 1}, "not available"),
+]
+
+
+@pytest.fixture(autouse=True)
+def case(lbmsim):
+    lbmsim.write("case.ini", lbmsim.cavity)
+
+
+def entries(listing):
+    """The text of each device."""
+    return listing.replace("\n     ", "; ").splitlines()
+
+
+def first_of_two(lbmsim, **knobs):
+    return TWO | shim(lbmsim, "opencl", device=FIRST, **knobs)
+
+
+def test_a_gpu_is_the_default(lbmsim):
+    first = entries(lbmsim("devices", env=first_of_two(lbmsim, type="gpu")).stdout)[0]
+    assert "(default); GPU" in first
+
+
+def test_an_accelerator_runs_only_if_it_is_named(lbmsim):
+    env = first_of_two(lbmsim, type="accelerator")
+    first, second = entries(lbmsim("devices", env=env).stdout)
+    assert "accelerator" in first
+    assert "(default)" in second
+    for choice, entry in [([], second), (["-d", "portable"], second), (["-d", "0"], first)]:
+        lbmsim("check", *SHORT, *choice, env=env)
+        assert lbmsim.summary()["device"] in entry
+    assert "--device" in lbmsim(*SHORT, env=shim(lbmsim, "opencl", type="accelerator"), status=3).stderr
+
+
+@pytest.mark.parametrize(("knobs", "cause"), DEFECTS)
+def test_a_device_that_cannot_work_is_passed_over_and_refused_by_name(lbmsim, knobs, cause):
+    env = first_of_two(lbmsim, type="gpu", **knobs)
+    first, second = entries(lbmsim("devices", env=env).stdout)
+    assert "cannot be used" in first
+    assert cause in first
+    assert "(default)" in second
+    stderr = lbmsim(*SHORT, "-d", "0", env=env, status=3).stderr
+    assert first.split()[1] in stderr
+    assert cause in stderr
+    assert not (lbmsim.folder / "results").exists()
+
+
+def test_with_no_usable_device_the_list_ends_in_a_remedy(lbmsim):
+    result = lbmsim("devices", env=shim(lbmsim, "opencl", version="1.0"), status=3)
+    assert "cannot be used" in result.stdout
+    assert "pocl-opencl-icd" in result.stderr
