@@ -62,7 +62,7 @@ target_compile_definitions(solver PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=12
 # With these, the compiler warns of anything that the oldest GLib lacks.
 string(REPLACE . _ glib_macro GLIB_VERSION_${glib_version})
 target_compile_definitions(solver PUBLIC GLIB_VERSION_MIN_REQUIRED=${glib_macro} GLIB_VERSION_MAX_ALLOWED=${glib_macro})
-target_link_libraries(solver PUBLIC OpenCL::OpenCL PkgConfig::GLIB Threads::Threads m)
+target_link_libraries(solver PUBLIC OpenCL::OpenCL PkgConfig::GLIB Threads::Threads ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
 list(FILTER app_sources EXCLUDE REGEX "/app/main\\.c$")

@@ -1,5 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/run/signals.h"
+#include "solver/opencl/crash.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -55,6 +56,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     struct arguments arguments;
     struct error error = {0};
     signals_watch();
+    crash_watch();
     bool parsed = arguments_parse(&arguments, argv, &error);
     struct ranks *ranks = arguments.alone ? NULL : ranks_launched();
     bool ok = start(&arguments, parsed, ranks, &error);

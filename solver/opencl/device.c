@@ -1,5 +1,7 @@
 #include "solver/opencl/device.h"
 
+#include "solver/opencl/crash.h"
+
 #include <sched.h>
 #include <string.h>
 
@@ -207,9 +209,12 @@ bool device_open(struct device *device, const struct device_info *info, struct e
 {
     cl_int status = CL_SUCCESS;
     *device = (struct device){.info = *info};
+    crash_blame(info->name);
+    crash_enter_driver();
     device->context = clCreateContext(NULL, 1, &info->id, NULL, NULL, &status);
     if (status == CL_SUCCESS)
         device->queue = clCreateCommandQueue(device->context, info->id, 0, &status);
+    crash_leave_driver();
     if (status != CL_SUCCESS)
         device_close(device);
     return device_check(status, "opening the device", error);
@@ -222,6 +227,7 @@ void device_close(struct device *device)
     if (device->context)
         clReleaseContext(device->context);
     *device = (struct device){0};
+    crash_blame(NULL);
 }
 
 /* GPU drivers spin in clFinish, so a long wait sleeps instead, in naps of a hundredth of its length so far. */
@@ -245,6 +251,10 @@ static cl_int doze(cl_command_queue queue)
 
 bool device_wait(const struct device *device, struct error *error)
 {
+    crash_enter_driver();
     cl_int status = device->info.is_cpu ? CL_SUCCESS : doze(device->queue);
-    return device_check(status == CL_SUCCESS ? clFinish(device->queue) : status, "running kernels", error);
+    if (status == CL_SUCCESS)
+        status = clFinish(device->queue);
+    crash_leave_driver();
+    return device_check(status, "running kernels", error);
 }

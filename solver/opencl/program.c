@@ -1,6 +1,7 @@
 #include "solver/opencl/program.h"
 
 #include "solver/base/embedded.h"
+#include "solver/opencl/crash.h"
 
 #include <string.h>
 
@@ -23,7 +24,10 @@ bool program_build(const struct device *device, const char *source, cl_program *
     *program = clCreateProgramWithSource(device->context, 1, &source, NULL, &status);
     if (!device_check(status, "loading kernels", error))
         return false;
+    crash_enter_driver();
     status = clBuildProgram(*program, 1, &device->info.id, options, NULL, NULL);
+    crash_leave_driver();
+    crash_renew();
     if (status == CL_SUCCESS)
         return true;
     size_t size = 0;
@@ -50,6 +54,8 @@ bool program_launch(const struct device *device, cl_kernel kernel, const size_t 
                     struct error *error)
 {
     size_t all[3] = {groups[0] * items[0], groups[1] * items[1], groups[2] * items[2]};
-    return device_check(clEnqueueNDRangeKernel(device->queue, kernel, 3, NULL, all, items, 0, NULL, NULL),
-                        "launching a kernel", error);
+    crash_enter_driver();
+    cl_int status = clEnqueueNDRangeKernel(device->queue, kernel, 3, NULL, all, items, 0, NULL, NULL);
+    crash_leave_driver();
+    return device_check(status, "launching a kernel", error);
 }

@@ -1,7 +1,11 @@
 """Devices that are odd or cannot work, and drivers that fail."""
 
+import signal
+
 import pytest
+from conftest import HAS_MPI
 from shims import shim
+from test_checkpoints import wait_for
 
 SHORT = ["case.ini", "-o", "results", "-s", "run.until=20 steps"]
 # PoCL then has two devices, whose names start with these words or, since version 4, with "cpu-minimal" and "cpu".
@@ -61,3 +65,26 @@ def test_with_no_usable_device_the_list_ends_in_a_remedy(lbmsim):
     result = lbmsim("devices", env=shim(lbmsim, "opencl", version="1.0"), status=3)
     assert "cannot be used" in result.stdout
     assert "pocl-opencl-icd" in result.stderr
+
+
+@pytest.mark.parametrize("how", ["exit", "abort", "assert"])
+@pytest.mark.parametrize("where", ["build", "launch", "thread"])
+def test_a_driver_that_ends_the_program_gives_a_device_error(lbmsim, where, how):
+    stderr = lbmsim(*SHORT, env=shim(lbmsim, "opencl", crash=f"{where}-{how}"), status=3).stderr
+    assert stderr.count("kernel compiler") == 1
+
+
+@pytest.mark.parametrize("ranks", [1, 2] if HAS_MPI else [1])
+def test_so_does_a_fatal_error_of_the_real_compiler(lbmsim, ranks):
+    env = shim(lbmsim, "opencl", append="#pragma clang __debug llvm_fatal_error")
+    stderr = lbmsim(*SHORT, env=env, ranks=ranks, status=3).stderr
+    assert "LLVM ERROR" in stderr
+    assert "kernel compiler" in stderr
+
+
+def test_an_abort_from_outside_is_not_blamed_on_the_driver(lbmsim):
+    process = lbmsim.start("case.ini", "-o", "results", "-s", "run.until=1e6")
+    wait_for(lbmsim.folder / "results/case.ini", process)
+    process.send_signal(signal.SIGABRT)
+    assert "kernel compiler" not in process.communicate(timeout=120)[1]
+    assert process.returncode == -signal.SIGABRT

@@ -10,8 +10,8 @@
  *   GROUP_SIZE=N          a kernel's largest work-group; a larger launch fails with -54
  *   KERNELS=PATTERN       only kernels with such a name have that limit; by default all do
  *   APPEND=TEXT           is added to every source, to upset the real compiler
- *   CRASH=WHERE-HOW       the driver ends the program in a `build`, a `launch` or its own `thread`, by `exit` or
- * `abort`
+ *   CRASH=WHERE-HOW       the driver ends the program in a `build`, a `launch` or its own `thread`, by `exit`, `abort`
+ *                         or a failed `assert`
  *
  * Patterns are those of the shell, with @(this|that). */
 #include "tests/shims/shim.h"
@@ -85,6 +85,8 @@ static void *crash_in(void *place)
         return NULL;
     if (g_str_has_suffix(crash, "abort"))
         abort();
+    if (g_str_has_suffix(crash, "assert"))
+        REAL(abort)();
     exit(1);
 }
 
