@@ -1,15 +1,24 @@
 #include "app/output/file.h"
 
+#include "app/output/lock.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #define TEMPORARY_PREFIX ".lbmsim-partial-"
 
+/* The largest page that a machine may cache a file in. */
+enum { PAGE_BYTES = 1 << 16 };
+
+bool file_fail(const char *verb, const char *path, struct error *error)
+{
+    return error_set(error, ERROR_WRITE, "cannot %s %s: %s", verb, path, g_strerror(errno));
+}
+
 static bool fail(const char *path, struct error *error)
 {
-    return error_set(error, ERROR_WRITE, "cannot write %s: %s", path, g_strerror(errno));
+    return file_fail("write", path, error);
 }
 
 bool file_create(struct file *file, const char *path, struct error *error)
@@ -26,7 +35,7 @@ bool file_create(struct file *file, const char *path, struct error *error)
     return true;
 }
 
-bool file_write_at(const struct file *file, uint64_t offset, const void *bytes, size_t size, struct error *error)
+static bool write_all(const struct file *file, uint64_t offset, const void *bytes, size_t size, struct error *error)
 {
     for (size_t done = 0; done < size;) {
         ssize_t count = pwrite(file->descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done));
@@ -36,6 +45,22 @@ bool file_write_at(const struct file *file, uint64_t offset, const void *bytes, 
             return fail(file->path, error);
     }
     return true;
+}
+
+/* A machine may send a whole page back to the server, so whole pages are locked. Threads take turns, as they share
+ * their locks and would release each other's. */
+bool file_write_at(const struct file *file, uint64_t offset, const void *bytes, size_t size, struct error *error)
+{
+    if (!file->turn || size == 0)
+        return write_all(file, offset, bytes, size, error);
+    uint64_t start = offset / PAGE_BYTES * PAGE_BYTES, end = (offset + size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    struct flock pages = lock_range(F_WRLCK, (off_t)start, (off_t)(end - start));
+    g_mutex_lock(file->turn);
+    bool ok = lock_wait(file->descriptor, pages) ? write_all(file, offset, bytes, size, error)
+                                                 : file_fail("lock", file->path, error);
+    lock_release(file->descriptor, pages);
+    g_mutex_unlock(file->turn);
+    return ok;
 }
 
 bool file_write(struct file *file, const void *bytes, size_t size, struct error *error)
@@ -88,9 +113,25 @@ void file_abandon(struct file *file)
         close(file->descriptor);
     if (file->temporary)
         unlink(file->temporary);
+    if (file->turn)
+        g_mutex_clear(file->turn);
+    g_free(file->turn);
     g_free(file->temporary);
     g_free(file->path);
     *file = (struct file){0};
+}
+
+/* The ranks of one machine share its cache, and so can do without locks. */
+static bool start_locking(struct file *file, const struct ranks *ranks, struct error *error)
+{
+    if (!ranks)
+        return true;
+    if (lock_is_offered(file->descriptor)) {
+        file->turn = g_new(GMutex, 1);
+        g_mutex_init(file->turn);
+    }
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    return ranks->node_count == ranks->count || lock_check_folder(folder, file->descriptor, error);
 }
 
 bool file_create_shared(struct file *file, const char *path, const struct ranks *ranks, struct error *error)
@@ -107,7 +148,7 @@ bool file_create_shared(struct file *file, const char *path, const struct ranks 
         error_set(error, ERROR_WRITE,
                   "cannot write %s: %s; the results folder must be on a file system that all ranks share", file->path,
                   g_strerror(errno));
-    return ranks_agree(ranks, file->descriptor >= 0, error);
+    return ranks_agree(ranks, file->descriptor >= 0 && start_locking(file, ranks, error), error);
 }
 
 bool file_end_sharing(struct file *file, const struct ranks *ranks, enum file_durability durability,

@@ -10,6 +10,7 @@ struct file {
     int descriptor;
     char *path, *temporary;
     uint64_t size; /* where file_write goes on */
+    GMutex *turn;  /* of a file that ranks share under locks; else NULL */
 };
 
 /* A synced file survives a power cut; the other kind survives only the death of the program. */
@@ -26,13 +27,16 @@ bool file_commit(struct file *file, enum file_durability durability, struct erro
 void file_abandon(struct file *file);
 
 /* The leader creates the file, and the other ranks, which need no path, open it too. They all write their parts, and
- * end the sharing; then the leader commits it. All call file_abandon in any case. */
+ * end the sharing; then the leader commits it. All call file_abandon in any case. The parts may lie anywhere, but each
+ * write takes a lock, which on NFS is a trip to the server: long writes are much cheaper than many short ones. */
 bool file_create_shared(struct file *file, const char *path, const struct ranks *ranks, struct error *error);
 bool file_end_sharing(struct file *file, const struct ranks *ranks, enum file_durability durability,
                       struct error *error);
 /* Whether all ranks can write one file in the leader's folder. */
 bool file_try_sharing(const char *folder, const struct ranks *ranks, struct error *error);
 
+/* As in "cannot remove PATH", with errno's reason. It returns false. */
+bool file_fail(const char *verb, const char *path, struct error *error);
 /* Creates, writes and commits. */
 bool file_save(const char *path, const void *bytes, size_t size, enum file_durability durability, struct error *error);
 /* Syncs a file or folder if it is there and the file system can. */

@@ -1,24 +1,18 @@
-/* The record is a list of lines `key "value"`. It is only appended to, so shards can write it at once. */
 #include "app/run/folder.h"
 
 #include "app/output/file.h"
+#include "app/output/lock.h"
 #include "app/output/outputs.h"
+#include "app/output/record.h"
 #include "app/run/outcome.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define RECORD_FILE ".lbmsim"
 #define RESULTS_ROOT "out"
 #define KEY_FILE "file"
-
-static bool fail(const char *verb, const char *path, struct error *error)
-{
-    return error_set(error, ERROR_WRITE, "cannot %s %s: %s", verb, path, g_strerror(errno));
-}
 
 static bool exists(const char *folder, const char *name)
 {
@@ -27,45 +21,14 @@ static bool exists(const char *folder, const char *name)
     return lstat(path, &status) == 0;
 }
 
-static bool open_record(const char *folder, int *descriptor, struct error *error)
-{
-    g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return fail("make the folder", folder, error);
-    *descriptor = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-    return *descriptor >= 0 || fail("write in", folder, error);
-}
-
 bool folder_remember(const char *folder, const char *key, const char *const *values, struct error *error)
 {
-    /* The first line break ends a line that a full disk may have cut short. */
-    g_autoptr(GString) lines = g_string_new(NULL);
-    for (; values && *values; values++) {
-        g_autofree char *escaped = g_strescape(*values, NULL);
-        g_string_append_printf(lines, "\n%s \"%s\"", key, escaped);
-    }
-    int descriptor = -1;
-    if (!open_record(folder, &descriptor, error))
-        return false;
-    errno = ENOSPC; /* what a short write means */
-    bool written = write(descriptor, lines->str, lines->len) == (ssize_t)lines->len;
-    return (close(descriptor) == 0 && written) || fail("write in", folder, error);
+    return record_add(folder, key, values, error);
 }
 
 char **folder_recall(const char *folder, const char *key)
 {
-    g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
-    g_autofree char *start = g_strconcat(key, " \"", NULL);
-    g_autofree char *text = NULL;
-    g_auto(GStrv) lines = g_strsplit(g_file_get_contents(path, &text, NULL, NULL) ? text : "", "\n", -1);
-    g_autoptr(GStrvBuilder) values = g_strv_builder_new();
-    for (char **line = lines; *line; line++)
-        if (g_str_has_prefix(*line, start) && g_str_has_suffix(*line + strlen(start), "\"")) {
-            (*line)[strlen(*line) - 1] = '\0';
-            g_autofree char *value = g_strcompress(*line + strlen(start));
-            g_strv_builder_add(values, value);
-        }
-    return g_strv_builder_end(values);
+    return record_read(folder, key);
 }
 
 static char *numbered_folder(const char *case_name, int number)
@@ -82,7 +45,7 @@ char *folder_first(const char *case_name)
 bool folder_create(const char *case_name, char **folder, struct error *error)
 {
     if (g_mkdir_with_parents(RESULTS_ROOT, 0777) != 0)
-        return fail("make the folder", RESULTS_ROOT, error);
+        return file_fail("make the folder", RESULTS_ROOT, error);
     /* Of two runs that try the same name, mkdir fails for one. */
     for (int number = 1;; number++) {
         g_autofree char *path = numbered_folder(case_name, number);
@@ -91,7 +54,7 @@ bool folder_create(const char *case_name, char **folder, struct error *error)
             return true;
         }
         if (errno != EEXIST)
-            return fail("make the folder", path, error);
+            return file_fail("make the folder", path, error);
     }
 }
 
@@ -151,7 +114,7 @@ bool folder_reserve(const char *folder, const char *name, struct error *error)
 static bool remove_file(const char *folder, const char *name, struct error *error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return unlink(path) == 0 || errno == ENOENT || fail("remove", path, error);
+    return unlink(path) == 0 || errno == ENOENT || file_fail("remove", path, error);
 }
 
 bool folder_remove(const char *folder, const char *name, struct error *error)
@@ -181,7 +144,7 @@ void folder_sync(const char *folder)
     g_auto(GStrv) ours = folder_recall(folder, KEY_FILE);
     for (char **name = ours; *name; name++)
         sync_file(folder, *name);
-    sync_file(folder, RECORD_FILE);
+    record_sync(folder);
     sync_file(folder, ".");
 }
 
@@ -227,13 +190,12 @@ static bool holds_results(const char *folder)
     return any && !only_checked;
 }
 
-/* Some cluster file systems have no locks, and runs must work there too. */
 static bool take_lock(const char *folder, int descriptor, int shard, struct error *error)
 {
-    struct flock range = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = shard, .l_len = shard > 0};
-    if (fcntl(descriptor, F_OFD_SETLK, &range) == 0 || (errno != EAGAIN && errno != EACCES))
-        return true;
-    return error_set(error, ERROR_INPUT, "another run is using %s", folder);
+    if (shard && !lock_check_folder(folder, descriptor, error))
+        return false;
+    return lock_try(descriptor, lock_range(F_WRLCK, MAX(shard, 1), shard > 0)) ||
+           error_set(error, ERROR_INPUT, "another run is using %s", folder);
 }
 
 static bool make_room(const char *folder, enum claim claim, int record, struct error *error)
@@ -245,12 +207,12 @@ static bool make_room(const char *folder, enum claim claim, int record, struct e
                          "%s holds results; --resume goes on with them, and --overwrite replaces them", folder);
     if (claim == CLAIM_OVERWRITE && !remove_points(folder, error))
         return false;
-    return remove_results(folder, error) && (ftruncate(record, 0) == 0 || fail("write in", folder, error));
+    return remove_results(folder, error) && (ftruncate(record, 0) == 0 || file_fail("write in", folder, error));
 }
 
 bool folder_claim(const char *folder, enum claim claim, int shard, int *lock, struct error *error)
 {
-    if (!open_record(folder, lock, error))
+    if (!record_open(folder, lock, error))
         return false;
     if (take_lock(folder, *lock, shard, error) && make_room(folder, claim, *lock, error)) {
         if (shard == 0)

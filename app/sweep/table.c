@@ -4,9 +4,11 @@
 #include "app/output/file.h"
 #include "app/run/folder.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { FLUSH_BYTES = 1 << 16 };
 
@@ -40,12 +42,16 @@ static const GPtrArray *shared_names(struct table *table, const struct outcome *
     return names;
 }
 
-/* 0 where there is no summary. */
+/* 0 where there is no summary. Opening the folder makes NFS ask the server what other machines have put there. */
 static uint64_t summary_stamp(const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, SUMMARY_FILE, NULL);
     struct stat status;
-    if (stat(path, &status) != 0)
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return 0;
+    bool found = fstatat(descriptor, SUMMARY_FILE, &status, 0) == 0;
+    close(descriptor);
+    if (!found)
         return 0;
     return ((uint64_t)status.st_mtim.tv_sec * 1000000000 + (uint64_t)status.st_mtim.tv_nsec) ^ (uint64_t)status.st_ino
                                                                                                    << 32;
