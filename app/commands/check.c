@@ -13,11 +13,11 @@ static bool write_files(const struct arguments *arguments, const struct summary 
     const char *folder = arguments->output;
     g_autofree char *picture = g_build_filename(folder, GEOMETRY_PICTURE, NULL);
     int lock = -1;
-    if (!folder_claim(folder, arguments->overwrite ? CLAIM_OVERWRITE : CLAIM_EMPTY, 0, &lock, error))
+    const char *names[] = {SUMMARY_FILE, GEOMETRY_PICTURE, NULL};
+    if (!folder_claim(folder, arguments->overwrite ? CLAIM_OVERWRITE : CLAIM_EMPTY, names, &lock, error))
         return false;
-    bool ok = folder_reserve_all(folder, (const char *[]){SUMMARY_FILE, GEOMETRY_PICTURE, NULL}, error) &&
-              summary_save(summary, folder, FILE_CACHED, error) &&
-              outputs_draw_geometry(summary->setup, picture, error);
+    bool ok =
+        summary_save(summary, folder, FILE_CACHED, error) && outputs_draw_geometry(summary->setup, picture, error);
     close(lock);
     if (ok && !arguments->quiet)
         printf("wrote %s and %s in %s\n", SUMMARY_FILE, GEOMETRY_PICTURE, folder);
@@ -45,10 +45,9 @@ static void draw_refused(const struct arguments *arguments, const struct setup *
     g_autofree char *picture = g_build_filename(arguments->output, GEOMETRY_PICTURE, NULL);
     struct error unheard;
     int lock = -1;
-    if (!folder_claim(arguments->output, CLAIM_EMPTY, 0, &lock, &unheard))
+    if (!folder_claim(arguments->output, CLAIM_EMPTY, (const char *[]){GEOMETRY_PICTURE, NULL}, &lock, &unheard))
         return;
-    if (folder_reserve(arguments->output, GEOMETRY_PICTURE, &unheard) &&
-        outputs_draw_geometry(setup, picture, &unheard) && !arguments->quiet)
+    if (outputs_draw_geometry(setup, picture, &unheard) && !arguments->quiet)
         printf("wrote %s in %s\n", GEOMETRY_PICTURE, arguments->output);
     close(lock);
 }

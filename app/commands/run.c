@@ -1,4 +1,4 @@
-/* `lbmsim CASE.ini`: all that can be checked is checked before the results folder is touched. */
+/* `lbmsim CASE.ini`: all that can be checked is checked before anything in the results folder is removed. */
 #include "app/commands/commands.h"
 #include "app/output/file.h"
 #include "app/ranks/errand.h"
@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #define KEY_SETTING "set"
-#define KEY_SWEEP "sweep"
 
 enum { MOST_SHARDS = 1000000 };
 
@@ -23,6 +22,7 @@ struct request {
     char *folder; /* NULL until a new one is made */
     int lock;
     bool remembered; /* the folder's record has this command's settings */
+    bool in_the_way; /* what the folder holds has to go first */
 
     struct prepared *prepared; /* of a single run; the loop takes its setup */
     struct error failure;
@@ -95,10 +95,10 @@ static bool join_folder(const struct request *request, struct error *error)
     bool is_sweep = case_is_sweep(request->file);
     g_autofree char *text = case_text(request->file, request->folder);
     g_autofree char *ours = is_sweep ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1) : g_strdup("");
-    g_auto(GStrv) before = folder_recall(request->folder, KEY_SWEEP);
-    if (!before[0] && !folder_remember(request->folder, KEY_SWEEP, (const char *[]){ours, NULL}, error))
+    g_auto(GStrv) before = folder_recall(request->folder, FOLDER_KEY_SWEEP);
+    if (!before[0] && !folder_remember(request->folder, FOLDER_KEY_SWEEP, (const char *[]){ours, NULL}, error))
         return false;
-    g_auto(GStrv) recorded = folder_recall(request->folder, KEY_SWEEP);
+    g_auto(GStrv) recorded = folder_recall(request->folder, FOLDER_KEY_SWEEP);
     const char *first = recorded[0] ? recorded[0] : ours;
     if (is_sweep != (*first != '\0'))
         return error_set(error, ERROR_INPUT, "%s holds %s, and %s is %s", request->folder,
@@ -111,34 +111,61 @@ static bool join_folder(const struct request *request, struct error *error)
     return true;
 }
 
-static bool claim_folder(struct request *request, struct error *error)
+static enum claim claim_of(const struct request *request)
 {
     const struct arguments *arguments = request->arguments;
-    enum claim claim = arguments->overwrite                        ? CLAIM_OVERWRITE
-                       : arguments->resume || request->shard.index ? CLAIM_KEEP
-                                                                   : CLAIM_EMPTY;
-    if (!request->folder && !folder_create(case_name(request->file), &request->folder, error))
-        return false;
-    if (!folder_claim(request->folder, claim, request->shard.index, &request->lock, error) ||
+    return arguments->overwrite                        ? CLAIM_OVERWRITE
+           : arguments->resume || request->shard.index ? CLAIM_KEEP
+                                                       : CLAIM_EMPTY;
+}
+
+static bool move_in(struct request *request, struct error *error)
+{
+    if ((!request->shard.index && !folder_clear(request->folder, claim_of(request), error)) ||
         !join_folder(request, error))
         return false;
+    /* Settings that an earlier run's results contradict must not be kept, so those wait for the loop's consent. */
     g_auto(GStrv) earlier = folder_recall(request->folder, FOLDER_KEY_CASE);
+    return earlier[0] || remember(request, error);
+}
+
+/* It removes no results; see make_room. */
+static bool claim_folder(struct request *request, const char *const *names, struct error *error)
+{
+    const struct arguments *arguments = request->arguments;
+    if (!request->folder && !folder_create(case_name(request->file), &request->folder, error))
+        return false;
+    if (!folder_lock(request->folder, request->shard.index, &request->lock, error) ||
+        !folder_check(request->folder, claim_of(request), names, error))
+        return false;
+    g_auto(GStrv) earlier = folder_recall(request->folder, FOLDER_KEY_CASE);
+    request->in_the_way = claim_of(request) != CLAIM_KEEP && !folder_is_new(request->folder);
+    if (!request->in_the_way && !move_in(request, error))
+        return false;
     if (!arguments->quiet)
         fprintf(stderr, "results    %s%s\n", request->folder,
                 arguments->resume && !earlier[0] ? " (nothing to resume, so starting)" : "");
-    /* Settings that an earlier run's results contradict must not be kept, so those wait for the loop's consent. */
-    return earlier[0] || remember(request, error);
+    return true;
+}
+
+/* In a sweep every rank runs a loop, and comes here. */
+static bool make_room(void *context, bool ready, struct error *error)
+{
+    struct request *request = context;
+    const struct ranks *ranks = case_is_sweep(request->file) ? request->arguments->ranks : NULL;
+    request->remembered = !ranks_lead(ranks);
+    return ranks_agree(ranks, ready, error) && ranks_agree(ranks, !ranks_lead(ranks) || move_in(request, error), error);
 }
 
 static struct run_options options_of(struct request *request, const struct device_info *device)
 {
     const struct arguments *arguments = request->arguments;
-    return (struct run_options){device,
-                                arguments->resume || request->shard.index,
-                                arguments->quiet || !ranks_lead(arguments->ranks),
-                                remember,
-                                request,
-                                arguments->ranks};
+    return (struct run_options){.device = device,
+                                .quiet = arguments->quiet || !ranks_lead(arguments->ranks),
+                                .accepted = remember,
+                                .context = request,
+                                .ranks = arguments->ranks,
+                                .make_room = request->in_the_way ? make_room : NULL};
 }
 
 static bool stopped(const struct request *request, struct error *error)
@@ -187,7 +214,9 @@ static bool lead_single(void *context, struct prepared *prepared, struct error *
         fputs(text, stderr);
     }
     describe_remarks(prepared->setup, arguments->quiet);
-    if (!claim_folder(request, error))
+    /* A run that is resumed checks its names itself, if it has not ended. */
+    g_auto(GStrv) names = arguments->resume ? g_new0(char *, 1) : folder_run_names(&prepared->setup->requests);
+    if (!claim_folder(request, (const char *const *)names, error))
         return false;
 
     struct source source = {next_single, single_done, request, 1, false};
@@ -207,14 +236,17 @@ static bool run_single(struct request *request, struct error *error)
 }
 
 /* The leader's claim covers all ranks. */
-static bool claim_for_sweep(struct request *request, struct error *error)
+static bool claim_for_sweep(struct request *request, struct sweep *sweep, struct error *error)
 {
     const struct ranks *ranks = request->arguments->ranks;
-    if (!ranks_agree(ranks, !ranks_lead(ranks) || claim_folder(request, error), error))
+    g_auto(GStrv) names = sweep_names(sweep);
+    if (!ranks_agree(ranks, !ranks_lead(ranks) || claim_folder(request, (const char *const *)names, error), error))
         return false;
     ranks_share_text(ranks, &request->folder);
     ranks_broadcast(ranks, 0, &request->remembered, sizeof request->remembered);
-    return file_try_sharing(request->folder, ranks, error);
+    ranks_broadcast(ranks, 0, &request->in_the_way, sizeof request->in_the_way);
+    return file_try_sharing(request->folder, ranks, error) &&
+           sweep_check_folder(sweep, request->folder, claim_of(request), error);
 }
 
 static bool run_sweep(struct request *request, struct error *error)
@@ -222,16 +254,17 @@ static bool run_sweep(struct request *request, struct error *error)
     const struct ranks *ranks = request->arguments->ranks;
     struct sweep *sweep = NULL;
     struct device_info device;
-    struct run_options options = options_of(request, &device);
     int failed = 0;
     if (!ranks_agree(ranks, device_find_shared(request->arguments->device, ranks, &device, error), error) ||
         !sweep_open(&sweep, request->file, request->shard, &device, error))
         return false;
-    if (!options.quiet) {
+    if (!request->arguments->quiet && ranks_lead(ranks)) {
         g_autofree char *text = sweep_describe(sweep);
         fputs(text, stderr);
     }
-    bool ok = claim_for_sweep(request, error) && sweep_run(sweep, request->folder, &options, &failed, error);
+    bool ok = claim_for_sweep(request, sweep, error);
+    struct run_options options = options_of(request, &device);
+    ok = ok && sweep_run(sweep, request->folder, &options, &failed, error);
     sweep_close(sweep);
     if (ok && signals_caught())
         return stopped(request, error);

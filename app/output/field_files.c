@@ -2,10 +2,9 @@
 
 #include "app/output/frames.h"
 
-#include <inttypes.h>
-
 #define VTK_STEM "fields"
-#define ARRAYS_FOLDER "arrays"
+#define VTK_PATTERN VTK_STEM "/#.vti"
+#define ARRAY_PATTERN "arrays/%s-#.npy"
 
 struct listing_job {
     char *path;
@@ -27,24 +26,16 @@ void field_files_open(struct field_files *files, const struct output_context *co
     *files = (struct field_files){.context = context,
                                   .request = request,
                                   .format = format_of(requests, arrays),
-                                  .frames_folder =
-                                      g_build_filename(context->folder, arrays ? ARRAYS_FOLDER : VTK_STEM, NULL),
                                   .every = request->fields.count ? request->every : 0};
     if (!files->every)
         return;
     files->next_frame = frames_after(resumed_step, files->every);
-    frames_remove(files->frames_folder, files->next_frame);
-    /* A series may have been added to a run as it was resumed. */
+    /* The user may have moved the first frames away. */
     for (; !arrays && files->first_frame < files->next_frame; files->first_frame++) {
-        g_autofree char *path = frames_path(files->frames_folder, files->first_frame, "vti");
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
+        g_autofree char *name = frames_path(VTK_PATTERN, files->first_frame);
+        if (file_exists(context->folder, name))
             break;
     }
-}
-
-void field_files_close(struct field_files *files)
-{
-    g_free(files->frames_folder);
 }
 
 /* Frame -1 stands for the final files. */
@@ -56,16 +47,15 @@ static bool save(const struct field_files *files, int64_t frame, int64_t step, e
     struct volume_contents contents = {files->format, *fields, files->request->region, context->setup->units,
                                        units_time(&context->setup->units, step)};
     if (files->format != FORMAT_NUMPY) {
-        g_autofree char *path = frame < 0 ? g_build_filename(context->folder, VTK_STEM ".vti", NULL)
-                                          : frames_path(files->frames_folder, frame, "vti");
+        g_autofree char *name = frame < 0 ? g_strdup(VTK_STEM ".vti") : frames_path(VTK_PATTERN, frame);
+        g_autofree char *path = g_build_filename(context->folder, name, NULL);
         return fields->count == 0 || volume_save(context, &contents, path, durability, error);
     }
     bool ok = true;
     for (int i = 0; ok && i < fields->count; i++) {
-        g_autofree char *name = field_name(fields->items[i]);
-        g_autofree char *path = frame < 0
-                                    ? g_strdup_printf("%s/%s.npy", context->folder, name)
-                                    : g_strdup_printf("%s/%s-%06" PRId64 ".npy", files->frames_folder, name, frame);
+        g_autofree char *field = field_name(fields->items[i]), *pattern = g_strdup_printf(ARRAY_PATTERN, field);
+        g_autofree char *name = frame < 0 ? g_strconcat(field, ".npy", NULL) : frames_path(pattern, frame);
+        g_autofree char *path = g_build_filename(context->folder, name, NULL);
         contents.fields = (struct field_list){1, {fields->items[i]}};
         ok = volume_save(context, &contents, path, durability, error);
     }
@@ -75,7 +65,7 @@ static bool save(const struct field_files *files, int64_t frame, int64_t step, e
 static bool write_listing(void *data, struct error *error)
 {
     const struct listing_job *job = data;
-    g_autoptr(GString) text = volume_collection(VTK_STEM, job->first, job->end, job->interval);
+    g_autoptr(GString) text = volume_collection(VTK_PATTERN, job->first, job->end, job->interval);
     return file_save(job->path, text->str, text->len, job->durability, error);
 }
 
@@ -116,16 +106,22 @@ void field_files_add_names(GPtrArray *names, const struct requests *requests)
 {
     if (requests->vtk.fields.count)
         g_ptr_array_add(names, g_strdup(VTK_STEM ".vti"));
-    if (requests->vtk.fields.count && requests->vtk.every) {
-        g_ptr_array_add(names, g_strdup(VTK_STEM));
+    if (requests->vtk.fields.count && requests->vtk.every)
         g_ptr_array_add(names, g_strdup(VTK_STEM ".pvd"));
-    }
     for (int i = 0; i < requests->array.fields.count; i++) {
         g_autofree char *name = field_name(requests->array.fields.items[i]);
         g_ptr_array_add(names, g_strconcat(name, ".npy", NULL));
     }
-    if (requests->array.fields.count && requests->array.every)
-        g_ptr_array_add(names, g_strdup(ARRAYS_FOLDER));
+}
+
+void field_files_add_series(struct series_list *list, const struct requests *requests)
+{
+    if (requests->vtk.fields.count)
+        series_list_add(list, g_strdup(VTK_PATTERN), requests->vtk.every);
+    for (int i = 0; i < requests->array.fields.count; i++) {
+        g_autofree char *name = field_name(requests->array.fields.items[i]);
+        series_list_add(list, g_strdup_printf(ARRAY_PATTERN, name), requests->array.every);
+    }
 }
 
 /* Compression gains little on flowing floats, so it is not counted on. */

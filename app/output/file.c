@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define TEMPORARY_PREFIX ".lbmsim-partial-"
@@ -177,16 +178,23 @@ bool file_save(const char *path, const void *bytes, size_t size, enum file_durab
     return ok;
 }
 
-bool file_is_temporary(const char *name)
+bool file_exists(const char *folder, const char *name)
 {
-    return g_str_has_prefix(name, TEMPORARY_PREFIX);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool file_remove(const char *path, struct error *error)
+{
+    return unlink(path) == 0 || errno == ENOENT || errno == EISDIR || file_fail("remove", path, error);
 }
 
 void file_remove_temporaries(const char *folder)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (file_is_temporary(name)) {
+        if (g_str_has_prefix(name, TEMPORARY_PREFIX)) {
             g_autofree char *path = g_build_filename(folder, name, NULL);
             unlink(path);
         }

@@ -41,7 +41,9 @@ bool file_fail(const char *verb, const char *path, struct error *error);
 bool file_save(const char *path, const void *bytes, size_t size, enum file_durability durability, struct error *error);
 /* Syncs a file or folder if it is there and the file system can. */
 void file_try_sync(const char *path);
-/* Whether a file's name is a temporary one. */
-bool file_is_temporary(const char *name);
+/* Whether anything has that name in the folder, even a broken link. With no name, it asks of the folder itself. */
+bool file_exists(const char *folder, const char *name);
+/* It need not be there. A folder of that name stays. */
+bool file_remove(const char *path, struct error *error);
 /* Removes the temporary files that a killed run left in one folder. Nobody may be writing there. */
 void file_remove_temporaries(const char *folder);

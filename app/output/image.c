@@ -6,7 +6,8 @@
 
 #include <math.h>
 
-#define VALUES_FOLDER ".%s-values"
+#define FRAMES_PATTERN "%s/#.png"
+#define VALUES_PATTERN ".%s-values/#.values"
 #define ANIMATION "%s-animated.png"
 
 /* Limits on the values that wait for a series' scale. */
@@ -29,10 +30,10 @@ struct picture_job {
     enum file_durability durability;
 };
 
-/* The job that follows the last frame; it has a path for each thing it is to do. */
+/* The job that follows the last frame; it has a pattern or path for each thing it is to do. */
 struct closing_job {
-    char *values_folder, *frames_folder, *animation_path;
-    int64_t frames;
+    char *values, *frames, *animation_path;
+    int64_t count;
     enum file_durability durability;
 };
 
@@ -93,11 +94,11 @@ static bool submit_picture(const struct image *image, struct picture_job picture
 static bool close_series(void *data, struct error *error)
 {
     const struct closing_job *job = data;
-    if (job->values_folder)
-        frames_remove(job->values_folder, 0);
+    if (job->values)
+        frames_remove(job->values, job->count);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (int64_t frame = 0; job->animation_path && frame < job->frames; frame++) {
-        g_autofree char *path = frames_path(job->frames_folder, frame, "png");
+    for (int64_t frame = 0; job->animation_path && frame < job->count; frame++) {
+        g_autofree char *path = frames_path(job->frames, frame);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             g_ptr_array_add(paths, g_steal_pointer(&path));
     }
@@ -108,14 +109,15 @@ static bool close_series(void *data, struct error *error)
 static void release_closing(void *data)
 {
     struct closing_job *job = data;
-    g_free(job->values_folder);
-    g_free(job->frames_folder);
+    g_free(job->values);
+    g_free(job->frames);
     g_free(job->animation_path);
     g_free(job);
 }
 
 static bool submit_closing(const struct image *image, struct closing_job closing, struct error *error)
 {
+    closing.count = image->next_frame;
     struct job job = {close_series, release_closing, g_memdup2(&closing, sizeof closing), .fenced = true};
     return writer_submit(image->context->writer, job, error);
 }
@@ -124,8 +126,8 @@ static bool submit_closing(const struct image *image, struct closing_job closing
 static void take_up_series(struct image *image)
 {
     for (int64_t frame = 0; frame < image->next_frame && !image->settled; frame++) {
-        g_autofree char *path = frames_path(image->frames_folder, frame, "png");
-        g_autofree char *values_path = frames_path(image->values_folder, frame, "values");
+        g_autofree char *path = frames_path(image->frames, frame);
+        g_autofree char *values_path = frames_path(image->values, frame);
         g_autoptr(GMappedFile) file = map_shot(image->scene, values_path);
         if (file) {
             g_array_append_vals(image->waiting, &(struct waiting_frame){frame, shot_in(file)->spread}, 1);
@@ -136,7 +138,7 @@ static void take_up_series(struct image *image)
     }
     if (image->settled)
         g_array_set_size(image->waiting, 0);
-    g_autofree char *last = frames_path(image->frames_folder, image->next_frame - 1, "png");
+    g_autofree char *last = frames_path(image->frames, image->next_frame - 1);
     image->level = shot_saved_level(last);
 }
 
@@ -145,8 +147,8 @@ void image_open(struct image *image, const struct output_context *context, const
 {
     *image = (struct image){.context = context,
                             .request = request,
-                            .frames_folder = g_build_filename(context->folder, request->name, NULL),
-                            .values_folder = g_strdup_printf("%s/" VALUES_FOLDER, context->folder, request->name),
+                            .frames = g_strdup_printf("%s/" FRAMES_PATTERN, context->folder, request->name),
+                            .values = g_strdup_printf("%s/" VALUES_PATTERN, context->folder, request->name),
                             .next_frame = next_frame,
                             .waiting = g_array_new(FALSE, FALSE, sizeof(struct waiting_frame)),
                             .settled = request->has_range,
@@ -156,15 +158,15 @@ void image_open(struct image *image, const struct output_context *context, const
         return;
     image->scene = scene_open(context->setup, request);
     take_up_series(image);
-    frames_remove(image->frames_folder, next_frame);
-    frames_remove(image->values_folder, image->settled ? 0 : next_frame);
+    if (image->settled)
+        frames_remove(image->values, next_frame);
 }
 
 void image_close(struct image *image)
 {
     scene_release(image->scene);
-    g_free(image->frames_folder);
-    g_free(image->values_folder);
+    g_free(image->frames);
+    g_free(image->values);
     g_array_unref(image->waiting);
 }
 
@@ -188,8 +190,8 @@ static bool redraw_waiting(const struct image *image, struct range range, enum f
         int64_t frame = g_array_index(image->waiting, struct waiting_frame, i).number;
         ok = submit_picture(image,
                             (struct picture_job){.range = range,
-                                                 .path = frames_path(image->frames_folder, frame, "png"),
-                                                 .values_path = frames_path(image->values_folder, frame, "values"),
+                                                 .path = frames_path(image->frames, frame),
+                                                 .values_path = frames_path(image->values, frame),
                                                  .durability = durability},
                             error);
     }
@@ -222,25 +224,19 @@ bool image_write_frame(struct image *image, enum file_durability durability, str
     image->level = picture.shot->level;
     if (!image->settled) {
         g_array_append_vals(image->waiting, &(struct waiting_frame){frame, picture.shot->spread}, 1);
-        picture.values_path = frames_path(image->values_folder, frame, "values");
+        picture.values_path = frames_path(image->values, frame);
     }
-    picture.path = frames_path(image->frames_folder, frame, "png");
+    picture.path = frames_path(image->frames, frame);
     picture.range = image->range = current_range(image, spread_empty());
     if (!submit_picture(image, picture, error))
         return false;
     if (image->waiting->len < most_waiting(image->scene))
         return true;
     bool ok = redraw_waiting(image, image->range, durability, error) &&
-              submit_closing(image, (struct closing_job){.values_folder = g_strdup(image->values_folder)}, error);
+              submit_closing(image, (struct closing_job){.values = g_strdup(image->values)}, error);
     image->settled = true;
     g_array_set_size(image->waiting, 0);
     return ok;
-}
-
-bool image_sync(const struct image *image, struct error *error)
-{
-    return !image->request->every ||
-           (frames_sync(image->frames_folder, error) && frames_sync(image->values_folder, error));
 }
 
 bool image_finish(struct image *image, int64_t step, enum ending ending, enum file_durability durability,
@@ -266,10 +262,9 @@ bool image_finish(struct image *image, int64_t step, enum ending ending, enum fi
            submit_closing(
                image,
                (struct closing_job){
-                   .values_folder = ending == ENDING_EXTENDABLE ? NULL : g_strdup(image->values_folder),
-                   .frames_folder = g_strdup(image->frames_folder),
+                   .values = ending == ENDING_EXTENDABLE ? NULL : g_strdup(image->values),
+                   .frames = g_strdup(image->frames),
                    .animation_path = request->animate ? g_strdup_printf("%s/" ANIMATION, folder, request->name) : NULL,
-                   .frames = image->next_frame,
                    .durability = durability},
                error);
 }
@@ -278,12 +273,14 @@ void image_add_names(GPtrArray *names, const struct image_request *request)
 {
     g_ptr_array_add(names, g_strconcat(request->name, ".png", NULL));
     g_ptr_array_add(names, tile_path(NULL, request->name));
-    if (request->every) {
-        g_ptr_array_add(names, g_strdup(request->name));
-        g_ptr_array_add(names, g_strdup_printf(VALUES_FOLDER, request->name));
-    }
     if (request->animate)
         g_ptr_array_add(names, g_strdup_printf(ANIMATION, request->name));
+}
+
+void image_add_series(struct series_list *list, const struct image_request *request)
+{
+    series_list_add(list, g_strdup_printf(FRAMES_PATTERN, request->name), request->every);
+    series_list_add(list, g_strdup_printf(VALUES_PATTERN, request->name), request->every);
 }
 
 double image_disk_bytes(const struct setup *setup, const struct image_request *request)

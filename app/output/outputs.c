@@ -12,41 +12,52 @@ struct outputs {
     struct image *images;
     int image_count;
     struct field_files files[FIELD_FILE_KINDS];
+    struct series_list *series;
     /* Once a run has a checkpoint it is worth the wait: its final files must be safe before that checkpoint goes. */
     enum file_durability durability;
     bool finished;
 };
 
+static struct series_list *list_series(const struct requests *requests)
+{
+    struct series_list *list = series_list_new();
+    for (int i = 0; i < requests->image_count; i++)
+        image_add_series(list, &requests->images[i]);
+    field_files_add_series(list, requests);
+    return list;
+}
+
 bool outputs_open(struct outputs **outputs, const struct output_context *context, int64_t resumed_step,
                   struct error *error)
 {
-    (void)error;
     const struct requests *requests = &context->setup->requests;
     struct outputs *opened = *outputs = g_new(struct outputs, 1);
     *opened = (struct outputs){.context = *context,
                                .images = g_new(struct image, requests->image_count),
                                .image_count = requests->image_count,
+                               .series = list_series(requests),
                                .durability = resumed_step >= 0 ? FILE_SYNCED : FILE_CACHED};
+    bool ok = series_list_start(opened->series, context->folder, context->writer, resumed_step, error);
     for (int i = 0; i < opened->image_count; i++)
         image_open(&opened->images[i], &opened->context, &requests->images[i],
                    frames_after(resumed_step, requests->images[i].every));
     for (int i = 0; i < FIELD_FILE_KINDS; i++)
         field_files_open(&opened->files[i], &opened->context, i, resumed_step);
-    return true;
+    return ok;
 }
 
 void outputs_close(struct outputs *outputs)
 {
     if (!outputs)
         return;
+    series_list_end(outputs->series);
     /* The run may start again in this folder, and must not meet its old frames. The writer keeps any error. */
     struct error kept;
     if (!outputs->finished)
         writer_drain(outputs->context.writer, &kept);
     for (int i = 0; i < outputs->image_count; i++)
         image_close(&outputs->images[i]);
-    for (int i = 0; i < FIELD_FILE_KINDS; i++)
-        field_files_close(&outputs->files[i]);
+    series_list_free(outputs->series);
     g_free(outputs->images);
     g_free(outputs);
 }
@@ -68,7 +79,7 @@ int64_t outputs_next_step(const struct outputs *outputs)
 
 bool outputs_write_due(struct outputs *outputs, int64_t step, struct error *error)
 {
-    bool ok = true;
+    bool ok = series_list_claim(outputs->series, step, error);
     for (struct image *image = outputs->images; ok && image < outputs->images + outputs->image_count; image++)
         if (step == step_of(image->next_frame, image->request->every))
             ok = image_write_frame(image, outputs->durability, error);
@@ -84,12 +95,7 @@ bool outputs_flush(struct outputs *outputs, struct error *error)
     bool ok = true;
     for (int i = 0; ok && i < FIELD_FILE_KINDS; i++)
         ok = field_files_list(&outputs->files[i], FILE_SYNCED, error);
-    ok = ok && writer_drain(outputs->context.writer, error);
-    for (int i = 0; ok && i < outputs->image_count; i++)
-        ok = image_sync(&outputs->images[i], error);
-    for (int i = 0; ok && i < FIELD_FILE_KINDS; i++)
-        ok = !outputs->files[i].every || frames_sync(outputs->files[i].frames_folder, error);
-    return ok;
+    return ok && writer_drain(outputs->context.writer, error) && series_list_sync(outputs->series, error);
 }
 
 bool outputs_finish(struct outputs *outputs, int64_t step, enum ending ending, struct error *error)
@@ -116,13 +122,11 @@ char **outputs_names(const struct requests *requests)
     for (int i = 0; i < requests->line_count; i++)
         line_add_names(names, &requests->lines[i]);
     field_files_add_names(names, requests);
+    struct series_list *series = list_series(requests);
+    series_list_describe(series, requests->run.steps, names);
+    series_list_free(series);
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, FALSE);
-}
-
-bool outputs_is_frame(const char *name)
-{
-    return frames_number(name) >= 0;
 }
 
 double outputs_disk_bytes(const struct setup *setup)

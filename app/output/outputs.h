@@ -24,7 +24,7 @@ struct output_context {
 };
 
 /* `resumed_step` is the step of the checkpoint that the run goes on from, or -1 for a new run. Frames up to that step
- * are kept, and later ones removed. */
+ * are kept, and later ones removed. The outputs need closing after a failure too. */
 bool outputs_open(struct outputs **outputs, const struct output_context *context, int64_t resumed_step,
                   struct error *error);
 /* NULL is allowed. */
@@ -49,10 +49,9 @@ bool outputs_finish(struct outputs *outputs, int64_t step, enum ending ending, s
 
 /* The rest need no device. */
 
-/* The files and folders that the outputs may make at the top of a results folder; g_strfreev the list. */
+/* The files that the outputs may make at the top of a results folder, and their series as from frames_text; g_strfreev
+ * the list. */
 char **outputs_names(const struct requests *requests);
-/* Whether a file in one of those folders has the name of a frame. */
-bool outputs_is_frame(const char *name);
 /* Roughly the most disk space that they take in a run of requests.run.steps, in bytes. */
 double outputs_disk_bytes(const struct setup *setup);
 /* Writes a picture of the box, its bodies, openings, probes and lines. */

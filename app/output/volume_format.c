@@ -98,12 +98,12 @@ const char *volume_trailer(const struct volume_contents *contents)
     return contents->format == FORMAT_NUMPY ? "" : "\n  </AppendedData>\n</VTKFile>\n";
 }
 
-GString *volume_collection(const char *folder, int64_t first, int64_t end, double interval)
+GString *volume_collection(const char *pattern, int64_t first, int64_t end, double interval)
 {
     GString *text =
         g_string_new("<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n");
     for (int64_t frame = first; frame < end; frame++) {
-        g_autofree char *path = frames_path(folder, frame, "vti");
+        g_autofree char *path = frames_path(pattern, frame);
         g_string_append_printf(text, "    <DataSet timestep=\"%.15g\" file=\"%s\"/>\n", (double)frame * interval, path);
     }
     return g_string_append(text, "  </Collection>\n</VTKFile>\n");

@@ -28,6 +28,6 @@ struct storage volume_storage(const struct volume_contents *contents, struct fie
 GString *volume_header(const struct volume_contents *contents, const uint64_t offsets[FIELD_LIST_MAX]);
 const char *volume_trailer(const struct volume_contents *contents);
 
-/* The text of a .pvd file that lists FOLDER/000000.vti and so on, `interval` apart in time, from frame `first` to
+/* The text of a .pvd file that lists the frames of a pattern, `interval` apart in time, from frame `first` to
  * before `end`. */
-GString *volume_collection(const char *folder, int64_t first, int64_t end, double interval);
+GString *volume_collection(const char *pattern, int64_t first, int64_t end, double interval);

@@ -46,6 +46,8 @@ static bool write_summary(void *data, struct error *error)
     bool keeps_checkpoint = run->keeps_checkpoint || run->status == STATUS_INTERRUPTED;
     if (!keeps_checkpoint && !folder_remove(folder, CHECKPOINT_FILE, error))
         return false;
+    if (!folder_release_unused(folder, error))
+        return false;
     job->run->written = true;
     return true;
 }

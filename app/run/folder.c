@@ -4,6 +4,7 @@
 #include "app/output/lock.h"
 #include "app/output/outputs.h"
 #include "app/output/record.h"
+#include "app/run/inventory.h"
 #include "app/run/outcome.h"
 
 #include <errno.h>
@@ -12,14 +13,6 @@
 #include <unistd.h>
 
 #define RESULTS_ROOT "out"
-#define KEY_FILE "file"
-
-static bool exists(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
 
 bool folder_remember(const char *folder, const char *key, const char *const *values, struct error *error)
 {
@@ -83,27 +76,21 @@ char *folder_newest(const char *case_name)
     return newest;
 }
 
+char **folder_run_names(const struct requests *requests)
+{
+    static const char *const own[] = {CASE_FILE, CHECKPOINT_FILE, HISTORY_PLOT, HISTORY_TABLE, SUMMARY_FILE};
+    char **names = outputs_names(requests);
+    size_t count = g_strv_length(names);
+    names = g_renew(char *, names, count + G_N_ELEMENTS(own) + 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+        names[count++] = g_strdup(own[i]);
+    names[count] = NULL;
+    return names;
+}
+
 bool folder_reserve_all(const char *folder, const char *const *names, struct error *error)
 {
-    /* Look before reading the record: another shard records a name before it writes the file. */
-    g_autoptr(GPtrArray) taken = g_ptr_array_new();
-    for (const char *const *name = names; *name; name++)
-        if (exists(folder, *name))
-            g_ptr_array_add(taken, (void *)*name);
-    g_auto(GStrv) ours = folder_recall(folder, KEY_FILE);
-    g_autoptr(GPtrArray) added = g_ptr_array_new();
-    for (const char *const *name = names; *name; name++) {
-        if (g_strv_contains((const char *const *)ours, *name))
-            continue;
-        if (g_ptr_array_find(taken, *name, NULL))
-            return error_set(error, ERROR_INPUT,
-                             "the results would replace %s/%s, which lbmsim did not write; move it, or choose another "
-                             "folder with -o",
-                             folder, *name);
-        g_ptr_array_add(added, (void *)*name);
-    }
-    g_ptr_array_add(added, NULL);
-    return added->len == 1 || folder_remember(folder, KEY_FILE, (const char *const *)added->pdata, error);
+    return inventory_reserve(folder, names, error);
 }
 
 bool folder_reserve(const char *folder, const char *name, struct error *error)
@@ -111,115 +98,147 @@ bool folder_reserve(const char *folder, const char *name, struct error *error)
     return folder_reserve_all(folder, (const char *[]){name, NULL}, error);
 }
 
-static bool remove_file(const char *folder, const char *name, struct error *error)
+/* A checkpoint may be put back from a copy, to resume from. */
+bool folder_release_unused(const char *folder, struct error *error)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return unlink(path) == 0 || errno == ENOENT || file_fail("remove", path, error);
+    return inventory_release_unused(folder, CHECKPOINT_FILE, error);
 }
 
 bool folder_remove(const char *folder, const char *name, struct error *error)
 {
-    /* A record that came with someone else's results must not lead outside them. */
-    if (strchr(name, '/') || strspn(name, ".") == strlen(name))
-        return true;
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GDir) listing = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
-    if (!listing)
-        return remove_file(folder, name, error);
-    for (const char *frame; (frame = g_dir_read_name(listing));)
-        if ((outputs_is_frame(frame) || file_is_temporary(frame)) && !remove_file(path, frame, error))
-            return false;
-    rmdir(path); /* it stays if the user has put files there */
-    return true;
-}
-
-static void sync_file(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    file_try_sync(path);
+    return file_remove(path, error);
 }
 
 void folder_sync(const char *folder)
 {
-    g_auto(GStrv) ours = folder_recall(folder, KEY_FILE);
-    for (char **name = ours; *name; name++)
-        sync_file(folder, *name);
-    record_sync(folder);
-    sync_file(folder, ".");
-}
-
-/* Leaves the record. */
-static bool remove_results(const char *folder, struct error *error)
-{
-    /* The summary goes first, so that what an interruption leaves does not pass for whole results. */
-    g_auto(GStrv) ours = folder_recall(folder, KEY_FILE);
-    if (g_strv_contains((const char *const *)ours, SUMMARY_FILE) && !remove_file(folder, SUMMARY_FILE, error))
-        return false;
-    for (char **name = ours; *name; name++)
-        if (!folder_remove(folder, *name, error))
-            return false;
-    file_remove_temporaries(folder);
-    return true;
-}
-
-static bool remove_points(const char *folder, struct error *error)
-{
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *point = g_build_filename(folder, name, NULL);
-        if (!g_regex_match_simple("^point-\\d+$", name, 0, 0) || g_file_test(point, G_FILE_TEST_IS_SYMLINK) ||
-            !exists(point, RECORD_FILE))
-            continue;
-        if (!remove_results(point, error) || !remove_file(point, RECORD_FILE, error))
-            return false;
-        rmdir(point);
+    g_auto(GStrv) ours = inventory_files(folder);
+    for (char **name = ours; *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        file_try_sync(path);
     }
-    return true;
+    record_sync(folder);
+    file_try_sync(folder);
 }
 
-/* What `check` leaves is not worth protecting. */
-static bool holds_results(const char *folder)
+bool folder_is_new(const char *folder)
 {
-    g_auto(GStrv) ours = folder_recall(folder, KEY_FILE);
+    g_autofree char *record = g_build_filename(folder, RECORD_FILE, NULL);
+    struct stat status;
+    return stat(record, &status) != 0 || status.st_size == 0;
+}
+
+bool folder_holds_results(const char *folder)
+{
+    g_auto(GStrv) ours = inventory_files(folder);
     bool any = false;
     for (char **name = ours; *name; name++)
-        any = any || (exists(folder, *name) && !g_str_equal(*name, GEOMETRY_PICTURE));
+        any = any || (file_exists(folder, *name) && !g_str_equal(*name, GEOMETRY_PICTURE));
     struct outcome outcome = {0};
-    bool only_checked = outcome_read(folder, &outcome) && outcome.status == STATUS_CHECKED;
+    bool only_checked = any && outcome_read(folder, &outcome) && outcome.status == STATUS_CHECKED;
     outcome_clear(&outcome);
     return any && !only_checked;
 }
 
-static bool take_lock(const char *folder, int descriptor, int shard, struct error *error)
+GPtrArray *folder_points(const char *folder)
 {
-    if (shard && !lock_check_folder(folder, descriptor, error))
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GRegex) point = g_regex_new("^point-\\d+$", 0, 0, NULL);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_regex_match(point, name, 0, NULL) && file_exists(path, RECORD_FILE))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    return names;
+}
+
+/* Whether a point's folder goes with the results of the folder above, as a link or the user's copy does not. */
+static bool is_own_point(const char *folder, const char *point)
+{
+    if (g_file_test(point, G_FILE_TEST_IS_SYMLINK) || !file_exists(point, RECORD_FILE))
         return false;
-    return lock_try(descriptor, lock_range(F_WRLCK, MAX(shard, 1), shard > 0)) ||
+    g_auto(GStrv) sweep = record_read(folder, FOLDER_KEY_SWEEP), given = record_read(point, FOLDER_KEY_POINT);
+    g_autofree char *name = g_path_get_basename(point);
+    return sweep[0] && *sweep[0] && (!given[0] || g_strv_contains((const char *const *)given, name));
+}
+
+static bool for_own_points(const char *folder, bool (*action)(const char *point, struct error *error),
+                           struct error *error)
+{
+    g_autoptr(GPtrArray) names = folder_points(folder);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *point = g_build_filename(folder, names->pdata[i], NULL);
+        if (is_own_point(folder, point) && !action(point, error))
+            return false;
+    }
+    return true;
+}
+
+bool folder_lock(const char *folder, int shard, int *lock, struct error *error)
+{
+    if (!record_open(folder, lock, error) || (shard && !lock_check_folder(folder, *lock, error)))
+        return false;
+    return lock_try(*lock, lock_range(F_WRLCK, MAX(shard, 1), shard > 0)) ||
            error_set(error, ERROR_INPUT, "another run is using %s", folder);
 }
 
-static bool make_room(const char *folder, enum claim claim, int record, struct error *error)
+bool folder_check(const char *folder, enum claim claim, const char *const *names, struct error *error)
 {
-    if (claim == CLAIM_KEEP)
-        return true;
-    if (claim == CLAIM_EMPTY && holds_results(folder))
+    if (claim == CLAIM_EMPTY && folder_holds_results(folder))
         return error_set(error, ERROR_INPUT,
                          "%s holds results; --resume goes on with them, and --overwrite replaces them", folder);
-    if (claim == CLAIM_OVERWRITE && !remove_points(folder, error))
-        return false;
-    return remove_results(folder, error) && (ftruncate(record, 0) == 0 || file_fail("write in", folder, error));
+    return inventory_check(folder, names, claim != CLAIM_KEEP, error) &&
+           (claim != CLAIM_OVERWRITE ||
+            (inventory_can_remove(folder, error) && for_own_points(folder, inventory_can_remove, error)));
 }
 
-bool folder_claim(const char *folder, enum claim claim, int shard, int *lock, struct error *error)
+bool folder_check_point(const char *folder, const char *point, enum claim claim, const char *const *names,
+                        struct error *error)
 {
-    if (!record_open(folder, lock, error))
+    if (!file_exists(point, NULL))
+        return true;
+    bool stays = claim == CLAIM_EMPTY || (claim == CLAIM_OVERWRITE && !is_own_point(folder, point));
+    if (!g_file_test(point, G_FILE_TEST_IS_DIR) || (stays && folder_holds_results(point)))
+        return error_set(
+            error, ERROR_INPUT,
+            "a point needs the name %s, which is not this sweep's; move it, or choose another folder with -o", point);
+    return inventory_check(point, names, claim != CLAIM_KEEP, error);
+}
+
+/* The summary goes first, so that what an interruption leaves does not pass for whole results. */
+static bool remove_results(const char *folder, struct error *error)
+{
+    return inventory_remove(folder, SUMMARY_FILE, error);
+}
+
+static bool remove_point(const char *point, struct error *error)
+{
+    if (!remove_results(point, error) || !folder_remove(point, RECORD_FILE, error))
         return false;
-    if (take_lock(folder, *lock, shard, error) && make_room(folder, claim, *lock, error)) {
-        if (shard == 0)
-            file_remove_temporaries(folder);
+    rmdir(point); /* it stays if the user has put files there */
+    return true;
+}
+
+bool folder_clear(const char *folder, enum claim claim, struct error *error)
+{
+    if (claim == CLAIM_KEEP || folder_is_new(folder)) {
+        file_remove_temporaries(folder);
         return true;
     }
-    close(*lock);
+    g_autofree char *record = g_build_filename(folder, RECORD_FILE, NULL);
+    return (claim != CLAIM_OVERWRITE || for_own_points(folder, remove_point, error)) && remove_results(folder, error) &&
+           (truncate(record, 0) == 0 || file_fail("write in", folder, error));
+}
+
+bool folder_claim(const char *folder, enum claim claim, const char *const *names, int *lock, struct error *error)
+{
+    *lock = -1;
+    if (folder_lock(folder, 0, lock, error) && folder_check(folder, claim, names, error) &&
+        folder_clear(folder, claim, error) && folder_reserve_all(folder, names, error))
+        return true;
+    if (*lock >= 0)
+        close(*lock);
     *lock = -1;
     return false;
 }

@@ -9,7 +9,9 @@
 #include "app/run/tuner.h"
 
 #include <math.h>
-#include <unistd.h>
+
+/* No file can lie under this. */
+#define NO_FOLDER "/dev/null"
 
 struct loop {
     const struct source *source;
@@ -26,6 +28,7 @@ struct loop {
     struct tuner tuner;
 
     struct run *waiting; /* for a slot */
+    bool preloaded;      /* it is in the first slot already */
     GQueue ended;        /* runs whose files are being written, oldest first */
     bool source_is_empty, accepted;
     int ended_count;
@@ -80,20 +83,8 @@ static bool hand_back(struct loop *loop, struct error *error)
     return true;
 }
 
-/* A single run's folder was claimed by its command. A point's needs no lock of its own, as the sweep's covers it. */
-static bool claim_point_folder(const struct loop *loop, const char *folder, struct error *error)
-{
-    int lock = -1;
-    if (loop->source->is_sweep &&
-        !folder_claim(folder, loop->options->resume ? CLAIM_KEEP : CLAIM_EMPTY, 0, &lock, error))
-        return false;
-    if (lock >= 0)
-        close(lock);
-    return true;
-}
-
-/* Takes the source's next point, which then waits unless it ended in an earlier command. */
-static bool take_point(struct loop *loop, struct error *error)
+/* The source's next point, if there is one, then waits. */
+static bool fetch_point(struct loop *loop, struct error *error)
 {
     struct point point = {0};
     if (!loop->source->next(loop->source->context, &point, error))
@@ -101,11 +92,20 @@ static bool take_point(struct loop *loop, struct error *error)
     loop->source_is_empty = !point.setup;
     if (loop->source_is_empty)
         return true;
-    struct run *run = loop->waiting = run_new(&loop->workshop, point);
+    loop->waiting = run_new(&loop->workshop, point);
+    return point.built || setup_build(point.setup, error) || error_context(error, "%s", point.folder);
+}
+
+/* The point goes on waiting unless it ended in an earlier command. */
+static bool enter_folder(struct loop *loop, struct error *error)
+{
+    const struct source *source = loop->source;
+    struct run *run = loop->waiting;
     bool has_ended = false;
-    if (!point.built && !setup_build(point.setup, error))
-        return error_context(error, "%s", point.folder);
-    if (!claim_point_folder(loop, point.folder, error) || !resume_prepare(run, &has_ended, error))
+    if (!run)
+        return true;
+    if ((source->enter && !source->enter(source->context, &run->point, error)) ||
+        !resume_prepare(run, &has_ended, error))
         return false;
     if (!has_ended)
         return true;
@@ -115,6 +115,30 @@ static bool take_point(struct loop *loop, struct error *error)
     return hand_back(loop, error);
 }
 
+/* Loads the first point while its folder still holds old results, whose checkpoint and plan it must not take up. */
+static bool preload(struct loop *loop, struct error *error)
+{
+    struct run *run = loop->waiting;
+    if (!run)
+        return true;
+    struct form form = form_of(&run->point.setup->problem);
+    char *folder = run->point.folder;
+    run->point.folder = NO_FOLDER;
+    loop->preloaded = open_simulation(loop, &form, run->point.alike, error) && run_load(run, 0, error);
+    run->point.folder = folder;
+    return loop->preloaded;
+}
+
+/* Old results go only once the device has shown that it can make new ones. */
+static bool make_room(struct loop *loop, bool has_device, struct error *error)
+{
+    const struct run_options *options = loop->options;
+    if (!options->make_room)
+        return has_device;
+    bool ready = has_device && fetch_point(loop, error) && preload(loop, error);
+    return options->make_room(options->context, ready, error) && enter_folder(loop, error);
+}
+
 static bool start_waiting(struct loop *loop, struct error *error)
 {
     const struct run_options *options = loop->options;
@@ -122,8 +146,9 @@ static bool start_waiting(struct loop *loop, struct error *error)
     int slot = 0;
     while (loop->runs[slot])
         slot++;
-    if (!run_load(run, slot, error))
+    if (!loop->preloaded && !run_load(run, slot, error))
         return false;
+    loop->preloaded = false;
     if (!loop->accepted && options->accepted && !options->accepted(options->context, error))
         return false;
     loop->accepted = true;
@@ -143,7 +168,7 @@ static bool fill_slots(struct loop *loop, struct error *error)
         if (!loop->waiting) {
             if (loop->source_is_empty)
                 return true;
-            if (!take_point(loop, error))
+            if (!fetch_point(loop, error) || !enter_folder(loop, error))
                 return false;
             continue;
         }
@@ -271,12 +296,13 @@ bool loop_run(const struct source *source, const struct run_options *options, st
     struct loop loop = {.source = source, .options = options, .workshop.is_sweep = source->is_sweep};
     struct workshop *workshop = &loop.workshop;
     if (!device_open(&workshop->device, options->device, error))
-        return false;
+        return make_room(&loop, false, error);
     workshop->renderer = renderer_open(&workshop->device);
     workshop->writer = writer_open(0);
     progress_start(&workshop->progress, options->quiet);
 
-    bool ok = run_all(&loop, error) && writer_drain(workshop->writer, error) && hand_back(&loop, error);
+    bool ok = make_room(&loop, true, error) && run_all(&loop, error) && writer_drain(workshop->writer, error) &&
+              hand_back(&loop, error);
 
     progress_clear(&workshop->progress);
     /* After a failure, jobs may still be reading their runs. */

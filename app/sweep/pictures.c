@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+#define PLOT_STEM "sweep"
+#define SHEET_STEM "sweep-%s"
+
 enum { PANELS_A_PAGE = 12, MOST_CURVES = 10, MOST_JOINED_POINTS = 100, MOST_NAMED_TICKS = 24 };
 
 /* How the points fall into curves: those that differ only in the key along x lie on one. */
@@ -158,7 +161,7 @@ static bool save_page(const struct table *table, const struct curves *curves, ch
     g_autofree double *y = g_new(double, count * table->points->count);
     for (int i = 0; i < count; i++)
         plots[i] = make_plot(table, curves, quantities[i], lines[i], y + i * table->points->count);
-    g_autofree char *name = page_name("sweep", page);
+    g_autofree char *name = page_name(PLOT_STEM, page);
     g_autofree char *path = g_build_filename(table->folder, name, NULL);
     return folder_reserve(table->folder, name, error) &&
            plot_save(path, case_name(table->points->file), plots, count, error);
@@ -193,15 +196,28 @@ static void describe_tile(void *context, int point, char **folder, char **captio
 bool pictures_save_sheet(const struct table *table, const char *image, struct error *error)
 {
     const struct points *points = table->points;
-    g_autofree char *stem = g_strconcat("sweep-", image, NULL), *path = g_build_filename(table->folder, stem, NULL);
-    for (int page = 0; page * CONTACT_SHEET_TILES < points->count; page++) {
-        g_autofree char *name = page_name(stem, page);
-        if (!folder_reserve(table->folder, name, error))
-            return false;
-    }
+    g_autofree char *stem = g_strdup_printf(SHEET_STEM, image), *path = g_build_filename(table->folder, stem, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    pictures_add_sheet_names(names, image, points->count);
+    g_ptr_array_add(names, NULL);
+    if (!folder_reserve_all(table->folder, (const char *const *)names->pdata, error))
+        return false;
     int fastest = (int)points->keys[points->key_count - 1].texts->len;
     struct contact_sheet sheet = {case_name(points->file), image,
                                   points->count,           fastest > 1 && fastest < points->count ? fastest : 0,
                                   describe_tile,           (void *)table};
     return contact_sheet_save(path, &sheet, error);
+}
+
+void pictures_add_plot_names(GPtrArray *names, int quantities)
+{
+    for (int page = 0; page * PANELS_A_PAGE < quantities; page++)
+        g_ptr_array_add(names, page_name(PLOT_STEM, page));
+}
+
+void pictures_add_sheet_names(GPtrArray *names, const char *image, int points)
+{
+    g_autofree char *stem = g_strdup_printf(SHEET_STEM, image);
+    for (int page = 0; page * CONTACT_SHEET_TILES < points; page++)
+        g_ptr_array_add(names, page_name(stem, page));
 }

@@ -214,6 +214,14 @@ bool points_case(const struct points *points, int point, struct case_file **file
     return true;
 }
 
+bool points_open(const struct points *points, int point, struct setup **setup, struct error *error)
+{
+    struct case_file *file = NULL;
+    bool ok = points_case(points, point, &file, error) && setup_open(setup, file, error);
+    case_free(file);
+    return ok;
+}
+
 char *points_short_value(const struct swept_key *key, guint value)
 {
     const char *text = key->texts->pdata[value];

@@ -3,6 +3,7 @@
 
 #include "app/case/document.h"
 #include "app/case/limits.h"
+#include "app/case/setup.h"
 
 struct swept_key {
     const struct entry *entry;
@@ -35,6 +36,8 @@ static inline double points_number(const struct swept_key *key, int point)
 }
 
 bool points_case(const struct points *points, int point, struct case_file **file, struct error *error);
+/* As setup_open. */
+bool points_open(const struct points *points, int point, struct setup **setup, struct error *error);
 
 /* The rest give texts to g_free. */
 

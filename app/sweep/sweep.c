@@ -1,15 +1,17 @@
 #include "app/sweep/sweep.h"
 
 #include "app/case/setup.h"
-#include "app/run/folder.h"
 #include "app/run/progress.h"
+#include "app/run/quantity.h"
 #include "app/run/signals.h"
+#include "app/sweep/needs.h"
 #include "app/sweep/pictures.h"
 #include "solver/plan/plan.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { MOST_WARNED_POINTS = 5, MOST_FAILURES_SHOWN = 20, MOST_VALUES_SHOWN = 6 };
 /* sweep.csv is rewritten as points end, but not more than once a second, nor for more than this share of the time. */
@@ -25,7 +27,9 @@ struct sweep {
     struct points points;
     struct shard shard;
     GPtrArray *batches; /* in the order of their first points */
+    GArray *needs;      /* of the rank's points */
     GPtrArray *image_names;
+    int most_results; /* that a point may have */
     GString *warnings;
     int own_count, shard_count; /* the rank's points, and those of all ranks */
     int warned_count;
@@ -50,14 +54,6 @@ static void batch_free(void *batch)
 bool sweep_point_case(const struct sweep *sweep, int point, struct case_file **file, struct error *error)
 {
     return points_case(&sweep->points, point, file, error);
-}
-
-static bool open_point(const struct sweep *sweep, int point, struct setup **setup, struct error *error)
-{
-    struct case_file *file = NULL;
-    bool ok = points_case(&sweep->points, point, &file, error) && setup_open(setup, file, error);
-    case_free(file);
-    return ok;
 }
 
 /* As in "point 3 (fluid.reynolds = 400)"; g_free it. */
@@ -118,22 +114,32 @@ static bool blame_point(const struct sweep *sweep, int point, struct error *erro
 static bool check_values(struct sweep *sweep, int point, const struct device_info *device, struct error *error)
 {
     struct setup *setup = NULL;
-    bool ok =
-        open_point(sweep, point, &setup, error) && (!is_own(sweep, point) || check_plan(sweep, setup, device, error));
+    bool ok = points_open(&sweep->points, point, &setup, error) &&
+              (!is_own(sweep, point) || check_plan(sweep, setup, device, error));
     for (int i = 0; ok && point == 0 && i < setup->requests.image_count; i++)
         g_ptr_array_add(sweep->image_names, g_strdup(setup->requests.images[i].name));
     setup_close(setup);
     return ok || blame_point(sweep, point, error);
 }
 
+/* At most: with [average], each quantity has four statistics, and each body a Strouhal number. */
+static int count_results(const struct setup *setup)
+{
+    g_autoptr(GArray) columns = quantity_columns(setup);
+    return setup->requests.average.on ? 5 * (int)columns->len + setup->problem.surface_count : (int)columns->len;
+}
+
 static bool check_geometry(struct sweep *sweep, GHashTable *batches, int point, const struct device_info *device,
                            struct error *error)
 {
     struct setup *setup = NULL;
-    bool ok = open_point(sweep, point, &setup, error) && setup_build(setup, error) &&
+    bool ok = points_open(&sweep->points, point, &setup, error) && setup_build(setup, error) &&
               join_batch(sweep, batches, point, setup, device, error);
-    if (ok)
+    if (ok) {
         keep_warnings(sweep, point, setup);
+        needs_add(sweep->needs, point, setup);
+        sweep->most_results = MAX(sweep->most_results, count_results(setup));
+    }
     setup_close(setup);
     return ok || blame_point(sweep, point, error);
 }
@@ -164,6 +170,7 @@ bool sweep_open(struct sweep **opened, const struct case_file *file, struct shar
     struct sweep *sweep = *opened = g_new(struct sweep, 1);
     *sweep = (struct sweep){.shard = shard,
                             .batches = g_ptr_array_new_with_free_func(batch_free),
+                            .needs = needs_new(),
                             .image_names = g_ptr_array_new_with_free_func(g_free),
                             .warnings = g_string_new(NULL)};
     if (points_expand(&sweep->points, file, error) && check_points(sweep, device, error))
@@ -178,6 +185,7 @@ void sweep_close(struct sweep *sweep)
         return;
     points_clear(&sweep->points);
     g_ptr_array_unref(sweep->batches);
+    g_array_unref(sweep->needs);
     g_ptr_array_unref(sweep->image_names);
     g_string_free(sweep->warnings, TRUE);
     g_free(sweep);
@@ -214,6 +222,23 @@ char *sweep_describe(const struct sweep *sweep)
     return g_string_free(text, FALSE);
 }
 
+char **sweep_names(const struct sweep *sweep)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_ptr_array_add(names, g_strdup(CASE_FILE));
+    g_ptr_array_add(names, g_strdup(SWEEP_TABLE));
+    pictures_add_plot_names(names, (int)ranks_combined(sweep->shard.ranks, COMBINE_MAX, sweep->most_results));
+    for (guint i = 0; i < sweep->image_names->len; i++)
+        pictures_add_sheet_names(names, sweep->image_names->pdata[i], sweep->points.count);
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
+}
+
+bool sweep_check_folder(struct sweep *sweep, const char *folder, enum claim claim, struct error *error)
+{
+    return ranks_agree(sweep->shard.ranks, needs_check(sweep->needs, folder, claim, error), error);
+}
+
 /* A sweep under way. */
 struct feed {
     const struct sweep *sweep;
@@ -240,10 +265,24 @@ static bool next_point(void *context, struct point *point, struct error *error)
         feed->batch++;
         feed->member = 0;
     }
-    if (!open_point(feed->sweep, point->number, &point->setup, error))
+    if (!points_open(&feed->sweep->points, point->number, &point->setup, error))
         return false;
     point->folder = points_folder(feed->table.folder, point->number);
     return true;
+}
+
+/* A point needs no lock of its own, as the sweep's covers it; but the user may be running it by itself. */
+static bool enter_point(G_GNUC_UNUSED void *context, const struct point *point, struct error *error)
+{
+    int lock = -1;
+    /* A point that was stopped before it started has recorded values that it need not have now. */
+    bool ok = folder_lock(point->folder, 0, &lock, error) &&
+              folder_clear(point->folder, folder_holds_results(point->folder) ? CLAIM_KEEP : CLAIM_EMPTY, error);
+    if (lock >= 0)
+        close(lock);
+    g_autofree char *name = g_path_get_basename(point->folder);
+    return ok && (!folder_is_new(point->folder) ||
+                  folder_remember(point->folder, FOLDER_KEY_POINT, (const char *[]){name, NULL}, error));
 }
 
 static bool point_done(void *context, const struct point *point, const struct outcome *outcome, struct error *error)
@@ -316,8 +355,8 @@ bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options
     if (options->quiet)
         fputs(sweep->warnings->str, stderr);
     struct feed feed = {sweep, .table = table_new(&sweep->points, folder)};
-    struct source source = {next_point, point_done, &feed, sweep->own_count, true};
-    bool ok = folder_reserve(folder, SWEEP_TABLE, error) && loop_run(&source, options, error);
+    struct source source = {next_point, point_done, &feed, sweep->own_count, true, enter_point};
+    bool ok = loop_run(&source, options, error);
     ok = join_ranks(&feed, ok, error) && (!ranks_lead(sweep->shard.ranks) || gather(&feed, error));
     if (ok && !options->quiet)
         print_summary(&feed);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/case/case.h"
+#include "app/run/folder.h"
 #include "app/run/loop.h"
 
 struct sweep;
@@ -24,7 +25,12 @@ char *sweep_describe(const struct sweep *sweep);
 /* The case of one point, counted from 0. */
 bool sweep_point_case(const struct sweep *sweep, int point, struct case_file **file, struct error *error);
 
-/* Runs the shard's points in a folder that is claimed, and prints the closing summary. `failed` counts those that
+/* The names that it may write at the top of its folder; g_strfreev the list. All ranks call it. */
+char **sweep_names(const struct sweep *sweep);
+/* Refuses a folder, which is locked, if any of the shard's points would be refused in it. It changes nothing. */
+bool sweep_check_folder(struct sweep *sweep, const char *folder, enum claim claim, struct error *error);
+
+/* Runs the shard's points in that folder, and prints the closing summary. `failed` counts those that
  * diverged or did not settle, which is no failure of the call. */
 bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options *options, int *failed,
                struct error *error);

@@ -187,7 +187,7 @@ bool table_save(const struct table *table, struct error *error)
     g_autoptr(GString) text = g_string_new(NULL);
     int dimensions = count_dimensions(table);
     struct file file = {0};
-    bool ok = file_create(&file, path, error);
+    bool ok = folder_reserve(table->folder, SWEEP_TABLE, error) && file_create(&file, path, error);
     append_header(text, table, quantities, dimensions);
     for (int point = 0; ok && point < table->points->count; point++) {
         if (table->rows[point].present)

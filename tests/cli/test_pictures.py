@@ -192,4 +192,5 @@ def test_a_very_long_series_settles_its_scale_on_the_way(lbmsim):
     settings += ["boundary.ymax.modulation=t < 10.01 ? t / 20 : 1", "run.until=10100 steps", "checkpoint.final=yes"]
     results = lbmsim.run(lbmsim.cavity, *settings)
     assert {note(results / "a" / f"{frame:06}.png", "Range") for frame in range(0, 10101, 101)} == {(0, 0.5)}
+    assert (results / ".lbmsim").stat().st_size < 10_000
     assert not (results / ".a-values").exists()
