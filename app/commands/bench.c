@@ -141,8 +141,9 @@ static bool save_chart(const struct bench *bench, const struct arguments *argume
                               bench->roofline,
                               g_strv_length(arguments->operands) > 1 ? NULL : "one-step roofline"};
     int lock = -1;
-    bool ok = folder_claim(folder, arguments->overwrite ? CLAIM_OVERWRITE : CLAIM_EMPTY, 0, &lock, error) &&
-              folder_reserve(folder, CHART, error) && plot_save_bars(path, &chart, error);
+    bool ok = folder_claim(folder, arguments->overwrite ? CLAIM_OVERWRITE : CLAIM_EMPTY, (const char *[]){CHART, NULL},
+                           &lock, error) &&
+              plot_save_bars(path, &chart, error);
     if (lock >= 0)
         close(lock);
     if (ok)
