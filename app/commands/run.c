@@ -13,8 +13,6 @@
 
 #define KEY_SETTING "set"
 
-enum { MOST_SHARDS = 1000000 };
-
 struct request {
     const struct arguments *arguments;
     struct case_file *file;
@@ -105,7 +103,8 @@ static bool join_folder(const struct request *request, struct error *error)
                          is_sweep ? "a single run" : "a sweep", case_path(request->file),
                          is_sweep ? "a sweep" : "a single run");
     /* --resume may change how long the points run; each is then checked against its own record. */
-    if (!request->arguments->resume && !g_str_equal(first, ours))
+    if ((!request->arguments->resume && !g_str_equal(first, ours)) ||
+        (request->shard.index && !folder_shards_agree(request->lock, ours)))
         return error_set(error, ERROR_INPUT, "%s holds a different sweep; every shard needs the same case and settings",
                          request->folder);
     return true;
@@ -264,7 +263,7 @@ static bool run_sweep(struct request *request, struct error *error)
     }
     bool ok = claim_for_sweep(request, sweep, error);
     struct run_options options = options_of(request, &device);
-    ok = ok && sweep_run(sweep, request->folder, &options, &failed, error);
+    ok = ok && sweep_run(sweep, &options, &failed, error);
     sweep_close(sweep);
     if (ok && signals_caught())
         return stopped(request, error);

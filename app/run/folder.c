@@ -183,6 +183,14 @@ bool folder_lock(const char *folder, int shard, int *lock, struct error *error)
            error_set(error, ERROR_INPUT, "another run is using %s", folder);
 }
 
+/* Past the shards' own bytes, each holds one that stands for its text, and looks for locks on any other. */
+bool folder_shards_agree(int lock, const char *text)
+{
+    off_t first = MOST_SHARDS + 1, own = first + 1 + g_str_hash(text) % (1 << 30);
+    struct flock below = lock_range(F_WRLCK, first, own - first), above = lock_range(F_WRLCK, own + 1, 0);
+    return lock_try(lock, lock_range(F_RDLCK, own, 1)) && !lock_is_held(lock, &below) && !lock_is_held(lock, &above);
+}
+
 bool folder_check(const char *folder, enum claim claim, const char *const *names, struct error *error)
 {
     if (claim == CLAIM_EMPTY && folder_holds_results(folder))

@@ -27,6 +27,8 @@ char *folder_newest(const char *case_name);
 /* Makes the first that does not exist yet. */
 bool folder_create(const char *case_name, char **folder, struct error *error);
 
+enum { MOST_SHARDS = 1000000 };
+
 enum claim {
     CLAIM_EMPTY,     /* results that are there are an error */
     CLAIM_KEEP,      /* they stay */
@@ -40,6 +42,8 @@ char **folder_run_names(const struct requests *requests);
 /* Makes the folder and locks it until *lock is closed. Different shards, counted from 1, can share a folder; shard 0
  * takes all of it. After a failure, *lock may need closing too. */
 bool folder_lock(const char *folder, int shard, int *lock, struct error *error);
+/* Whether all the shards that hold the lock now have given this text. */
+bool folder_shards_agree(int lock, const char *text);
 /* Refuses a claim that cannot be met, or that would leave one of the names taken by the user. It changes nothing. */
 bool folder_check(const char *folder, enum claim claim, const char *const *names, struct error *error);
 /* The same for a point of a sweep, under the claim on the sweep's folder. */

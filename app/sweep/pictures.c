@@ -189,7 +189,7 @@ static void describe_tile(void *context, int point, char **folder, char **captio
     const struct row *row = &table->rows[point];
     g_autofree char *values = points_caption(table->points, point, NULL, "\n");
     bool remarkable = row->present && !is_good(row);
-    *folder = points_folder(table->folder, point);
+    *folder = roster_folder(table->roster, point);
     *caption = remarkable ? g_strdup_printf("%s (%s)", values, status_names[row->status]) : g_steal_pointer(&values);
 }
 

@@ -77,22 +77,27 @@ static bool is_numeric(const struct option *option)
            option->type == OPTION_FORMULA || option->type == OPTION_TIME_FORMULA || option->type == OPTION_DURATION;
 }
 
-static bool add_item(struct swept_key *key, char *item, GHashTable *parameters, struct error *error)
+/* What is wrong with a value is said when its point is checked. */
+double points_evaluate(const struct points *points, const struct swept_key *key, const char *text)
+{
+    double number = NAN;
+    struct error not_a_number;
+    if (is_numeric(key->entry->option))
+        evaluate(text, points->parameters, &number, &not_a_number);
+    return number;
+}
+
+static bool add_item(const struct points *points, struct swept_key *key, char *item, struct error *error)
 {
     static const char *const ranges[] = {"linspace", "geomspace", NULL};
     g_autofree char *head = g_strstrip(g_strndup(item, strcspn(item, "(")));
     int range = strchr(item, '(') ? text_find(ranges, head) : -1;
     if (range >= 0)
-        return add_range(key, strchr(item, '('), range == 1, parameters, error);
+        return add_range(key, strchr(item, '('), range == 1, points->parameters, error);
     g_autofree char *text = text_unquoted(item);
     if (!*text)
         return error_set(error, ERROR_INPUT, "the list has an empty item");
-    /* What is wrong with a value is said when its point is checked. */
-    double number = NAN;
-    struct error not_a_number;
-    if (is_numeric(key->entry->option))
-        evaluate(text, parameters, &number, &not_a_number);
-    add_value(key, text, number);
+    add_value(key, text, points_evaluate(points, key, text));
     return true;
 }
 
@@ -106,7 +111,7 @@ static char **split_values(const struct entry *entry, struct error *error)
     return is_numeric(entry->option) || type == OPTION_FORMULAS ? list_numbers(text, true, error) : list_words(text);
 }
 
-static bool expand_key(struct swept_key *key, GHashTable *parameters, struct error *error)
+static bool expand_key(const struct points *points, struct swept_key *key, struct error *error)
 {
     if (entry_is_path(key->entry)) {
         g_autoptr(GPtrArray) paths = entry_expand(key->entry, error);
@@ -121,7 +126,7 @@ static bool expand_key(struct swept_key *key, GHashTable *parameters, struct err
     if (items && g_strv_length(items) > LIMIT_SWEEP_POINTS)
         return refuse_count(g_strv_length(items), error);
     for (char **item = items; item && *item; item++)
-        if (!add_item(key, *item, parameters, error))
+        if (!add_item(points, key, *item, error))
             return false;
     return items != NULL;
 }
@@ -181,12 +186,12 @@ static bool read_keys(struct points *points, struct error *error)
 bool points_expand(struct points *points, const struct case_file *file, struct error *error)
 {
     *points = (struct points){file, .count = 1};
-    g_autoptr(GHashTable) parameters = read_keys(points, error) ? fixed_parameters(points, error) : NULL;
-    if (!parameters)
+    points->parameters = read_keys(points, error) ? fixed_parameters(points, error) : NULL;
+    if (!points->parameters)
         return false;
     for (int k = 0; k < points->key_count; k++) {
         struct swept_key *key = &points->keys[k];
-        if (!expand_key(key, parameters, error) || !count_points(points, key, error))
+        if (!expand_key(points, key, error) || !count_points(points, key, error))
             return error_context(error, "%s sweep.%s", key->entry->where, key->label);
         for (int slower = 0; slower < k && !points->zipped; slower++)
             points->keys[slower].period *= (int)key->texts->len;
@@ -200,26 +205,49 @@ void points_clear(struct points *points)
         g_ptr_array_unref(points->keys[k].texts);
         g_array_unref(points->keys[k].numbers);
     }
+    g_clear_pointer(&points->parameters, g_hash_table_unref);
     *points = (struct points){0};
 }
 
-bool points_case(const struct points *points, int point, struct case_file **file, struct error *error)
+void points_values(const struct points *points, int point, struct swept_value *values)
+{
+    for (const struct swept_key *key = points->keys; key < points->keys + points->key_count; key++)
+        *values++ = (struct swept_value){key->texts->pdata[points_value(key, point)], points_number(key, point)};
+}
+
+static bool case_with(const struct points *points, const struct swept_value *values, struct case_file **file,
+                      struct error *error)
 {
     *file = case_copy_unswept(points->file);
-    for (const struct swept_key *key = points->keys; key < points->keys + points->key_count; key++)
-        if (!case_set_swept(*file, key->entry, key->texts->pdata[points_value(key, point)], error)) {
+    for (int k = 0; k < points->key_count; k++)
+        if (!case_set_swept(*file, points->keys[k].entry, values[k].text, error)) {
             g_clear_pointer(file, case_free);
             return false;
         }
     return true;
 }
 
-bool points_open(const struct points *points, int point, struct setup **setup, struct error *error)
+bool points_case(const struct points *points, int point, struct case_file **file, struct error *error)
+{
+    struct swept_value values[LIMIT_SWEEP_KEYS];
+    points_values(points, point, values);
+    return case_with(points, values, file, error);
+}
+
+bool points_open_values(const struct points *points, const struct swept_value *values, struct setup **setup,
+                        struct error *error)
 {
     struct case_file *file = NULL;
-    bool ok = points_case(points, point, &file, error) && setup_open(setup, file, error);
+    bool ok = case_with(points, values, &file, error) && setup_open(setup, file, error);
     case_free(file);
     return ok;
+}
+
+bool points_open(const struct points *points, int point, struct setup **setup, struct error *error)
+{
+    struct swept_value values[LIMIT_SWEEP_KEYS];
+    points_values(points, point, values);
+    return points_open_values(points, values, setup, error);
 }
 
 char *points_short_value(const struct swept_key *key, guint value)

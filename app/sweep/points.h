@@ -17,7 +17,13 @@ struct points {
     const struct case_file *file;
     struct swept_key keys[LIMIT_SWEEP_KEYS];
     int key_count, count;
-    bool zipped; /* else a grid, in which the last key varies fastest */
+    bool zipped;            /* else a grid, in which the last key varies fastest */
+    GHashTable *parameters; /* those that are not swept */
+};
+
+struct swept_value {
+    const char *text;
+    double number; /* NaN where it is not a single number */
 };
 
 /* Clear the points after a failure too. */
@@ -35,9 +41,16 @@ static inline double points_number(const struct swept_key *key, int point)
     return g_array_index(key->numbers, double, points_value(key, point));
 }
 
+/* Fills in a point's value for each key. */
+void points_values(const struct points *points, int point, struct swept_value *values);
+/* The number that this text would be among a key's values. */
+double points_evaluate(const struct points *points, const struct swept_key *key, const char *text);
+
 bool points_case(const struct points *points, int point, struct case_file **file, struct error *error);
-/* As setup_open. */
+/* As setup_open, for a point or for any values of the keys. */
 bool points_open(const struct points *points, int point, struct setup **setup, struct error *error);
+bool points_open_values(const struct points *points, const struct swept_value *values, struct setup **setup,
+                        struct error *error);
 
 /* The rest give texts to g_free. */
 

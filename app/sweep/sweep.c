@@ -11,7 +11,6 @@
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { MOST_WARNED_POINTS = 5, MOST_FAILURES_SHOWN = 20, MOST_VALUES_SHOWN = 6 };
 /* sweep.csv is rewritten as points end, but not more than once a second, nor for more than this share of the time. */
@@ -25,6 +24,7 @@ struct batch {
 
 struct sweep {
     struct points points;
+    struct roster roster; /* once the folder is checked */
     struct shard shard;
     GPtrArray *batches; /* in the order of their first points */
     GArray *needs;      /* of the rank's points */
@@ -60,7 +60,8 @@ bool sweep_point_case(const struct sweep *sweep, int point, struct case_file **f
 static char *point_title(const struct sweep *sweep, int point)
 {
     g_autofree char *caption = points_caption(&sweep->points, point, NULL, ", ");
-    return g_strdup_printf("point %d (%s)", point + 1, caption);
+    return g_strdup_printf("point %d (%s)", (sweep->roster.numbers ? sweep->roster.numbers[point] : point) + 1,
+                           caption);
 }
 
 static bool check_plan(const struct sweep *sweep, const struct setup *setup, const struct device_info *device,
@@ -183,6 +184,7 @@ void sweep_close(struct sweep *sweep)
 {
     if (!sweep)
         return;
+    roster_clear(&sweep->roster);
     points_clear(&sweep->points);
     g_ptr_array_unref(sweep->batches);
     g_array_unref(sweep->needs);
@@ -236,7 +238,9 @@ char **sweep_names(const struct sweep *sweep)
 
 bool sweep_check_folder(struct sweep *sweep, const char *folder, enum claim claim, struct error *error)
 {
-    return ranks_agree(sweep->shard.ranks, needs_check(sweep->needs, folder, claim, error), error);
+    bool ok = roster_open(&sweep->roster, &sweep->points, folder, claim == CLAIM_KEEP, error) &&
+              needs_check(sweep->needs, &sweep->roster, claim, error);
+    return ranks_agree(sweep->shard.ranks, ok, error);
 }
 
 /* A sweep under way. */
@@ -267,22 +271,13 @@ static bool next_point(void *context, struct point *point, struct error *error)
     }
     if (!points_open(&feed->sweep->points, point->number, &point->setup, error))
         return false;
-    point->folder = points_folder(feed->table.folder, point->number);
+    point->folder = roster_folder(&feed->sweep->roster, point->number);
     return true;
 }
 
-/* A point needs no lock of its own, as the sweep's covers it; but the user may be running it by itself. */
-static bool enter_point(G_GNUC_UNUSED void *context, const struct point *point, struct error *error)
+static bool enter_point(void *context, const struct point *point, struct error *error)
 {
-    int lock = -1;
-    /* A point that was stopped before it started has recorded values that it need not have now. */
-    bool ok = folder_lock(point->folder, 0, &lock, error) &&
-              folder_clear(point->folder, folder_holds_results(point->folder) ? CLAIM_KEEP : CLAIM_EMPTY, error);
-    if (lock >= 0)
-        close(lock);
-    g_autofree char *name = g_path_get_basename(point->folder);
-    return ok && (!folder_is_new(point->folder) ||
-                  folder_remember(point->folder, FOLDER_KEY_POINT, (const char *[]){name, NULL}, error));
+    return roster_enter(&((struct feed *)context)->sweep->roster, point->number, error);
 }
 
 static bool point_done(void *context, const struct point *point, const struct outcome *outcome, struct error *error)
@@ -331,6 +326,9 @@ static void print_summary(const struct feed *feed)
     }
     if (started < count)
         printf("%s %d not started", started ? "," : ":", count - started);
+    guint kept = feed->sweep->roster.kept->len;
+    if (kept)
+        printf("; the table keeps %u more from earlier values", kept);
     printf("\n%s/%s%s\n", feed->table.folder, SWEEP_TABLE,
            table_is_whole(&feed->table) ? " has the results, with plots and contact sheets beside it"
                                         : " has the points so far; the plots come with the last");
@@ -348,13 +346,12 @@ static bool join_ranks(struct feed *feed, bool ok, struct error *error)
     return ranks_agree(ranks, ok, error);
 }
 
-bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options *options, int *failed,
-               struct error *error)
+bool sweep_run(struct sweep *sweep, const struct run_options *options, int *failed, struct error *error)
 {
     /* Otherwise they were in the description. */
     if (options->quiet)
         fputs(sweep->warnings->str, stderr);
-    struct feed feed = {sweep, .table = table_new(&sweep->points, folder)};
+    struct feed feed = {sweep, .table = table_new(&sweep->roster)};
     struct source source = {next_point, point_done, &feed, sweep->own_count, true, enter_point};
     bool ok = loop_run(&source, options, error);
     ok = join_ranks(&feed, ok, error) && (!ranks_lead(sweep->shard.ranks) || gather(&feed, error));

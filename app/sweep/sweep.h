@@ -27,10 +27,10 @@ bool sweep_point_case(const struct sweep *sweep, int point, struct case_file **f
 
 /* The names that it may write at the top of its folder; g_strfreev the list. All ranks call it. */
 char **sweep_names(const struct sweep *sweep);
-/* Refuses a folder, which is locked, if any of the shard's points would be refused in it. It changes nothing. */
+/* Finds the points' places in a folder, which is locked, and refuses it if any of the shard's points would be refused
+ * there. It changes nothing. The folder's name has to outlast the sweep. */
 bool sweep_check_folder(struct sweep *sweep, const char *folder, enum claim claim, struct error *error);
 
 /* Runs the shard's points in that folder, and prints the closing summary. `failed` counts those that
  * diverged or did not settle, which is no failure of the call. */
-bool sweep_run(struct sweep *sweep, const char *folder, const struct run_options *options, int *failed,
-               struct error *error);
+bool sweep_run(struct sweep *sweep, const struct run_options *options, int *failed, struct error *error);

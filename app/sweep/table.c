@@ -12,15 +12,15 @@
 
 enum { FLUSH_BYTES = 1 << 16 };
 
-struct table table_new(const struct points *points, const char *folder)
+struct table table_new(const struct roster *roster)
 {
-    return (struct table){points, folder, g_new0(struct row, points->count),
+    return (struct table){roster->points, roster->folder, roster, g_new0(struct row, roster->count),
                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
 }
 
 void table_clear(struct table *table)
 {
-    for (int point = 0; point < table->points->count; point++)
+    for (int point = 0; point < table->roster->count; point++)
         g_free(table->rows[point].values);
     g_free(table->rows);
     g_hash_table_unref(table->name_lists);
@@ -59,7 +59,7 @@ static uint64_t summary_stamp(const char *folder)
 
 static bool refresh_row(struct table *table, int point)
 {
-    g_autofree char *folder = points_folder(table->folder, point);
+    g_autofree char *folder = roster_folder(table->roster, point);
     struct row *row = &table->rows[point];
     uint64_t stamp = summary_stamp(folder);
     if (stamp == row->stamp)
@@ -86,7 +86,7 @@ static bool refresh_row(struct table *table, int point)
 bool table_refresh(struct table *table)
 {
     bool changed = false;
-    for (int point = 0; point < table->points->count; point++)
+    for (int point = 0; point < table->roster->count; point++)
         changed |= refresh_row(table, point);
     return changed;
 }
@@ -103,7 +103,7 @@ GPtrArray *table_quantities(const struct table *table)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *quantities = g_ptr_array_new();
-    for (int point = 0; point < table->points->count; point++) {
+    for (int point = 0; point < table->roster->count; point++) {
         const GPtrArray *names = table->rows[point].names;
         if (!names || !g_hash_table_add(seen, (void *)names))
             continue;
@@ -137,7 +137,7 @@ static void append_number(GString *line, double number)
 
 static int count_dimensions(const struct table *table)
 {
-    for (int point = 0; point < table->points->count; point++)
+    for (int point = 0; point < table->roster->count; point++)
         if (table->rows[point].size[2] > 0)
             return 3;
     return 2;
@@ -163,13 +163,14 @@ static void append_header(GString *text, const struct table *table, GPtrArray *q
 static void append_row(GString *text, const struct table *table, int point, const GPtrArray *quantities, int dimensions)
 {
     const struct row *row = &table->rows[point];
-    g_string_append_printf(text, "%d", point + 1);
+    struct swept_value values[LIMIT_SWEEP_KEYS];
+    roster_values(table->roster, point, values);
+    g_string_append_printf(text, "%d", table->roster->numbers[point] + 1);
     for (int k = 0; k < table->points->key_count; k++) {
-        const struct swept_key *key = &table->points->keys[k];
-        if (isnan(points_number(key, point)))
-            append_text(text, key->texts->pdata[points_value(key, point)]);
+        if (isnan(values[k].number))
+            append_text(text, values[k].text);
         else
-            append_number(text, points_number(key, point));
+            append_number(text, values[k].number);
     }
     g_string_append_printf(text, ",%s,%" G_GINT64_FORMAT, status_names[row->status], row->steps);
     append_number(text, row->dx);
@@ -178,6 +179,21 @@ static void append_row(GString *text, const struct table *table, int point, cons
     for (guint i = 0; i < quantities->len; i++)
         append_number(text, row_value(row, quantities->pdata[i]));
     g_string_append_c(text, '\n');
+}
+
+static int by_number(const void *a, const void *b, void *numbers)
+{
+    return ((const int *)numbers)[*(const int *)a] - ((const int *)numbers)[*(const int *)b];
+}
+
+/* g_free the list. */
+static int *rows_in_order(const struct roster *roster)
+{
+    int *rows = g_new(int, roster->count);
+    for (int row = 0; row < roster->count; row++)
+        rows[row] = row;
+    qsort_r(rows, roster->count, sizeof *rows, by_number, roster->numbers);
+    return rows;
 }
 
 bool table_save(const struct table *table, struct error *error)
@@ -189,9 +205,10 @@ bool table_save(const struct table *table, struct error *error)
     struct file file = {0};
     bool ok = folder_reserve(table->folder, SWEEP_TABLE, error) && file_create(&file, path, error);
     append_header(text, table, quantities, dimensions);
-    for (int point = 0; ok && point < table->points->count; point++) {
-        if (table->rows[point].present)
-            append_row(text, table, point, quantities, dimensions);
+    g_autofree int *order = rows_in_order(table->roster);
+    for (int i = 0; ok && i < table->roster->count; i++) {
+        if (table->rows[order[i]].present)
+            append_row(text, table, order[i], quantities, dimensions);
         if (text->len >= FLUSH_BYTES) {
             ok = file_write(&file, text->str, text->len, error);
             g_string_truncate(text, 0);

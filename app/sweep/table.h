@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/run/outcome.h"
-#include "app/sweep/points.h"
+#include "app/sweep/roster.h"
 
 #define SWEEP_TABLE "sweep.csv"
 
@@ -20,11 +20,12 @@ struct row {
 struct table {
     const struct points *points;
     const char *folder;
-    struct row *rows; /* one a point */
+    const struct roster *roster;
+    struct row *rows; /* the roster's, so the points' come first */
     GHashTable *name_lists;
 };
 
-struct table table_new(const struct points *points, const char *folder);
+struct table table_new(const struct roster *roster);
 void table_clear(struct table *table);
 
 /* Reads the summaries that are new or have changed, and says whether there were any. */
