@@ -59,7 +59,7 @@ install_packages() {
     ((${#missing[@]})) || return 0
     install_on_offer "${missing[@]}"
     mapfile -t missing < <(not_installed "${missing[@]}")
-    ((${#missing[@]} == 0)) || say "going on without these Debian packages, which cannot be installed here: ${missing[*]}"
+    ((${#missing[@]} == 0)) || say "going on without Debian packages that cannot be installed here: ${missing[*]}"
 }
 
 install_python_packages() {
