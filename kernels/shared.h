@@ -28,10 +28,16 @@ enum table {
     TABLE_PENDING,      /* in place: what links have sent and not yet delivered */
     TABLE_TALLIES,      /* struct tally: the links of measured surfaces */
     TABLE_CHUNKS,       /* where each chunk of tallies starts; a chunk has one surface */
-    TABLE_OPENINGS,     /* struct opening */
-    TABLE_ABSORBERS,    /* struct absorber: the links of absorbing openings */
-    TABLE_ADAPTED,      /* ADAPTED_VALUES scalars an absorber */
-    TABLE_MISMATCHES,   /* OPENING_PARTS scalars an opening */
+    TABLE_OUTLET_LINKS, /* struct outlet_link: the links of pressure openings */
+    TABLE_ADAPTED,      /* ADAPTED_VALUES scalars for each of those */
+    TABLE_MISMATCHES,   /* partial sums over them, MISMATCH_VALUES scalars each */
+    TABLE_GAUGE,        /* one row: their means, but for the density what to add to the lattice's pressure */
+    TABLE_LEAKY_LINKS,  /* struct leaky_link: the links that may leak */
+    TABLE_LEAK_PARTS,   /* struct range: the leaky links that each work-item sums */
+    TABLE_LEAKS,        /* their sums */
+    TABLE_SEALS,        /* struct seal */
+    TABLE_SEAL_SPEEDS,  /* a scalar a seal */
+    TABLE_EDDIES,       /* for each cell along x, then y and z: a factor of the disturbance, and its slope */
     TABLE_PROBES,       /* cells */
     TABLE_EARLIER,      /* the watched cells at the last steady test */
     TABLE_WOBBLE,       /* their second differences in time */
@@ -49,8 +55,9 @@ enum { TABLE_UNIT = 128 };
 struct member {
     number tau, omega, omega_odd, smagorinsky, heat_tau, heat_omega;
     number acceleration[3], buoyancy[3];
+    number impedance, adaptation_rate, common_gain; /* of the pressure openings */
     unsigned table_start[TABLE_COUNT], table_count[TABLE_COUNT];
-    unsigned drive_count, unused;
+    unsigned drive_count, outlet_cells; /* the latter on all ranks */
 };
 
 /* What one slot does in one launch. */
@@ -78,25 +85,30 @@ enum link_kind {
     LINK_WALL,
     LINK_INFLOW,  /* a given velocity that points into the fluid when its modulation is positive */
     LINK_OUTFLOW, /* and one that points out */
-    LINK_ABSORBING,
     LINK_PRESSURE,
     LINK_TEMPERATURE,
     LINK_FLUX,
     LINK_CONVECTED, /* heat leaves with the fluid */
 };
-#define LINK_INFO(kind, direction, face, drive) ((kind) | (direction) << 4 | (face) << 9 | (drive) << 12)
+#define LINK_INFO(kind, direction, face, is_exit, drive)                                                               \
+    ((kind) | (direction) << 4 | (face) << 9 | (is_exit) << 12 | (drive) << 13)
 #define LINK_KIND(info) ((info)&15)
 #define LINK_DIRECTION(info) ((int)((info) >> 4 & 31))
 #define LINK_FACE(info) ((int)((info) >> 9 & 7))
-#define LINK_DRIVE(info) ((info) >> 12) /* 0 if constant, else 1 + the column of its modulation */
+#define LINK_IS_EXIT(info) ((info)&1 << 12)
+#define LINK_DRIVE(info) ((info) >> 13) /* 0 if constant, else 1 + the column of its modulation */
+
+/* With pressure openings, a row of drives starts with two columns for all of them, and each that changes has two. */
+enum { DRIVE_GAUGE, DRIVE_EXPECTED, SHARED_DRIVES };
+enum { DRIVE_MODULATION, DRIVE_RISE, PRESSURE_DRIVES };
 
 /* A list has its runs in the order of these kinds, so that each kind gets a loop of its own. */
 enum run_kind {
     RUN_COPY,      /* one link that only passes its population on */
     RUN_SPAN,      /* a vector or more of those, or of equal links to a flat, moving wall */
     RUN_WALL,      /* one link of the flow to any other wall */
-    RUN_NEAR_WALL, /* the same, where it takes a share of what arrives */
     RUN_OTHER,     /* one link to an opening, or of the heat */
+    RUN_NEAR_WALL, /* one to a wall that takes a share of what arrives, which may come from an opening */
     RUN_DIRECT,    /* added to those before: the reply goes straight to its slot */
     RUN_END =
         2 * RUN_DIRECT, /* all links through a wall at rest, direct, at a row's start (`direction` 0) or end (1) */
@@ -117,18 +129,30 @@ struct tally {
     float arm[3]; /* from the pivot to where the link is cut */
 };
 
-enum { OPENING_PARTS = 256 };
-struct opening {
-    number mean_rate, local_rate;
-    unsigned first, cells; /* its absorbers along the axis, one a cell, outside halos */
-    unsigned parts;
-    unsigned all_cells; /* on all ranks */
-};
-
-struct absorber {
-    unsigned cell, link, opening;
+struct outlet_link {
+    unsigned cell, link;
+    unsigned counts; /* towards the mean over the openings: it lies along an axis, and in no halo */
 };
 enum { ADAPTED_DENSITY, ADAPTED_SPEED, ADAPTED_SHEAR, ADAPTED_VALUES };
+enum { MISMATCH_SPEED, MISMATCH_REFERENCE, MISMATCH_DENSITY, MISMATCH_VALUES };
+/* The counts of a move that adapts: to follow the flow, to take it over at once, or only to bring the links up to date.
+ */
+enum { ADAPT_FOLLOW = 1, ADAPT_SETTLE, ADAPT_REFRESH };
+
+struct range {
+    unsigned first, end;
+};
+
+/* The part of a body that one stream of fluid touches, or an inlet that may draw fluid out. */
+struct seal {
+    number area; /* the flow through its links at a speed of 1, over the share of a leak that it takes up at once */
+    struct range parts;
+};
+
+struct leaky_link {
+    number value; /* without the seal's speed: a wall's value, or an inlet's shape */
+    unsigned cell, link, seal, unused;
+};
 
 /* The columns of results. A work-item or a chunk leaves one row, and the host adds them up. */
 enum { FLOW_UX, FLOW_UY, FLOW_UZ, FLOW_PRESSURE, FLOW_TEMPERATURE, FLOW_VALUES };
@@ -152,10 +176,15 @@ enum {
     FOLDED_CHECKERBOARD = FOLDED_RESIDUALS + RESIDUAL_VALUES,
     FOLDED_VALUES = FOLDED_CHECKERBOARD + PEAK_VALUES
 };
+/* Velocity, speed, pressure and temperature: each has a buffer of its own for its statistics. */
+enum { MOST_TRACKS = 6 };
 enum { WATCHED_VALUES = 4, WATCHED_RUN = 16 };
 
 /* How cells' values are laid out on their way to or from the host. */
 enum transfer { TRANSFER_UNIFORM_FLOW, TRANSFER_FLOW, TRANSFER_MOMENTS, TRANSFER_POPULATIONS };
+
+/* The counts of a move that imports. */
+enum { IMPORT_PLAIN = 1, IMPORT_DISTURBED };
 
 /* The fields of the extract kernel: the host's enum field_base and enum field_form, in their order. */
 enum { SHOW_VELOCITY, SHOW_UX, SHOW_UY, SHOW_UZ, SHOW_SPEED, SHOW_PRESSURE, SHOW_TEMPERATURE, SHOW_VORTICITY };
@@ -164,15 +193,17 @@ enum { SHOW_INSTANT, SHOW_MEAN, SHOW_RMS };
 
 struct window {
     number scale, offset, in_solids;
+    number slope[3]; /* the offset grows by this from cell to cell */
     int field, form, components, listed;
     int first[3], count[3], stride[3];
     unsigned total;
 };
 
 #define ASSERT_UNPADDED(type, bytes) typedef char type##_is_unpadded[sizeof(struct type) == (bytes) ? 1 : -1]
-ASSERT_UNPADDED(member, 12 * 8 + 4 * (2 * TABLE_COUNT + 2));
+ASSERT_UNPADDED(member, 15 * 8 + 4 * (2 * TABLE_COUNT + 2));
 ASSERT_UNPADDED(run, 24);
-ASSERT_UNPADDED(opening, 32);
-ASSERT_UNPADDED(window, 80);
+ASSERT_UNPADDED(seal, 16);
+ASSERT_UNPADDED(leaky_link, 24);
+ASSERT_UNPADDED(window, 104);
 
 #endif

@@ -22,20 +22,8 @@ static double call_with_time(void *context, const double at[3])
     return formula_at(converted->formula, (double[3]){at[0] * converted->setup->units.dt});
 }
 
-struct ramp {
-    double start, steps;
-};
-
-static double call_ramp(void *context, const double at[3])
-{
-    const struct ramp *ramp = context;
-    double rise = sin(G_PI_2 * fmin(at[0] / ramp->steps, 1));
-    return at[0] >= ramp->steps ? 1 : ramp->start + (1 - ramp->start) * rise * rise;
-}
-
-/* Contexts last as long as the setup. */
-static struct function function_of(struct setup *setup, double (*call)(void *, const double[3]), const void *context,
-                                   size_t size)
+struct function convert_function(struct setup *setup, double (*call)(void *, const double[3]), const void *context,
+                                 size_t size)
 {
     void *kept = g_memdup2(context, size);
     g_ptr_array_add(setup->state->contexts, kept);
@@ -47,14 +35,14 @@ static struct function convert_formula(struct setup *setup, struct formula *form
     if (formula_is_constant(formula))
         return (struct function){.constant = (formula_at(formula, NULL) - conversion.offset) / conversion.scale};
     struct converted converted = {formula, setup, conversion};
-    return function_of(setup, call_with_position, &converted, sizeof converted);
+    return convert_function(setup, call_with_position, &converted, sizeof converted);
 }
 
 static void *copy_converted(void *context)
 {
     struct converted copy = *(const struct converted *)context;
     copy.formula = formula_copy(copy.formula);
-    return function_of(copy.setup, NULL, &copy, sizeof copy).context;
+    return convert_function(copy.setup, NULL, &copy, sizeof copy).context;
 }
 
 void convert_level(struct setup *setup, struct formula *formula, struct shape *shape)
@@ -71,28 +59,14 @@ static void convert_value(struct setup *setup, const struct value *value, enum d
         functions[i] = convert_formula(setup, value->formulas[i], units_of(&setup->units, dimension));
 }
 
-static void convert_modulation(struct setup *setup, const struct condition *condition, struct surface *surface)
-{
-    if (condition->modulation) {
-        struct converted converted = {condition->modulation->formulas[0], .setup = setup};
-        surface->modulation = function_of(setup, call_with_time, &converted, sizeof converted);
-    } else if (surface->kind == SURFACE_VELOCITY) {
-        /* The ramp starts from what the initial velocity already carries in. */
-        double started = condition->inflow != 0 ? condition->started_inflow / condition->inflow
-                                                : !value_is_zero(&setup->state->settings.initial->velocity);
-        struct ramp ramp = {CLAMP(started, 0, 1), RAMP_TIMES * setup->state->flow_time / setup->units.dt};
-        surface->modulation = function_of(setup, call_ramp, &ramp, sizeof ramp);
-    }
-}
-
 static void convert_surface(struct setup *setup, const struct condition *condition, struct surface *surface)
 {
     const struct units *units = &setup->units;
     convert_value(setup, condition->velocity, DIMENSION_VELOCITY, surface->velocity);
-    if (surface->kind == SURFACE_PRESSURE)
-        surface->pressure.constant = -units->pressure_offset / units_of(units, DIMENSION_PRESSURE).scale;
-    convert_value(setup, condition->pressure, DIMENSION_PRESSURE, &surface->pressure);
-    convert_modulation(setup, condition, surface);
+    if (condition->modulation) {
+        struct converted converted = {condition->modulation->formulas[0], .setup = setup};
+        surface->modulation = convert_function(setup, call_with_time, &converted, sizeof converted);
+    }
 
     bool held = condition->temperature || (setup->problem.heat.on && condition_takes_reference_temperature(condition));
     surface->thermal = held ? THERMAL_TEMPERATURE : condition->heat_flux ? THERMAL_FLUX : THERMAL_INSULATED;
@@ -113,15 +87,17 @@ void convert_problem(struct setup *setup)
                                                 : 0.5 + 3 * setup->fluid.viscosity * per_diffusivity;
     problem->heat.diffusivity = setup->fluid.diffusivity * per_diffusivity;
     for (int a = 0; a < 3; a++) {
-        problem->acceleration[a] = settings->fluid->acceleration.numbers[a] * per_acceleration;
+        problem->acceleration[a] =
+            problem->grid.periodic[a] * settings->fluid->acceleration.numbers[a] * per_acceleration;
         problem->heat.buoyancy[a] = settings->heat->buoyancy.numbers[a] * units->temperature_scale * per_acceleration;
     }
     /* A difference of pressure sends out sound at the start, however slow the flow that it leads to. */
     double sound = sqrt(3) * setup->state->drives.pressure_span / units_of(units, DIMENSION_PRESSURE).scale;
     problem->speed = fmax(setup_lattice_speed(setup), sound);
     convert_value(setup, &settings->initial->velocity, DIMENSION_VELOCITY, problem->initial_velocity);
-    convert_value(setup, &settings->initial->pressure, DIMENSION_PRESSURE, &problem->initial_pressure);
     convert_value(setup, &settings->initial->temperature, DIMENSION_TEMPERATURE, &problem->initial_temperature);
     for (int s = 0; s < problem->surface_count; s++)
         convert_surface(setup, &setup->state->conditions[s], &setup->state->surfaces[s]);
+    pressures_convert(setup);
+    start_convert(setup);
 }

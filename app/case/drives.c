@@ -11,7 +11,7 @@ static double side_area(const struct setup *setup, int surface)
 static void measure_speeds(struct setup *setup)
 {
     struct drives *drives = &setup->state->drives;
-    struct tally inlets = {0};
+    double inlet_area = 0, inlet_speeds = 0;
     drives->wall_speed = 0;
     drives->prescribed_peak = drives->initial_speed;
     for (int s = 0; s < setup->problem.surface_count; s++) {
@@ -19,13 +19,14 @@ static void measure_speeds(struct setup *setup)
         double peak = tally_peak(&condition->speeds);
         drives->prescribed_peak = fmax(drives->prescribed_peak, peak * condition->peak_modulation);
         if (setup->problem.surfaces[s].kind == SURFACE_VELOCITY) {
-            inlets.sum += condition->speeds.sum;
-            inlets.count += condition->speeds.count;
+            inlet_area += setup->problem.geometry.apertures[s].area;
+            inlet_speeds += setup->problem.geometry.apertures[s].speed;
         } else {
             drives->wall_speed = fmax(drives->wall_speed, peak);
         }
     }
-    drives->inlet_speed = tally_mean(&inlets);
+    /* The geometry was built with a time step of 1. */
+    drives->inlet_speed = inlet_area > 0 ? inlet_speeds / inlet_area * setup->units.dx : 0;
 }
 
 /* All the inflow has to pass the outlets, and every plane between two opposite faces that hold all the openings. */
@@ -51,91 +52,43 @@ static void measure_throat(struct setup *setup)
     setup->state->drives.throat_speed = area > 0 ? fabs(inflow) / area : 0;
 }
 
-/* The pressures at the openings. */
-struct openings {
-    double low, high; /* of their means, with modulation; low > high where there are none */
-    int highest_face;
-    double sum[FACE_COUNT], area[FACE_COUNT];
-    bool modulated;
-};
-
-static struct openings survey_openings(const struct setup *setup)
+static void measure_force(struct setup *setup)
 {
-    struct openings openings = {.low = INFINITY, .high = -INFINITY};
+    const struct settings *settings = &setup->state->settings;
+    struct drives *drives = &setup->state->drives;
+    double drive[3] = {0}, density = setup->units.density, heads[FACE_COUNT] = {0}, sides[FACE_COUNT] = {0};
+    bool across_the_box = false, modulated = false;
     for (int s = 0; s < setup->problem.surface_count; s++) {
-        const struct surface *surface = &setup->problem.surfaces[s];
         const struct condition *condition = &setup->state->conditions[s];
-        if (surface->kind != SURFACE_PRESSURE)
+        if (setup->problem.surfaces[s].kind != SURFACE_PRESSURE)
             continue;
-        double pressure = tally_mean(&condition->pressures) * condition->peak_modulation;
-        if (pressure > openings.high)
-            openings.highest_face = surface->face;
-        openings.high = fmax(openings.high, pressure);
-        openings.low = fmin(openings.low, pressure);
-        if (condition->modulation) {
-            openings.modulated = true;
-            openings.low = fmin(openings.low, 0);
-            openings.high = fmax(openings.high, 0);
-        }
-        openings.sum[surface->face] += pressure * side_area(setup, s);
-        openings.area[surface->face] += side_area(setup, s);
+        modulated |= condition->modulation != NULL;
+        heads[setup->problem.surfaces[s].face] += condition->heads.sum;
+        sides[setup->problem.surfaces[s].face] += (double)condition->heads.count;
     }
-    return openings;
-}
-
-/* The lattice holds pressures as differences from the lowest opening's, or 101325 Pa would blow it up. */
-static void measure_pressures(struct setup *setup, const struct openings *openings)
-{
-    const struct settings *settings = &setup->state->settings;
-    struct drives *drives = &setup->state->drives;
-    const struct tally *initial = &drives->initial_pressures;
-    bool open = openings->low <= openings->high;
-    double offset = openings->modulated                     ? 0
-                    : open                                  ? openings->low
-                    : initial->low > 0 || initial->high < 0 ? tally_mean(initial)
-                                                            : 0;
-    double span = open ? openings->high - openings->low : 0, weight = 0;
-    if (initial->count)
-        span = fmax(span, fmax(initial->high - offset, offset - initial->low));
-    for (int a = 0; a < setup->units.dimensions; a++)
-        if (!setup->problem.grid.periodic[a])
-            weight += fabs(settings->fluid->acceleration.numbers[a]) * domain_side(setup, a) * setup->units.density;
-    setup->units.pressure_offset = offset;
-    drives->pressure_span = fmax(span, weight);
-}
-
-static void measure_force(struct setup *setup, const struct openings *openings)
-{
-    const struct settings *settings = &setup->state->settings;
-    struct drives *drives = &setup->state->drives;
-    double drive[3] = {0}, density = setup->units.density;
-    bool across_the_box = false;
     for (int a = 0; a < setup->units.dimensions; a++) {
-        const double *sum = &openings->sum[2 * a], *area = &openings->area[2 * a];
-        bool through = area[0] > 0 && area[1] > 0;
-        if (through || setup->problem.grid.periodic[a])
-            drive[a] = settings->fluid->acceleration.numbers[a];
+        bool through = sides[2 * a] > 0 && sides[2 * a + 1] > 0 && !modulated && drives->head > 0;
+        drive[a] = settings->fluid->acceleration.numbers[a] - setup->state->gravity[a];
         if (through)
-            drive[a] += (sum[0] / area[0] - sum[1] / area[1]) / (density * domain_side(setup, a));
-        across_the_box |= through && a == openings->highest_face / 2;
+            drive[a] =
+                (heads[2 * a] / sides[2 * a] - heads[2 * a + 1] / sides[2 * a + 1]) / (density * domain_side(setup, a));
+        across_the_box |= drive[a] != 0 && a == drives->head_face / 2;
     }
     drives->force = vector_length(drive);
-    if (openings->high > openings->low && (!across_the_box || openings->modulated))
-        drives->force = fmax(drives->force, (openings->high - openings->low) /
-                                                (density * domain_side(setup, openings->highest_face / 2)));
-    bool alone = !openings->modulated && drives->inlet_speed == 0 && drives->wall_speed == 0 &&
-                 value_is_zero(&settings->heat->buoyancy);
+    if (!across_the_box)
+        drives->force = fmax(drives->force, drives->head / (density * domain_side(setup, drives->head_face / 2)));
+    bool alone =
+        !modulated && drives->inlet_speed == 0 && drives->wall_speed == 0 && value_is_zero(&settings->heat->buoyancy);
     for (int a = 0; a < 3; a++)
         setup->fluid.drive[a] = alone ? drive[a] : 0;
 }
 
-void drives_measure(struct setup *setup)
+void drives_measure(struct setup *setup, double duration)
 {
-    struct openings openings = survey_openings(setup);
     measure_speeds(setup);
     measure_throat(setup);
-    measure_pressures(setup, &openings);
-    measure_force(setup, &openings);
+    pressures_measure(setup, duration);
+    measure_force(setup);
     /* Fluid that falls freely has no permeability. */
     for (int a = 0; a < 3 && drives_are_unchecked(setup); a++)
         setup->fluid.drive[a] = 0;
@@ -168,6 +121,16 @@ bool drives_are_unchecked(const struct setup *setup)
     return setup->state->drives.force > 0 && survey_walls(setup).area == 0;
 }
 
+static double twice_fluid_volume(const struct setup *setup)
+{
+    return 2 * (double)(grid_count(&setup->problem.grid) - setup->problem.geometry.solid_cells) * setup->units.dx;
+}
+
+double drives_gap(const struct setup *setup)
+{
+    return twice_fluid_volume(setup) / survey_walls(setup).area;
+}
+
 /* The peak of Poiseuille flow in a gap with the fluid's ratio of volume to wall, unless drag at high Reynolds numbers
  * holds it lower. */
 static double forced_speed(const struct setup *setup)
@@ -177,8 +140,8 @@ static double forced_speed(const struct setup *setup)
     struct walls walls = survey_walls(setup);
     if (force == 0 || walls.area == 0)
         return 0;
-    double twice_volume = 2 * (double)(grid_count(&problem->grid) - problem->geometry.solid_cells) * setup->units.dx;
-    double gap = fmin(twice_volume / walls.area, (walls.bluff_area > 0 ? 1 : 2) * domain_longest_side(setup));
+    double twice_volume = twice_fluid_volume(setup);
+    double gap = fmin(drives_gap(setup), (walls.bluff_area > 0 ? 1 : 2) * domain_longest_side(setup));
     bool plane = problem->grid.dimensions == 2 || walls.axes == 1 || walls.axes == 2 || walls.axes == 4;
     double speed = force * gap * gap / ((plane ? 8 : 4) * setup->fluid.viscosity);
     /* Turbulent flow runs at about 20 times the friction velocity; form drag has a coefficient near 1. */

@@ -390,6 +390,11 @@ bool formula_is_constant(const struct formula *formula)
     return !formula->parser;
 }
 
+bool formula_uses_axis(const struct formula *formula, int axis)
+{
+    return formula->variables & (unsigned)VARIABLE_X << axis;
+}
+
 double formula_at(struct formula *formula, const double at[3])
 {
     if (!formula->parser)

@@ -33,6 +33,8 @@ struct formula *formula_copy(struct formula *formula);
 void formula_free(struct formula *formula);
 
 bool formula_is_constant(const struct formula *formula);
+/* Whether it mentions the coordinate along an axis. */
+bool formula_uses_axis(const struct formula *formula, int axis);
 /* For a formula of t, at[0] is the time. */
 double formula_at(struct formula *formula, const double at[3]);
 /* The same for two formulas that differ only in spacing or in the names of their parameters. */

@@ -3,23 +3,29 @@
 
 #include <math.h>
 
-enum { MODULATION_SAMPLES = 20000 };
+double modulation_sample_time(double duration, int i)
+{
+    return i == 0 ? 0 : duration * (i - fmod(i * 0.6180339887498949, 1)) / MODULATION_SAMPLES;
+}
 
-/* The largest size up to a time, rounded up to two digits so that a longer run finds the same. Not finite where the
- * formula is not; `when` then says where. */
+double modulation_rounded(double size)
+{
+    double unit = pow(10, floor(log10(size)) - 1);
+    return unit > 0 ? ceil(size / unit - 1e-3) * unit : 0;
+}
+
+/* The largest size up to a time. Not finite where the formula is not; `when` then says where. */
 static double peak_until(struct formula *formula, double duration, double *when)
 {
     double peak = 0;
     for (int i = 0; i <= MODULATION_SAMPLES; i++) {
-        /* Uneven times, so that no period hides between them. */
-        *when = i == 0 ? 0 : duration * (i - fmod(i * 0.6180339887498949, 1)) / MODULATION_SAMPLES;
+        *when = modulation_sample_time(duration, i);
         double size = fabs(formula_at(formula, (double[3]){*when}));
         if (!isfinite(size))
             return size;
         peak = fmax(peak, size);
     }
-    double unit = pow(10, floor(log10(peak)) - 1);
-    return unit > 0 ? ceil(peak / unit - 1e-6) * unit : 0;
+    return modulation_rounded(peak);
 }
 
 bool modulations_measure(struct setup *setup, double duration, struct error *error)
@@ -40,33 +46,73 @@ bool modulations_measure(struct setup *setup, double duration, struct error *err
     return true;
 }
 
-/* From the times at which it rises through the middle of its range. */
-static double frequency_of(struct formula *formula, double duration)
+struct trace {
+    double times[MODULATION_SAMPLES + 1], values[MODULATION_SAMPLES + 1];
+};
+
+/* When the trace passes half way between two of its turning points. */
+static double half_way(const struct trace *trace, int from, int to)
 {
-    g_autofree double *values = g_new(double, MODULATION_SAMPLES);
-    double low = INFINITY, high = -INFINITY;
-    for (int i = 0; i < MODULATION_SAMPLES; i++) {
-        values[i] = formula_at(formula, (double[3]){duration * i / MODULATION_SAMPLES});
-        low = fmin(low, values[i]);
-        high = fmax(high, values[i]);
-    }
-    double middle = (low + high) / 2;
-    int rises = 0, first = 0, last = 0;
-    for (int i = 1; i < MODULATION_SAMPLES; i++)
-        if (values[i - 1] < middle && values[i] >= middle) {
-            first = rises++ ? first : i;
-            last = i;
-        }
-    return rises < 2 ? 0 : 2 * G_PI * (rises - 1) / (duration * (last - first) / MODULATION_SAMPLES);
+    const double *values = trace->values, middle = (values[from] + values[to]) / 2;
+    int i = from + 1;
+    while ((values[i] - middle) * (values[to] - middle) < 0)
+        i++;
+    return trace->times[i] -
+           (trace->times[i] - trace->times[i - 1]) * (values[i] - middle) / (values[i] - values[i - 1]);
 }
 
-double modulations_frequency(const struct setup *setup, double duration)
+static bool is_level(const struct trace *trace, int i, double least)
 {
-    double highest = 0;
-    for (int s = 0; s < setup->problem.surface_count; s++) {
-        const struct value *modulation = setup->state->conditions[s].modulation;
-        if (modulation && setup->problem.surfaces[s].kind != SURFACE_WALL)
-            highest = fmax(highest, frequency_of(modulation->formulas[0], duration));
+    return fabs(trace->values[i + 1] - trace->values[i]) < 1e-3 * least;
+}
+
+/* The width at half its height of the narrowest peak or trough that stands out by `least`, and the time of that. */
+static double narrowest_peak(const struct trace *trace, double least, double *when)
+{
+    const double *values = trace->values;
+    double narrowest = INFINITY, crossed = NAN;
+    int turn = 0, extreme = 0, direction = 0;
+    for (int i = 1; i <= MODULATION_SAMPLES + 1; i++) {
+        bool ended = i > MODULATION_SAMPLES;
+        double change = ended ? 0 : values[i] - values[extreme];
+        if (direction * change > 0 || (!direction && fabs(change) > least)) {
+            direction = change > 0 ? 1 : -1;
+            extreme = i;
+        } else if (direction && (ended || fabs(change) > least)) {
+            /* A swing that the trace's ends cut short would make the peak beside it look narrow. */
+            bool whole =
+                (turn > 0 || is_level(trace, 0, least)) && (!ended || is_level(trace, MODULATION_SAMPLES - 1, least));
+            double crossing = whole ? half_way(trace, turn, extreme) : NAN;
+            *when = crossing - crossed < narrowest ? trace->times[turn] : *when;
+            narrowest = fmin(narrowest, crossing - crossed);
+            crossed = crossing;
+            turn = extreme;
+            extreme = i;
+            direction = -direction;
+        }
     }
-    return highest;
+    return narrowest;
+}
+
+double modulation_period(struct formula *formula, double duration, double finest)
+{
+    enum { ZOOM = 100, RESOLVED = 16 };
+    g_autofree struct trace *trace = g_new(struct trace, 1);
+    double when = duration / 2, least = 0;
+    double span = duration;
+    while (span / MODULATION_SAMPLES > finest / ZOOM / RESOLVED) {
+        double start = fmax(when - span / 2, 0), low = INFINITY, high = -INFINITY;
+        for (int i = 0; i <= MODULATION_SAMPLES; i++) {
+            trace->times[i] = start + modulation_sample_time(span, i);
+            trace->values[i] = formula_at(formula, (double[3]){trace->times[i]});
+            low = fmin(low, trace->values[i]);
+            high = fmax(high, trace->values[i]);
+        }
+        least = least > 0 ? least : (high - low) / 100;
+        double width = narrowest_peak(trace, least, &when);
+        if (width > RESOLVED * span / MODULATION_SAMPLES)
+            return isfinite(width) && width > finest ? 1 / modulation_rounded(0.498 / width) : INFINITY;
+        span /= ZOOM;
+    }
+    return INFINITY;
 }

@@ -60,11 +60,14 @@ static const struct option reference_options[] = {
     {0},
 };
 
+/* After `auto`, in the order of enum collision. */
+static const char *const collision_choices[] = {"auto", "regularized", "bgk", "trt", NULL};
+
 static const struct option lattice_options[] = {
     {KEY(lattice, stencil, CHOICE), .flags = FLOW, .choices = stencil_names, .otherwise = "`d2q9` in 2D, `d3q19` in 3D",
      .help = "set of velocities"},
-    {KEY(lattice, collision, CHOICE), .flags = FLOW, .choices = collision_names, .preset = "regularized",
-     .help = "collision operator; `trt` suits creeping flow"},
+    {KEY(lattice, collision, CHOICE), .flags = FLOW, .choices = collision_choices, .preset = "auto",
+     .help = "collision operator; `auto` takes `trt` for creeping flow, and else `regularized`"},
     {KEY(lattice, smagorinsky, NUMBER), .flags = FLOW | NOT_NEGATIVE, .most = 1, .preset = "0",
      .help = "constant of the large-eddy model, usually 0.1 to 0.17; 0 turns it off"},
     {KEY(lattice, speed, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .most = 1, .otherwise = "derived",
@@ -82,8 +85,8 @@ static const struct option lattice_options[] = {
 };
 
 static const struct option initial_options[] = {
-    {VELOCITY(initial), .flags = FLOW, .preset = "0", .help = "velocity at the start"},
-    {KEY(initial, pressure, FORMULA), .flags = FLOW, .otherwise = "the outlet's, else 0",
+    {VELOCITY(initial), .flags = FLOW, .otherwise = "an open stream's own, else 0", .help = "velocity at the start"},
+    {KEY(initial, pressure, FORMULA), .flags = FLOW, .otherwise = "that of the openings, else 0",
      .help = "pressure at the start"},
     {KEY(initial, temperature, FORMULA), .flags = FLOW | HEATED, .otherwise = "the reference temperature",
      .help = "temperature at the start"},
@@ -102,7 +105,7 @@ static const struct option boundary_options[] = {
     {KEY(boundary, pressure, FORMULA), .flags = FLOW, .variants = INLET | OUTLET, .group = 1,
      .otherwise = "0 at an outlet", .help = "pressure held at the opening"},
     {KEY(boundary, modulation, TIME_FORMULA), .flags = FLOW, .variants = WALL | INLET | OUTLET,
-     .otherwise = "a smooth start at a velocity inlet", .help = "factor on the velocity or pressure"},
+     .otherwise = "a smooth start at an inlet into fluid at rest", .help = "factor on the velocity or pressure"},
     {KEY(boundary, temperature, FORMULA), .flags = FLOW | HEATED, .variants = WALL | INLET | OUTLET, .group = 2,
      .otherwise = "insulated; at an inlet, the reference temperature", .help = "temperature held there"},
     {KEY(boundary, heat_flux, FORMULA), .flags = FLOW | HEATED, .variants = WALL, .group = 2,

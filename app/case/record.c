@@ -94,11 +94,11 @@ static void append_block(GString *text, const struct setup *setup, const struct 
     g_autofree char *title = g_ascii_strdown(block->title, -1);
     for (const struct option *option = section_types[block->id].options; option->key; option++) {
         const struct value *value = block_value(block, option);
-        if (!(option->flags & wanted) || !value->given)
+        if (!(option->flags & wanted) || !value->given || value == &setup->state->settings.lattice->collision)
             continue;
         g_autofree char *canonical = describe_value(setup, value);
         /* A default is the same whether it is typed or not. */
-        if (g_strcmp0(canonical, option->preset) != 0)
+        if (g_strcmp0(canonical, value == &setup->state->settings.initial->velocity ? "0" : option->preset) != 0)
             g_string_append_printf(text, "%s.%s = %s\n", title, option->key, canonical);
     }
 }
@@ -110,6 +110,9 @@ char *setup_fingerprint(const struct setup *setup)
     for (int id = 0; id < SECTION_COUNT; id++)
         for (int i = 0; i < settings_count(settings, (enum section_id)id); i++)
             append_block(text, setup, settings_get(settings, (enum section_id)id, i));
+    if (setup->state->first_collision != COLLISION_REGULARIZED)
+        g_string_append_printf(text, "lattice.collision = %s\n", collision_names[setup->state->first_collision]);
+    g_string_append_printf(text, "the start = %s\n", setup->state->stream < 0 ? "as given" : "an open stream");
     g_string_append(text, "the order of ports, bodies and probes =");
     for (int s = FACE_COUNT; s < setup->problem.surface_count; s++)
         g_string_append_printf(text, " %s", setup->problem.surfaces[s].name);
@@ -139,6 +142,14 @@ bool setup_matches(const struct setup *setup, const char *fingerprint, struct er
     g_auto(GStrv) lines = g_strsplit(own, "\n", -1);
     g_auto(GStrv) old_lines = g_strsplit(fingerprint, "\n", -1);
     g_autoptr(GHashTable) now = index_lines(lines), before = index_lines(old_lines);
+    /* Version 0.1.0 made other choices, which its runs keep. */
+    if (setup_earlier_step(fingerprint) > 0) {
+        if (!setup->state->settings.lattice->collision.choice)
+            g_hash_table_remove(now, "lattice.collision");
+        g_hash_table_remove(now, "the start");
+        g_hash_table_remove(now, "the time step");
+        g_hash_table_remove(before, "the time step");
+    }
     /* The case's keys first, on either side; what is derived from them only if none of those differs. */
     for (int pass = 0; pass < 3; pass++)
         for (char **key = pass == 1 ? old_lines : lines; *key; key++) {

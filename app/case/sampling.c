@@ -6,32 +6,14 @@
 
 enum { INITIAL_SAMPLES = 1 << 19 };
 
-/* Only `counted` terms enter the mean. */
-static void tally_add(struct tally *tally, double term, bool counted)
-{
-    tally->low = fmin(tally->low, term);
-    tally->high = fmax(tally->high, term);
-    tally->sum += counted ? term : 0;
-    tally->count += counted;
-}
-
 static const struct tally no_terms = {.low = INFINITY, .high = -INFINITY};
 
-/* Each rank has sampled its own slab. */
-static void tally_combine(const struct setup *setup, struct tally *tally)
+void tally_combine(const struct setup *setup, struct tally *tally)
 {
     double extremes[] = {-tally->low, tally->high}, sums[] = {tally->sum, (double)tally->count};
     ranks_combine(setup->problem.ranks, COMBINE_MAX, extremes, 2);
     ranks_combine(setup->problem.ranks, COMBINE_SUM, sums, 2);
     *tally = (struct tally){-extremes[0], extremes[1], sums[0], (int64_t)sums[1]};
-}
-
-static bool is_uniform(const struct value *value)
-{
-    for (int i = 0; value && i < value->count; i++)
-        if (!formula_is_constant(value->formulas[i]))
-            return false;
-    return true;
 }
 
 /* The components of a value at a point in lattice coordinates; zeros for one that is not there. */
@@ -63,57 +45,45 @@ static bool add_sample(const struct setup *setup, const struct value *value, con
         return true;
     if (!evaluate(setup, value, at, components, error))
         return false;
+    if (value == &setup->state->settings.initial->pressure) {
+        double user[3];
+        units_to_user(&setup->units, at, user);
+        *components = pressures_head(setup, value, setup->state->datum, user);
+    }
     tally_add(tally, size_of(value, components), counted);
     return true;
-}
-
-/* One side of a cell in a velocity inlet. Two Gauss points along each of its axes make the mean of a parabola exact, so
- * that the reference velocity does not depend on the grid. */
-static void add_inflow(const struct setup *setup, struct condition *condition, const double centre[3], int direction)
-{
-    int dimensions = setup->units.dimensions, normal = direction / 2, points = 1 << (dimensions - 1);
-    double share = (direction % 2 ? 1 : -1) * pow(setup->units.dx, dimensions - 1) / points;
-    for (int point = 0; point < points; point++) {
-        double at[3] = {centre[0], centre[1], centre[2]}, velocity[3] = {0}, initial[3] = {0};
-        for (int i = 0; i < dimensions - 1; i++)
-            at[(normal + 1 + i) % dimensions] += (point >> i & 1 ? 0.5 : -0.5) / sqrt(3);
-        /* A profile may end at a wall that crosses the cell. */
-        struct error not_finite;
-        if (!evaluate(setup, condition->velocity, at, velocity, &not_finite))
-            continue;
-        tally_add(&condition->speeds, size_of(condition->velocity, velocity), true);
-        condition->inflow += share * velocity[normal];
-        if (evaluate(setup, &setup->state->settings.initial->velocity, at, initial, &not_finite))
-            condition->started_inflow += share * initial[normal];
-    }
 }
 
 /* Means are over the links along the axes, which are one for each exposed side of a cell. */
 static bool sample_cut(const struct setup *setup, const struct cut *cut, bool counted, struct error *error)
 {
     struct condition *condition = &setup->state->conditions[cut->surface];
-    const int *c = stencil_get(setup->problem.stencil)->c[cut->direction];
-    int cell[3];
     double at[3];
-    grid_position(&setup->problem.grid, cut->cell, cell);
-    for (int a = 0; a < 3; a++)
-        at[a] = cell[a] + 0.5 + (double)cut->fraction * c[a];
-    bool lets_in = counted && setup->problem.surfaces[cut->surface].kind == SURFACE_VELOCITY;
-    if (lets_in)
-        add_inflow(setup, condition, at, cut->direction);
-    return add_sample(setup, condition->velocity, at, counted && !lets_in, &condition->speeds, error) &&
+    problem_cut_point(&setup->problem, cut, at);
+    if (setup->problem.surfaces[cut->surface].kind == SURFACE_VELOCITY) {
+        int face = setup->problem.surfaces[cut->surface].face;
+        double velocity[3];
+        problem_cut_velocity(&setup->problem, cut, velocity);
+        condition->draws |= face_outward(face) * velocity[face / 2] > 0;
+    }
+    return add_sample(setup, condition->velocity, at, counted, &condition->speeds, error) &&
            add_sample(setup, condition->pressure, at, counted, &condition->pressures, error) &&
            add_sample(setup, condition->temperature, at, counted, &condition->temperatures, error) &&
            add_sample(setup, condition->heat_flux, at, counted, &condition->fluxes, error);
 }
 
-static void combine_condition(const struct setup *setup, struct condition *condition)
+static void combine_condition(const struct setup *setup, int surface)
 {
+    struct condition *condition = &setup->state->conditions[surface];
+    const struct aperture *aperture = &setup->problem.geometry.apertures[surface];
     struct tally *tallies[] = {&condition->speeds, &condition->pressures, &condition->temperatures, &condition->fluxes};
     for (size_t i = 0; i < G_N_ELEMENTS(tallies); i++)
         tally_combine(setup, tallies[i]);
-    condition->inflow = ranks_combined(setup->problem.ranks, COMBINE_SUM, condition->inflow);
-    condition->started_inflow = ranks_combined(setup->problem.ranks, COMBINE_SUM, condition->started_inflow);
+    condition->speeds.high *= fmax(fmax(aperture->gain[0], aperture->gain[1]), 1);
+    bool draws = ranks_combined(setup->problem.ranks, COMBINE_MAX, condition->draws) != 0;
+    setup->state->surfaces[surface].may_draw =
+        setup->problem.surfaces[surface].kind == SURFACE_VELOCITY && (draws || condition->modulation);
+    condition->inflow = aperture->inflow * units_flow_rate(&setup->units);
 }
 
 bool sample_surfaces(struct setup *setup, struct error *error)
@@ -123,11 +93,12 @@ bool sample_surfaces(struct setup *setup, struct error *error)
     g_autofree enum { EVERY_LINK, ONE_LINK, NO_MORE } *need = g_malloc_n(problem->surface_count, sizeof *need);
     for (int s = 0; s < problem->surface_count; s++) {
         struct condition *condition = &setup->state->conditions[s];
-        condition->speeds = condition->pressures = condition->temperatures = condition->fluxes = no_terms;
+        condition->speeds = condition->pressures = condition->temperatures = condition->fluxes = condition->heads =
+            no_terms;
         condition->peak_modulation = 1;
-        bool uniform = is_uniform(condition->velocity) && is_uniform(condition->pressure) &&
-                       is_uniform(condition->temperature) && is_uniform(condition->heat_flux);
-        need[s] = uniform && problem->surfaces[s].kind != SURFACE_VELOCITY ? ONE_LINK : EVERY_LINK;
+        bool uniform = value_is_uniform(condition->velocity) && value_is_uniform(condition->pressure) &&
+                       value_is_uniform(condition->temperature) && value_is_uniform(condition->heat_flux);
+        need[s] = uniform ? ONE_LINK : EVERY_LINK;
     }
     bool ok = true;
     for (size_t i = problem->geometry.own_first; ok && i < problem->geometry.own_end; i++) {
@@ -140,7 +111,7 @@ bool sample_surfaces(struct setup *setup, struct error *error)
             need[cut->surface] = NO_MORE;
     }
     for (int s = 0; s < problem->surface_count; s++)
-        combine_condition(setup, &setup->state->conditions[s]);
+        combine_condition(setup, s);
     return ranks_agree(problem->ranks, ok, error);
 }
 
@@ -189,7 +160,7 @@ static bool sample_volume(const struct setup *setup, const struct value *value, 
     int64_t cells = grid_count(grid), samples = MIN(cells, INITIAL_SAMPLES);
     double best_at[3] = {0};
     *tally = no_terms;
-    if (is_uniform(value))
+    if (value_is_uniform(value))
         return add_sample(setup, value->given ? value : NULL, best_at, true, tally, error);
     bool ok = true;
     for (int64_t i = 0; ok && i < samples; i++) {
@@ -223,15 +194,20 @@ bool sample_initial_state(struct setup *setup, struct error *error)
     if (!sample_volume(setup, &initial->velocity, &speeds, error))
         return false;
     drives->initial_speed = tally_peak(&speeds);
-    return sample_volume(setup, &initial->pressure, &drives->initial_pressures, error) &&
-           sample_volume(setup, &initial->temperature, &drives->initial_temperatures, error);
+    struct tally *heads = &drives->initial_pressures;
+    if (!sample_volume(setup, &initial->pressure, heads, error))
+        return false;
+    /* With no opening to count from, an absolute pressure counts from its own mean. */
+    if (!setup->problem.geometry.pressure_patches && (heads->low > 0 || heads->high < 0))
+        setup->units.pressure_offset = tally_mean(heads);
+    return sample_volume(setup, &initial->temperature, &drives->initial_temperatures, error);
 }
 
-double sample_narrowest_area(const struct setup *setup, int axis)
+double *sample_solids(const struct setup *setup, int axis)
 {
     const struct grid *grid = &setup->problem.grid;
     const struct geometry *geometry = &setup->problem.geometry;
-    g_autofree double *solid = g_new0(double, grid->cells[axis]);
+    double *solid = g_new0(double, grid->cells[axis]);
     struct slab own = slab_of(grid, setup->problem.ranks);
     int64_t plane = slab_plane_cells(grid);
     for (int64_t row = own.first * plane; geometry->solid && row < own.end * plane; row += grid->cells[0]) {
@@ -246,6 +222,24 @@ double sample_narrowest_area(const struct setup *setup, int axis)
         }
     }
     ranks_combine(setup->problem.ranks, COMBINE_SUM, solid, grid->cells[axis]);
+    return solid;
+}
+
+double sample_centre(const struct setup *setup, int axis)
+{
+    const struct grid *grid = &setup->problem.grid;
+    g_autofree double *solid = sample_solids(setup, axis);
+    double centre = grid->cells[axis] / 2.0, moment = 0;
+    for (int i = 0; i < grid->cells[axis]; i++)
+        moment -= solid[i] * (i + 0.5 - centre);
+    centre += moment / (double)(grid_count(grid) - setup->problem.geometry.solid_cells);
+    return setup->units.origin[axis] + centre * setup->units.dx;
+}
+
+double sample_narrowest_area(const struct setup *setup, int axis)
+{
+    const struct grid *grid = &setup->problem.grid;
+    g_autofree double *solid = sample_solids(setup, axis);
     double most = 0;
     for (int i = 0; i < grid->cells[axis]; i++)
         most = fmax(most, solid[i]);

@@ -8,10 +8,6 @@
 /* The share of a throat's mean speed that counts as the peak: sound enough for 0.1 where an inlet would get 0.075. */
 #define THROAT_SHARE 0.75
 
-/* The phase that an oscillating opening gains while sound crosses the box. The error is its square over 24. */
-#define MOST_PHASE 0.25
-#define MOST_SLOWING_FOR_SOUND 10
-
 static bool has_inlet(const struct setup *setup)
 {
     for (int s = 0; s < setup->problem.surface_count; s++)
@@ -125,20 +121,23 @@ static double default_speed(const struct setup *setup)
     return setup->state->drives.inlet_speed > 0 ? 0.075 : 0.1;
 }
 
-/* The time step for a flow whose largest speed is `peak`. */
-static double step_for(const struct setup *setup, double peak)
+double scales_step_for(const struct setup *setup, double peak)
 {
     const struct lattice_settings *lattice = setup->state->settings.lattice;
     const struct fluid *fluid = &setup->fluid;
     double dx = setup->units.dx;
     if (setup->state->lattice_units)
         return 1;
+    if (setup->state->kept_dt > 0 && peak == setup->state->first_speed)
+        return setup->state->kept_dt;
     if (lattice->dt.given)
         return lattice->dt.number;
     if (lattice->tau.given)
         return (lattice->tau.number - 0.5) / 3 * dx * dx / fluid->viscosity;
     if (lattice->speed.given)
         return lattice->speed.number * dx / peak;
+    if (setup->state->kept_dt > 0)
+        return fmin(default_speed(setup) * dx / peak, setup->state->kept_dt);
     double at_tau_one = dx * dx / (6 * fmax(fluid->viscosity, fluid->diffusivity));
     double under_pressure = dx * sqrt(MOST_PRESSURE * fluid->density / setup->state->drives.pressure_span);
     double step = fmin(default_speed(setup) * dx / peak, fmin(at_tau_one, under_pressure));
@@ -153,7 +152,7 @@ static double unchecked_speed(const struct setup *setup)
     if (!until->in_steps)
         return force * until->number;
     double at_default_speed = sqrt(force * until->number * default_speed(setup) * setup->units.dx);
-    return force * until->number * step_for(setup, at_default_speed);
+    return force * until->number * scales_step_for(setup, at_default_speed);
 }
 
 /* `known` is the velocity that the case states or prescribes, or 0. */
@@ -176,29 +175,8 @@ static void choose_speeds(struct setup *setup, double known)
         setup->state->peak_speed = peak > 0 ? peak : known;
         return;
     }
-    if (estimate == 0 && !setup->problem.heat.on && drives->pressure_span == 0)
-        setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
     double diffusion = fmax(setup->fluid.viscosity, setup->fluid.diffusivity) / reference->length;
     setup->state->peak_speed = reference->velocity = estimate > 0 ? estimate : diffusion;
-}
-
-/* The lattice's sound is slow, and a fluid that should move as one lags behind an opening that oscillates. The time
- * looked at does not depend on the run's length, so that a run can be extended. */
-static void keep_up_with_sound(struct setup *setup)
-{
-    double step = step_for(setup, setup->state->peak_speed);
-    double crossing = sqrt(3) * domain_longest_side(setup) / setup->units.dx * step;
-    double phase = modulations_frequency(setup, 400 * crossing) * crossing;
-    if (phase <= MOST_PHASE)
-        return;
-    setup->state->longest_dt = step / fmin(phase / MOST_PHASE, MOST_SLOWING_FOR_SOUND);
-    double left = phase * step_for(setup, setup->state->peak_speed) / step;
-    if (left > 2 * MOST_PHASE)
-        setup_warn(
-            setup,
-            "the modulation is so fast that the fluid will seem compressible; for an incompressible flow %s %.2g",
-            setup->state->lattice_units ? "lengthen its period by a factor of" : "set lattice.dt =",
-            setup->state->lattice_units ? phase / MOST_PHASE : step * MOST_PHASE / phase);
 }
 
 static bool choose_with_modulation(struct setup *setup, double known, struct error *error)
@@ -210,14 +188,18 @@ static bool choose_with_modulation(struct setup *setup, double known, struct err
     if (modulated) {
         if (until->in_steps)
             choose_speeds(setup, known);
-        if (!modulations_measure(
-                setup, until->number * (until->in_steps ? step_for(setup, setup->state->peak_speed) : 1), error))
+        double duration = until->number * (until->in_steps ? scales_step_for(setup, setup->state->peak_speed) : 1);
+        if (!modulations_measure(setup, duration, error))
             return false;
-        drives_measure(setup);
+        drives_measure(setup, duration);
+        choose_speeds(setup, known);
+        periods_resolve(setup, duration);
+    } else {
+        choose_speeds(setup, known);
     }
-    choose_speeds(setup, known);
-    if (modulated)
-        keep_up_with_sound(setup);
+    const struct drives *drives = &setup->state->drives;
+    if (known == 0 && drives->force == 0 && drives->pressure_span == 0 && !setup->problem.heat.on)
+        setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
     return true;
 }
 
@@ -225,7 +207,7 @@ bool scales_choose(struct setup *setup, struct error *error)
 {
     const struct settings *settings = &setup->state->settings;
     const struct drives *drives = &setup->state->drives;
-    drives_measure(setup);
+    drives_measure(setup, 0);
     choose_length(setup);
     double known = settings->reference->velocity.given ? settings->reference->velocity.number
                    : drives->inlet_speed > 0           ? drives->inlet_speed
@@ -255,7 +237,7 @@ bool scales_choose_step(struct setup *setup, struct error *error)
     double length = reference->length;
     reference->reynolds = reference->velocity * length / fluid->viscosity;
     setup->state->flow_time = fmin(length / reference->velocity, 0.1 * length * length / slowest_diffusion);
-    setup->units.dt = step_for(setup, setup->state->peak_speed);
+    setup->units.dt = scales_step_for(setup, setup->state->peak_speed);
     const double derived[] = {reference->reynolds,           setup->state->flow_time, setup->units.dt,
                               setup_lattice_speed(setup),    slowest_diffusion,       units_torque(&setup->units),
                               units_heat_rate(&setup->units)};

@@ -49,7 +49,7 @@ static bool choose_scheme(struct setup *setup, struct error *error)
     if (stencil_get(problem->stencil)->dimensions != dimensions)
         return value_fail(&lattice->stencil, error, "%s does not suit a %dD domain; use %s",
                           stencil_get(problem->stencil)->name, dimensions, dimensions == 2 ? "d2q9" : "d3q19 or d3q27");
-    problem->collision = (enum collision)lattice->collision.choice;
+    problem->collision = (enum collision)MAX(lattice->collision.choice - 1, COLLISION_REGULARIZED);
     problem->smagorinsky = lattice->smagorinsky.number;
     problem->choices = (struct choices){(enum precision)lattice->precision.choice, (enum layout)lattice->layout.choice,
                                         (enum order)lattice->order.choice, (enum schedule)lattice->schedule.choice};
@@ -117,6 +117,8 @@ bool setup_open(struct setup **opened, const struct case_file *file, struct erro
 {
     struct setup *setup = *opened = g_new0(struct setup, 1);
     setup->state = g_new0(struct setup_state, 1);
+    setup->state->stream = -1;
+    setup->state->period = INFINITY;
     setup->state->file = case_copy_unswept(file);
     setup->state->contexts = g_ptr_array_new_with_free_func(g_free);
     setup->name = case_name(setup->state->file);
@@ -128,33 +130,43 @@ bool setup_open(struct setup **opened, const struct case_file *file, struct erro
     return false;
 }
 
-static bool derive_from_speed(struct setup *setup, struct error *error)
+bool setup_derive(struct setup *setup, struct error *error)
 {
-    g_ptr_array_set_size(setup->notes, (int)setup->state->lasting_notes);
-    g_ptr_array_set_size(setup->warnings, (int)setup->state->lasting_warnings);
+    struct setup_state *state = setup->state;
     if (!scales_choose_step(setup, error))
         return false;
     convert_problem(setup);
+    scheme_choose_collision(setup);
+    if (state->first_dt == 0) {
+        state->first_dt = setup->units.dt;
+        state->first_speed = state->peak_speed;
+        state->first_collision = setup->problem.collision;
+        scheme_choose_precision(setup);
+        state->lasting_notes = setup->notes->len;
+        state->lasting_warnings = setup->warnings->len;
+    }
+    g_ptr_array_set_size(setup->notes, (int)state->lasting_notes);
+    g_ptr_array_set_size(setup->warnings, (int)state->lasting_warnings);
     return advise_on_lattice(setup, error) && timing_resolve(setup, error);
 }
 
-bool setup_build(struct setup *setup, struct error *error)
+bool setup_build(struct setup *setup, bool has_double, struct error *error)
 {
     struct setup_state *state = setup->state;
+    state->has_double = has_double;
     if (!ranks_agree(setup->problem.ranks, bodies_build(setup, error), error))
         return false;
     geometry_build(&setup->problem);
     state->survey = geometry_survey(&setup->problem);
     if (!bodies_check_links(setup, error) || !sample_surfaces(setup, error) || !boundaries_check_links(setup, error) ||
-        !check_probes(setup, error) || !sample_initial_state(setup, error) || !scales_choose(setup, error))
+        !refusals_check(setup, error) || !check_probes(setup, error))
+        return false;
+    pressures_lay_out(setup);
+    start_choose_stream(setup);
+    if (!sample_initial_state(setup, error) || !scales_choose(setup, error))
         return false;
     advise_on_geometry(setup);
-    state->lasting_notes = setup->notes->len;
-    state->lasting_warnings = setup->warnings->len;
-    if (!derive_from_speed(setup, error))
-        return false;
-    state->first_dt = setup->units.dt;
-    return true;
+    return setup_derive(setup, error);
 }
 
 bool setup_slow_down(struct setup *setup, double peak_speed, struct error *error)
@@ -162,7 +174,7 @@ bool setup_slow_down(struct setup *setup, double peak_speed, struct error *error
     setup->state->peak_speed = peak_speed * setup->units.dx / setup->units.dt;
     if (setup->reference.velocity_estimated)
         setup->reference.velocity = setup->state->peak_speed;
-    return derive_from_speed(setup, error);
+    return setup_derive(setup, error);
 }
 
 bool setup_is_inlet(const struct setup *setup, int surface)

@@ -53,9 +53,10 @@ struct setup {
 /* Checks every value and lays out the grid, at a cost that does not grow with it. The setup keeps its own copy of the
  * case, and ignores a [sweep] in it. */
 bool setup_open(struct setup **setup, const struct case_file *file, struct error *error);
-/* Builds the geometry and chooses the time step, which may raise the precision. After a failure the setup can only be
- * closed. If the problem has been given ranks, all of them take part, here and in setup_slow_down. */
-bool setup_build(struct setup *setup, struct error *error);
+/* Builds the geometry and chooses the time step, which may change the collision and the precision. After a failure the
+ * setup can only be closed. If the problem has been given ranks, all of them take part, here and in setup_slow_down.
+ * `has_double` is of the device. */
+bool setup_build(struct setup *setup, bool has_double, struct error *error);
 void setup_close(struct setup *setup);
 
 bool setup_is_inlet(const struct setup *setup, int surface);
@@ -63,7 +64,7 @@ bool setup_is_inlet(const struct setup *setup, int surface);
 /* The rest follow setup_build; g_free the texts. */
 
 /* Derives the time step and all that follows from it again, for a flow that has reached this lattice speed. The
- * geometry and the fingerprint stay, but the problem changes, so load it again. */
+ * geometry and the fingerprint stay, but the problem changes, and perhaps its collision, so load it again. */
 bool setup_slow_down(struct setup *setup, double peak_speed, struct error *error);
 
 /* case_text, with the derived values as comments. */
@@ -74,6 +75,13 @@ char *setup_text(const struct setup *setup, const char *folder);
 char *setup_fingerprint(const struct setup *setup);
 /* Fails with ERROR_INPUT, naming the first key that differs and both its values. */
 bool setup_matches(const struct setup *setup, const char *fingerprint, struct error *error);
+
+/* The time step of a run that version 0.1.0 began, from its fingerprint; 0 for a later one. */
+double setup_earlier_step(const char *fingerprint);
+/* Makes a setup go on with that run. As after setup_slow_down, the problem changes. */
+bool setup_keep_step(struct setup *setup, double dt, struct error *error);
+/* What that run's lattice held as a pressure of 0, in lattice units. */
+double setup_earlier_pressure(const struct setup *setup);
 
 enum trouble {
     TROUBLE_BLOWN_UP,     /* values are no longer finite, or have left the range of fixed16 */

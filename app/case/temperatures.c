@@ -47,6 +47,16 @@ static bool note_open_inlets(struct setup *setup)
     return any;
 }
 
+/* Sampling may miss a small hot spot. */
+static bool are_all_uniform(const struct setup *setup)
+{
+    bool uniform = value_is_uniform(&setup->state->settings.initial->temperature);
+    for (int s = 0; s < setup->problem.surface_count; s++)
+        uniform &= value_is_uniform(setup->state->conditions[s].temperature) &&
+                   value_is_uniform(setup->state->conditions[s].heat_flux);
+    return uniform;
+}
+
 void temperatures_choose(struct setup *setup)
 {
     const struct settings *settings = &setup->state->settings;
@@ -62,11 +72,11 @@ void temperatures_choose(struct setup *setup)
         span = fmax(prescribed.all.high, offset) - fmin(prescribed.all.low, offset);
     if (span == 0)
         span = prescribed.peak_flux * setup->reference.length / setup->fluid.conductivity;
-    if (span == 0)
+    if (span == 0 && are_all_uniform(setup))
         setup_warn(
             setup,
             "every temperature in the case is %g, so no heat will flow; give an inlet, a wall or [initial] another",
-            offset);
+            prescribed.all.count ? prescribed.all.low : offset);
     const struct value *difference = &settings->reference->temperature_difference;
     setup->reference.temperature_difference = difference->given ? difference->number : span > 0 ? span : 1;
     setup->units.temperature_scale = span > 0 ? span : setup->reference.temperature_difference;

@@ -77,6 +77,7 @@ static bool resolve_history(struct setup *setup, struct error *error)
     struct requests *requests = &setup->requests;
     bool closely = setup->state->body_count || setup->problem.probe_count || setup->problem.means;
     double by_flow = setup->state->flow_time / setup->units.dt / (closely ? 20 : 1);
+    by_flow = fmin(by_flow, setup->state->period / setup->units.dt / 32);
     requests->history_every = aligned(fmin(by_flow, fmax((double)requests->run.steps / 50, 100)));
     requests->average.on = average->block.given;
     if ((history->every.given && !to_steps(setup, &history->every, &requests->history_every, error)) ||

@@ -1,5 +1,6 @@
 #include "app/case/units.h"
 
+#include <glib.h>
 #include <math.h>
 
 struct conversion units_of(const struct units *units, enum dimension dimension)
@@ -40,6 +41,14 @@ void units_to_lattice(const struct units *units, const double user[3], double la
 {
     for (int a = 0; a < 3; a++)
         lattice[a] = a < units->dimensions ? (user[a] - units->origin[a]) / units->dx : 0.5;
+}
+
+char *units_place_text(const struct units *units, const double lattice[3])
+{
+    double at[3];
+    units_to_user(units, lattice, at);
+    return units->dimensions == 3 ? g_strdup_printf("(%.3g, %.3g, %.3g)", at[0], at[1], at[2])
+                                  : g_strdup_printf("(%.3g, %.3g)", at[0], at[1]);
 }
 
 double units_flow_rate(const struct units *units)

@@ -36,6 +36,9 @@ static inline double units_time(const struct units *units, int64_t step)
 void units_to_user(const struct units *units, const double lattice[3], double user[3]);
 void units_to_lattice(const struct units *units, const double user[3], double lattice[3]);
 
+/* A point in lattice coordinates, as in "(0.5, 1.25)"; g_free it. */
+char *units_place_text(const struct units *units, const double lattice[3]);
+
 /* The user's value of one lattice unit of each; in 2D, for a unit depth. */
 double units_force(const struct units *units);
 double units_torque(const struct units *units);

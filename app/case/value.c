@@ -254,6 +254,14 @@ bool value_read(struct value *value, const char *quoted, GHashTable *parameters,
     return true;
 }
 
+bool value_is_uniform(const struct value *value)
+{
+    for (int i = 0; value && i < value->count; i++)
+        if (!formula_is_constant(value->formulas[i]))
+            return false;
+    return true;
+}
+
 bool value_is_zero(const struct value *value)
 {
     for (int i = 0; i < value->count; i++) {

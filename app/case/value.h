@@ -30,6 +30,8 @@ bool value_check_count(const struct value *value, int dimensions, struct error *
 void value_clear(struct value *value);
 /* The same text for the same meaning, however it was typed; g_free it. */
 char *value_canonical(const struct value *value);
+/* Whether none of its formulas varies; true of NULL. */
+bool value_is_uniform(const struct value *value);
 /* Whether it has no number or formula but the constant 0. */
 bool value_is_zero(const struct value *value);
 

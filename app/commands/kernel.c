@@ -14,15 +14,22 @@ static bool parse_target(const char *name, enum target *target, struct error *er
 
 static char *describe_units(const struct setup *setup)
 {
-    static const char *const names[] = {"velocity", "pressure", "temperature"};
-    static const enum dimension dimensions[] = {DIMENSION_VELOCITY, DIMENSION_PRESSURE, DIMENSION_TEMPERATURE};
+    static const char *const names[] = {"temperature", "velocity", "pressure"};
+    static const enum dimension dimensions[] = {DIMENSION_TEMPERATURE, DIMENSION_VELOCITY, DIMENSION_PRESSURE};
     GString *text = g_string_new(NULL);
     g_string_printf(text, " *     a cell is %.12g long, and a step lasts %.12g\n", setup->units.dx, setup->units.dt);
-    for (int n = 0; n < 2 + setup->problem.heat.on; n++) {
+    for (int n = !setup->problem.heat.on; n < 3; n++) {
         struct conversion conversion = units_of(&setup->units, dimensions[n]);
         g_string_append_printf(text, " *     %s = %.12g * value + %.12g\n", names[n], conversion.scale,
                                conversion.offset);
     }
+    const struct problem *problem = &setup->problem;
+    double scale = units_of(&setup->units, DIMENSION_PRESSURE).scale;
+    for (int a = 0; a < 3; a++)
+        if (problem->gravity[a] != 0)
+            g_string_append_printf(
+                text, " *       + %.12g * (%c - %.12g) for the fluid's weight, where %c counts cells from 0\n",
+                scale * problem->gravity[a], "xyz"[a], problem -> datum[a] - 0.5, "xyz"[a]);
     return g_string_free(text, false);
 }
 
@@ -30,22 +37,25 @@ static bool export_case(struct setup *setup, enum target target, char **source, 
 {
     struct form form = form_of(&setup->problem);
     struct plan plan;
-    if (!export_plan(&plan, &form, error) || !setup_build(setup, error))
+    /* The first plan refuses what cannot be exported before the geometry is built. */
+    if (!export_plan(&plan, &form, error) || !setup_build(setup, true, error))
+        return false;
+    form = form_of(&setup->problem);
+    if (!export_plan(&plan, &form, error))
         return false;
     g_autofree char *units = describe_units(setup);
     struct export_request request = {target, &setup->problem, setup->requests.run.steps, units};
     return export_source(&request, &plan, source, error);
 }
 
-static bool generate_for_device(const struct setup *setup, const char *choice, char **source, struct error *error)
+static bool generate_for_device(const struct arguments *arguments, const struct case_file *file, char **source,
+                                struct error *error)
 {
-    struct form form = form_of(&setup->problem);
-    struct device_info device;
-    struct plan plan;
-    if (!device_find(choice, &device, error) || !plan_choose(&plan, &form, 1, &device, error))
-        return false;
-    *source = generate_source(&plan);
-    return true;
+    struct prepared prepared = {0};
+    bool ok = command_prepare(arguments, file, &prepared, error);
+    *source = ok ? generate_source(&prepared.plan) : NULL;
+    setup_close(prepared.setup);
+    return ok;
 }
 
 bool command_kernel(const struct arguments *arguments, struct error *error)
@@ -56,9 +66,8 @@ bool command_kernel(const struct arguments *arguments, struct error *error)
     g_autofree char *source = NULL;
     bool ok = parse_target(arguments->target, &target, error) &&
               case_load(&file, arguments->operands[0], (const char *const *)arguments->settings, error) &&
-              setup_open(&setup, file, error) &&
-              (target == TARGET_OPENCL ? generate_for_device(setup, arguments->device, &source, error)
-                                       : export_case(setup, target, &source, error));
+              (target == TARGET_OPENCL ? generate_for_device(arguments, file, &source, error)
+                                       : setup_open(&setup, file, error) && export_case(setup, target, &source, error));
     if (ok)
         fputs(source, stdout);
     g_clear_pointer(&setup, setup_close);

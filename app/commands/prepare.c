@@ -48,7 +48,10 @@ bool command_prepare(const struct arguments *arguments, const struct case_file *
     ok = ok && device_find_shared(arguments->device, ranks, &prepared->device, error) &&
          choose_plan(prepared, file, error);
     if (!ranks_agree(ranks, ok, error) ||
-        !ranks_agree(ranks, setup_build(prepared->setup, error) && choose_plan(prepared, file, error), error))
+        !ranks_agree(ranks,
+                     setup_build(prepared->setup, prepared->device.has_double, error) &&
+                         choose_plan(prepared, file, error),
+                     error))
         return false;
     prepared->plan.device_bytes = (uint64_t)ranks_combined(ranks, COMBINE_MAX, (double)prepared->plan.device_bytes);
     return true;

@@ -12,6 +12,7 @@ enum errand_kind {
     ERRAND_END,
     ERRAND_TRY_FOLDER,  /* file_try_sharing */
     ERRAND_SLOW_DOWN,   /* setup_slow_down */
+    ERRAND_KEEP_STEP,   /* setup_keep_step */
     ERRAND_OPEN,        /* ranks_agree, then simulation_open */
     ERRAND_LOAD,        /* simulation_load */
     ERRAND_RUN,         /* simulation_run */
@@ -26,7 +27,7 @@ enum errand_kind {
 struct errand {
     enum errand_kind kind;
     union {
-        double peak_speed;
+        double peak_speed, dt;
         struct stint stint;
         struct extract extract;
         struct cell_box box;

@@ -17,8 +17,9 @@ static bool open_simulation(struct follower *follower, struct error *error)
 {
     struct form form = form_of(&follower->setup->problem);
     struct plan plan;
-    bool ok =
-        device_open(&follower->device, follower->info, error) && plan_choose(&plan, &form, 1, follower->info, error);
+    g_clear_pointer(&follower->context.simulation, simulation_close);
+    bool ok = (follower->device.queue || device_open(&follower->device, follower->info, error)) &&
+              plan_choose(&plan, &form, 1, follower->info, error);
     return ranks_agree(form.ranks, ok, error) &&
            simulation_open(&follower->context.simulation, &plan, &follower->device, error);
 }
@@ -50,6 +51,8 @@ static bool run_errand(struct follower *follower, struct errand *errand, struct 
         return file_try_sharing(NULL, problem->ranks, error);
     case ERRAND_SLOW_DOWN:
         return setup_slow_down(follower->setup, errand->peak_speed, error);
+    case ERRAND_KEEP_STEP:
+        return setup_keep_step(follower->setup, errand->dt, error);
     case ERRAND_OPEN:
         return open_simulation(follower, error);
     case ERRAND_LOAD:
@@ -67,7 +70,7 @@ static bool run_errand(struct follower *follower, struct errand *errand, struct 
         return volume_save_shared(&follower->context, &errand->contents, NULL, errand->durability, error);
     case ERRAND_SAVE:
     case ERRAND_RESTORE:
-        return checkpoint_help(simulation, errand->kind == ERRAND_SAVE, error);
+        return checkpoint_help(follower->setup, simulation, errand->kind == ERRAND_SAVE, error);
     }
     g_assert_not_reached();
 }

@@ -1,4 +1,5 @@
-/* The content of format 1: the case's fingerprint, a `struct head`, the history, and the simulation's own stream. */
+/* The content of formats 1 and 2: the case's fingerprint, a `struct head`, the history, and the simulation's own
+ * stream. */
 #include "app/run/checkpoint.h"
 
 #include "app/ranks/errand.h"
@@ -86,8 +87,12 @@ static bool read_content(void *context, struct stream *stream, struct error *err
               setup_matches(run->point.setup, fingerprint->data, error) &&
               stream_transfer(stream, &head, sizeof head, error) &&
               stream_read_array(stream, run->history.values, error) && accept_head(run, &head, error);
-    return ranks_agree(run->point.setup->problem.ranks, ok, error) &&
-           simulation_restore(run->workshop->simulation, run->slot, stream, error);
+    const struct setup *setup = run->point.setup;
+    if (ok && stream->format == 1)
+        run->state.initial_mass +=
+            3 * (setup_earlier_pressure(setup) - function_at(&setup->problem.gauge, (double[3]){(double)head.step}));
+    return ranks_agree(setup->problem.ranks, ok, error) &&
+           simulation_restore(run->workshop->simulation, run->slot, stream, setup_earlier_pressure(setup), error);
 }
 
 bool checkpoint_save(struct run *run, struct error *error)
@@ -106,21 +111,28 @@ bool checkpoint_restore(struct run *run, struct error *error)
     return container_read(path, ranks, read_content, run, error);
 }
 
-static bool write_slab(void *simulation, struct stream *stream, struct error *error)
+struct helper {
+    const struct setup *setup;
+    struct simulation *simulation;
+};
+
+static bool write_slab(void *context, struct stream *stream, struct error *error)
 {
-    return ranks_agree(simulation_plan(simulation)->form.ranks, true, error) &&
-           simulation_save(simulation, 0, stream, error);
+    const struct helper *helper = context;
+    return ranks_agree(helper->setup->problem.ranks, true, error) &&
+           simulation_save(helper->simulation, 0, stream, error);
 }
 
-static bool read_slab(void *simulation, struct stream *stream, struct error *error)
+static bool read_slab(void *context, struct stream *stream, struct error *error)
 {
-    return ranks_agree(simulation_plan(simulation)->form.ranks, true, error) &&
-           simulation_restore(simulation, 0, stream, error);
+    const struct helper *helper = context;
+    return ranks_agree(helper->setup->problem.ranks, true, error) &&
+           simulation_restore(helper->simulation, 0, stream, setup_earlier_pressure(helper->setup), error);
 }
 
-bool checkpoint_help(struct simulation *simulation, bool saving, struct error *error)
+bool checkpoint_help(const struct setup *setup, struct simulation *simulation, bool saving, struct error *error)
 {
-    const struct ranks *ranks = simulation_plan(simulation)->form.ranks;
-    return saving ? container_write(NULL, ranks, write_slab, simulation, error)
-                  : container_read(NULL, ranks, read_slab, simulation, error);
+    struct helper helper = {setup, simulation};
+    return saving ? container_write(NULL, setup->problem.ranks, write_slab, &helper, error)
+                  : container_read(NULL, setup->problem.ranks, read_slab, &helper, error);
 }

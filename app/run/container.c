@@ -121,15 +121,17 @@ static bool read_exactly(FILE *file, uint64_t at, void *bytes, size_t size, stru
     return feof(file) ? damaged(error, "it is cut short") : error_set(error, ERROR_INPUT, "%s", g_strerror(errno));
 }
 
-static bool read_header(FILE *file, struct error *error)
+static bool read_header(FILE *file, unsigned *format, struct error *error)
 {
-    struct header header;
+    struct header header = {0};
     if (!read_exactly(file, 0, &header, sizeof header, error))
         return false;
     if (memcmp(header.magic, this_header.magic, sizeof header.magic) != 0)
         return error_set(error, ERROR_INPUT, "this is not a checkpoint of lbmsim");
-    if (header.format != CHECKPOINT_FORMAT)
-        return error_set(error, ERROR_INPUT, "the checkpoint has format %u, and this version of lbmsim reads format %d",
+    *format = header.format;
+    if (header.format < 1 || header.format > CHECKPOINT_FORMAT)
+        return error_set(error, ERROR_INPUT,
+                         "the checkpoint has format %u, and this version of lbmsim reads formats 1 to %d",
                          header.format, CHECKPOINT_FORMAT);
     return true;
 }
@@ -187,8 +189,8 @@ bool container_read(const char *path, const struct ranks *ranks, container_conte
     ranks_share_text(ranks, &shared);
     struct unpacker unpacker = {fopen(shared, "rbe"), UINT64_MAX, .data = data};
     struct stream stream = {unpack, &unpacker};
-    bool ok =
-        unpacker.file ? read_header(unpacker.file, error) : error_set(error, ERROR_INPUT, "%s", g_strerror(errno));
+    bool ok = unpacker.file ? read_header(unpacker.file, &stream.format, error)
+                            : error_set(error, ERROR_INPUT, "%s", g_strerror(errno));
     ok = ranks_agree(ranks, ok, error) && content(context, &stream, error) &&
          (!ranks_lead(ranks) || read_end(&unpacker, stream.at, error));
     if (unpacker.file)

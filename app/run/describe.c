@@ -61,11 +61,6 @@ char *describe_run(const struct setup *setup, const struct plan *plan, const str
     return g_string_free(text, FALSE);
 }
 
-static bool is_zero(const struct function *function)
-{
-    return !function->call && function->constant == 0;
-}
-
 static const char *kind_of(const struct setup *setup, int index)
 {
     const struct surface *surface = &setup->problem.surfaces[index];
@@ -81,8 +76,7 @@ static const char *kind_of(const struct setup *setup, int index)
     case SURFACE_WALL:
         break;
     }
-    const struct function *velocity = surface->velocity;
-    return is_zero(&velocity[0]) && is_zero(&velocity[1]) && is_zero(&velocity[2]) ? "wall" : "moving wall";
+    return surface_moves(surface) ? "moving wall" : "wall";
 }
 
 static void describe_surface(GString *text, const struct setup *setup, int index)

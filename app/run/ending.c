@@ -31,6 +31,7 @@ static bool write_summary(void *data, struct error *error)
         .device = run->workshop->device.info.name,
         .status = run->status,
         .message = run->message,
+        .warning = run->warning,
         .steps = run->state.step,
         .resumed_from_step = run->resumed_from_step,
         .mlups = updates > 0 ? updates / (run->stepping_end - run->stepping_start) / 1e6 : 0,

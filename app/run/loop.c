@@ -29,6 +29,7 @@ struct loop {
 
     struct run *waiting; /* for a slot */
     bool preloaded;      /* it is in the first slot already */
+    GQueue returned;     /* runs that wait for another simulation, to start again */
     GQueue ended;        /* runs whose files are being written, oldest first */
     bool source_is_empty, accepted;
     int ended_count;
@@ -93,7 +94,8 @@ static bool fetch_point(struct loop *loop, struct error *error)
     if (loop->source_is_empty)
         return true;
     loop->waiting = run_new(&loop->workshop, point);
-    return point.built || setup_build(point.setup, error) || error_context(error, "%s", point.folder);
+    return point.built || setup_build(point.setup, loop->options->device->has_double, error) ||
+           error_context(error, "%s", point.folder);
 }
 
 /* The point goes on waiting unless it ended in an earlier command. */
@@ -166,6 +168,9 @@ static bool fill_slots(struct loop *loop, struct error *error)
 {
     while (!signals_caught() && (loop->busy < loop->slots || loop->busy == 0)) {
         if (!loop->waiting) {
+            /* While others run, a change of kernels would only make it wait. */
+            if (!loop->busy && (loop->waiting = g_queue_pop_head(&loop->returned)))
+                continue;
             if (loop->source_is_empty)
                 return true;
             if (!fetch_point(loop, error) || !enter_folder(loop, error))
@@ -225,6 +230,10 @@ static bool run_round(struct loop *loop, int64_t length, struct error *error)
         if (run && (!run_advance(run, &loop->stints[slot], error) ||
                     (run->phase == PHASE_ENDED && !retire(loop, slot, error))))
             return false;
+        if (run && loop->runs[slot] && run->phase == PHASE_LEAVING) {
+            g_queue_push_tail(&loop->returned, g_steal_pointer(&loop->runs[slot]));
+            loop->busy--;
+        }
     }
     if (!tuner_learn(&loop->tuner, &loop->workshop, loop->runs, longest, seconds, error))
         return false;
@@ -309,6 +318,7 @@ bool loop_run(const struct source *source, const struct run_options *options, st
     struct error repeated;
     writer_drain(workshop->writer, &repeated);
     g_queue_clear_full(&loop.ended, free_run);
+    g_queue_clear_full(&loop.returned, free_run);
     run_free(loop.waiting);
     close_simulation(&loop);
     writer_close(workshop->writer);

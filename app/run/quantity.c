@@ -120,7 +120,7 @@ const struct quantity quantities[] = {
 
     {"flow_rate", OWNER_OPENING, flow_rate, 0, 0, PLOT_LINEAR,
      "volume that leaves per unit time; negative at an inlet"},
-    {"pressure", OWNER_OPENING, opening_pressure, 0, 0, PLOT_LINEAR, "mean gauge pressure"},
+    {"pressure", OWNER_OPENING, opening_pressure, 0, 0, PLOT_LINEAR, "mean pressure"},
     {"temperature", OWNER_OPENING, opening_temperature, 0, NEED_HEAT, PLOT_LINEAR, "flow-weighted mean temperature"},
 
     {"fx", OWNER_BODY, force, 0, 0, PLOT_WITHOUT_AREA, "force of the fluid on the body along x"},
@@ -140,7 +140,7 @@ const struct quantity quantities[] = {
     {"ux", OWNER_PROBE, probe_velocity, 0, 0, PLOT_LINEAR, "x velocity at the point"},
     {"uy", OWNER_PROBE, probe_velocity, 1, 0, PLOT_LINEAR, "the same along y"},
     {"uz", OWNER_PROBE, probe_velocity, 2, NEED_3D, PLOT_LINEAR, "the same along z"},
-    {"pressure", OWNER_PROBE, probe_pressure, 0, 0, PLOT_LINEAR, "gauge pressure"},
+    {"pressure", OWNER_PROBE, probe_pressure, 0, 0, PLOT_LINEAR, "pressure"},
     {"temperature", OWNER_PROBE, probe_temperature, 0, NEED_HEAT, PLOT_LINEAR, "temperature"},
     {0},
 };

@@ -4,17 +4,27 @@
 #include "app/run/checkpoint.h"
 #include "app/run/folder.h"
 
-#define KEY_PHYSICS "physics"
+#include <math.h>
+
 #define KEY_PEAK "peak"
+
+static bool keep_earlier_step(const struct run *run, const char *fingerprint, struct error *error)
+{
+    double dt = setup_earlier_step(fingerprint);
+    if (!(dt > 0 && isfinite(dt)))
+        return true;
+    errand_announce(run->point.setup->problem.ranks, (struct errand){ERRAND_KEEP_STEP, .dt = dt});
+    return setup_keep_step(run->point.setup, dt, error);
+}
 
 static bool match_physics(const struct run *run, struct error *error)
 {
-    g_auto(GStrv) recorded = folder_recall(run->point.folder, KEY_PHYSICS);
+    g_auto(GStrv) recorded = folder_recall(run->point.folder, FOLDER_KEY_PHYSICS);
     if (recorded[0])
-        return setup_matches(run->point.setup, recorded[0], error) ||
+        return (setup_matches(run->point.setup, recorded[0], error) && keep_earlier_step(run, recorded[0], error)) ||
                error_context(error, "cannot resume %s", run->point.folder);
     g_autofree char *fingerprint = setup_fingerprint(run->point.setup);
-    return folder_remember(run->point.folder, KEY_PHYSICS, (const char *[]){fingerprint, NULL}, error);
+    return folder_remember(run->point.folder, FOLDER_KEY_PHYSICS, (const char *[]){fingerprint, NULL}, error);
 }
 
 static bool slow_down(struct setup *setup, double peak_speed, struct error *error)
@@ -68,10 +78,8 @@ static bool find_ending(struct run *run, bool *has_ended, struct error *error)
 
 static bool reserve_names(const struct run *run, struct error *error)
 {
-    static const char *const own[] = {CASE_FILE, CHECKPOINT_FILE, HISTORY_PLOT, HISTORY_TABLE, SUMMARY_FILE, NULL};
-    g_auto(GStrv) outputs = outputs_names(&run->point.setup->requests);
-    return folder_reserve_all(run->point.folder, own, error) &&
-           folder_reserve_all(run->point.folder, (const char *const *)outputs, error);
+    g_auto(GStrv) names = folder_run_names(&run->point.setup->requests);
+    return folder_reserve_all(run->point.folder, (const char *const *)names, error);
 }
 
 bool resume_prepare(struct run *run, bool *has_ended, struct error *error)

@@ -28,6 +28,7 @@ void run_free(struct run *run)
     g_clear_pointer(&run->point.setup, setup_close);
     g_free(run->point.folder);
     g_free(run->message);
+    g_free(run->warning);
     g_free(run);
 }
 
@@ -182,16 +183,18 @@ static bool restart_slower(struct run *run, struct error *error)
     progress_note(&run->workshop->progress,
                   "%s: the flow has reached %.2g cells a step; starting again with a time step of %.3g instead of %.3g",
                   run->point.folder, peak, setup->units.dt, old_dt);
-    return load_start(run, error) && run_begin(run, error);
+    if (setup->problem.collision == simulation_plan(run->workshop->simulation)->form.collision)
+        return load_start(run, error) && run_begin(run, error);
+    run->phase = PHASE_LEAVING;
+    return true;
 }
 
 static void warn_of_speed(struct run *run)
 {
-    if (run->warned)
+    if (run->warning)
         return;
-    run->warned = true;
-    g_autofree char *remedy = setup_remedy(run->point.setup, TROUBLE_TOO_FAST, run->state.watch.peak);
-    progress_warn(&run->workshop->progress, "%s: %s", run->point.folder, remedy);
+    run->warning = setup_remedy(run->point.setup, TROUBLE_TOO_FAST, run->state.watch.peak);
+    progress_warn(&run->workshop->progress, "%s: %s", run->point.folder, run->warning);
 }
 
 static void record(struct run *run, const struct stint *stint)

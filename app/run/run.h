@@ -33,6 +33,7 @@ enum phase {
     PHASE_STEPPING,
     PHASE_CLOSING, /* the last step is done, and yet to be entered in the results */
     PHASE_ENDED,
+    PHASE_LEAVING, /* it starts again, and needs other kernels for that */
 };
 
 struct run {
@@ -45,7 +46,8 @@ struct run {
     struct run_state state;
     struct history history;
     struct outputs *outputs;
-    bool warned, keeps_checkpoint;
+    char *warning; /* of a flow that is too fast, once it has been given */
+    bool keeps_checkpoint;
 
     /* Of this command alone; times are as clock_seconds. */
     int64_t resumed_from_step, steps_taken;

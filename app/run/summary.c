@@ -138,13 +138,24 @@ static json_t *lattice_of(const struct setup *setup, const struct plan *plan)
     /* clang-format on */
 }
 
+static json_t *warnings_of(const struct summary *summary)
+{
+    json_t *warnings = json_array();
+    for (guint i = 0; i < summary->setup->warnings->len; i++)
+        json_array_append_new(warnings, string(summary->setup->warnings->pdata[i]));
+    if (summary->warning)
+        json_array_append_new(warnings, string(summary->warning));
+    return warnings;
+}
+
 bool summary_save(const struct summary *summary, const char *folder, enum file_durability durability,
                   struct error *error)
 {
     /* clang-format off */
-    json_t *root = json_pack("{ss so* sI so sI so so so ss so so so}",
+    json_t *root = json_pack("{ss so* so sI so sI so so so ss so so so}",
         "status", status_names[summary->status],
         "message", summary->message ? string(summary->message) : NULL,
+        "warnings", warnings_of(summary),
         "steps", (json_int_t)summary->steps,
         "time", number(units_time(&summary->setup->units, summary->steps)),
         "resumed_from_step", (json_int_t)summary->resumed_from_step,

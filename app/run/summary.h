@@ -11,6 +11,7 @@ struct summary {
     const char *device;
     enum status status;
     const char *message; /* or NULL */
+    const char *warning; /* one that the run gave beyond those of its setup, or NULL */
     int64_t steps, resumed_from_step;
     double mlups, wall_seconds;
     const struct history *history; /* NULL for `check` */

@@ -41,13 +41,9 @@ static int64_t sample_gap(const struct setup *setup)
 static char *diagnosis(const struct watch *watch, const struct setup *setup, int64_t step, const int cell[3],
                        enum trouble trouble)
 {
-    double at[3];
-    units_to_user(&setup->units, (double[]){cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5}, at);
-    g_autofree char *place = setup->problem.grid.dimensions == 3
-                                 ? g_strdup_printf("%.3g, %.3g, %.3g", at[0], at[1], at[2])
-                                 : g_strdup_printf("%.3g, %.3g", at[0], at[1]);
+    g_autofree char *place = units_place_text(&setup->units, (double[]){cell[0] + 0.5, cell[1] + 0.5, cell[2] + 0.5});
     g_autofree char *remedy = setup_remedy(setup, trouble, watch->peak);
-    return g_strdup_printf("diverged at step %" G_GINT64_FORMAT " near (%s)%s: %s", step, place,
+    return g_strdup_printf("diverged at step %" G_GINT64_FORMAT " near %s%s: %s", step, place,
                            trouble == TROUBLE_CHECKERBOARD ? ", where the flow flickers from step to step" : "",
                            remedy);
 }

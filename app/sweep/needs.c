@@ -50,7 +50,7 @@ static bool match_physics(const struct roster *roster, int row, const char *phys
     struct swept_value values[LIMIT_SWEEP_KEYS];
     struct setup *setup = NULL;
     roster_values(roster, row, values);
-    *built = points_open_values(roster->points, values, &setup, error) && setup_build(setup, error);
+    *built = points_open_values(roster->points, values, &setup, error) && setup_build(setup, true, error);
     bool ok = *built && setup_matches(setup, physics, error);
     setup_close(setup);
     return ok || error_context(error, "cannot resume %s", folder);

@@ -134,7 +134,7 @@ static bool check_geometry(struct sweep *sweep, GHashTable *batches, int point, 
                            struct error *error)
 {
     struct setup *setup = NULL;
-    bool ok = points_open(&sweep->points, point, &setup, error) && setup_build(setup, error) &&
+    bool ok = points_open(&sweep->points, point, &setup, error) && setup_build(setup, device->has_double, error) &&
               join_batch(sweep, batches, point, setup, device, error);
     if (ok) {
         keep_warnings(sweep, point, setup);

@@ -23,6 +23,7 @@ kernel void read_cells(LATTICE_PARAMETERS, real *flow, unsigned first, unsigned 
     offset cell = cell_of_number(first + (unsigned)n);
     real seen[FLOW_VALUES];
     observe(&lattice, cell, seen);
+    seen[FLOW_PRESSURE] += gauge_of(&lattice);
     EACH (k, FLOW_VALUES)
         flow[n * FLOW_VALUES + k] = is_solid(&lattice, cell) ? 0 : seen[k];
 }
@@ -39,24 +40,40 @@ static unsigned piece_from(size_t first)
     return (unsigned)(CELL_COUNT - first < PIECE_CELLS ? CELL_COUNT - first : PIECE_CELLS);
 }
 
-static void write_flow(struct lbm *lbm, const scalar *flow, bool uniform)
+static void write_flow(struct lbm *lbm, const scalar *flow, bool uniform, unsigned how)
 {
     for (size_t first = 0; first < CELL_COUNT; first += PIECE_CELLS) {
         unsigned count = piece_from(first);
         device_copy(lbm->piece, uniform ? flow : flow + first * FLOW_VALUES,
                     (uniform ? 1 : count) * FLOW_VALUES * sizeof *flow);
-        LAUNCH(import_cells, count, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1), 0, lbm->piece,
+        LAUNCH(import_cells, count, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, how), 0, lbm->piece,
                uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW, (unsigned)first, count);
     }
 }
 
 void lbm_write(struct lbm *lbm, const scalar *flow)
 {
-    write_flow(lbm, flow, false);
+    write_flow(lbm, flow, false, IMPORT_PLAIN);
+}
+
+/* Surveys the pressure openings; then they adapt in one of the ADAPT_ ways, unless `how` is 0. */
+static void tend_outlets(const struct lbm *lbm, unsigned how)
+{
+#if PRESSURE_OPENINGS
+    const unsigned *rows = lbm->member.table_count;
+    LAUNCH(survey_outlets, rows[TABLE_MISMATCHES], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+    LAUNCH(find_gauge, 1, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+    if (how) {
+        LAUNCH(adapt_outlets, rows[TABLE_OUTLET_LINKS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, how));
+    }
+#else
+    (void)lbm, (void)how;
+#endif
 }
 
 void lbm_read(const struct lbm *lbm, scalar *flow)
 {
+    tend_outlets(lbm, 0);
     for (size_t first = 0; first < CELL_COUNT; first += PIECE_CELLS) {
         unsigned count = piece_from(first);
         LAUNCH(read_cells, count, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1), lbm->piece, (unsigned)first, count);
@@ -64,26 +81,20 @@ void lbm_read(const struct lbm *lbm, scalar *flow)
     }
 }
 
-/* A count of 1 adapts absorbing openings to the flow; 2 only sets their links. */
-static void adapt(struct lbm *lbm, unsigned count)
-{
-#if ABSORBING
-    const unsigned *rows = lbm->member.table_count;
-    if (!rows[TABLE_ABSORBERS])
-        return;
-    LAUNCH(survey_openings, rows[TABLE_MISMATCHES], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, count));
-    LAUNCH(adapt_openings, rows[TABLE_ABSORBERS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, count));
-#else
-    (void)lbm, (void)count;
-#endif
-}
-
 void lbm_step(struct lbm *lbm, unsigned long long steps)
 {
     while (steps--) {
         LAUNCH(advance, CELL_COUNT / PLANE_COUNT, PLANE_COUNT, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
         if (++lbm->step % ADAPTATION_STEPS == 0)
-            adapt(lbm, 1);
+            tend_outlets(lbm, ADAPT_FOLLOW);
+#if SEALS
+        const unsigned *rows = lbm->member.table_count;
+        if (lbm->step % SEALING_STEPS == 0 && rows[TABLE_SEALS]) {
+            LAUNCH(survey_leaks, rows[TABLE_LEAKS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+            LAUNCH(adapt_seals, rows[TABLE_SEALS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+            LAUNCH(seal_links, rows[TABLE_LEAKY_LINKS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+        }
+#endif
     }
     device_finish();
 }
@@ -109,8 +120,9 @@ bool lbm_open(struct lbm *lbm)
         case_fill(&lbm->member, tables);
         device_copy(lbm->tables, tables, TABLE_BYTES);
         device_copy(lbm->drives, CASE_DRIVES, sizeof CASE_DRIVES);
-        write_flow(lbm, CASE_FLOW, sizeof CASE_FLOW == FLOW_VALUES * sizeof(scalar));
-        adapt(lbm, 2);
+        write_flow(lbm, CASE_FLOW, sizeof CASE_FLOW == FLOW_VALUES * sizeof(scalar), IMPORT_DISTURBED);
+        tend_outlets(lbm, ADAPT_SETTLE);
+        tend_outlets(lbm, 0);
     } else {
         lbm_close(lbm);
     }

@@ -43,12 +43,24 @@ INLINE unsigned link_number(struct pattern pattern, int i)
     return pattern.first_link + popcount(pattern.cut & ((1u << i) - 1));
 }
 
+/* A link's value and shape. They may change only between passes, and only if no other cell shares the link. */
+INLINE global scalar *link_numbers(const struct lattice *lattice, unsigned n)
+{
+    return TABLE(lattice, scalar, TABLE_LINK_NUMBERS) + 2 * (size_t)n;
+}
+
 /* A link as it acts `step` steps into this launch. */
 INLINE struct link link_of(const struct lattice *lattice, unsigned n, int step)
 {
-    global const scalar *numbers = TABLE(lattice, const scalar, TABLE_LINK_NUMBERS) + 2 * (size_t)n;
-    struct link link = {TABLE(lattice, const unsigned, TABLE_LINK_INFO)[n], numbers[0], numbers[1], 1};
-    if (MODULATED && LINK_DRIVE(link.info))
-        link.drive = lattice->drives[step * lattice->member.drive_count + LINK_DRIVE(link.info) - 1];
+    global const scalar *numbers = link_numbers(lattice, n);
+    struct link link = {TABLE(lattice, const unsigned, TABLE_LINK_INFO)[n], numbers[0], numbers[1], 1, 0, 0, 0};
+    global const scalar *drives = lattice->drives + (MODULATED ? step * lattice->member.drive_count : 0);
+    link.impedance = lattice->member.impedance.value;
+    link.expected = PRESSURE_OPENINGS ? drives[DRIVE_EXPECTED] : 0;
+    if (MODULATED && LINK_DRIVE(link.info)) {
+        drives += LINK_DRIVE(link.info) - 1;
+        link.drive = drives[DRIVE_MODULATION];
+        link.rise = PRESSURE_OPENINGS && LINK_KIND(link.info) == LINK_PRESSURE ? drives[DRIVE_RISE] : 0;
+    }
     return link;
 }

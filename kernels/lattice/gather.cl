@@ -64,6 +64,8 @@ INLINE void mend_arrivals(const struct lattice *lattice, offset cell, unsigned t
     read_values(lattice, cell, v);
     populations_from_values(own, v);
     send_links(lattice, pattern, 0, v, own, back);
+    EACH (i, LINKS * (CURVED && OPENINGS))
+        f[i] = has_link(pattern.cut, OPPOSITE(i)) ? back[i] : f[i];
     arrive_links(lattice, pattern, ~0u, f, back);
     EACH (i, LINKS)
         f[i] = has_link(pattern.cut, OPPOSITE(i)) ? back[i] : f[i];
@@ -79,4 +81,36 @@ INLINE void gather(const struct lattice *lattice, const int at[3], real f[POPULA
         f[i] = read_arrival(lattice, at, i);
     if (cell_class > CLASS_SOLID)
         mend_arrivals(lattice, cell, tag_of(lattice, cell, cell_class), f);
+}
+
+/* What comes back along one cut link in the next step. `sender` gets the cell's state, with its moments if `in_full`.
+ */
+INLINE struct reply reply_of(const struct lattice *lattice, const int at[3], struct link link, bool in_full,
+                             struct sender *sender)
+{
+    int i = LINK_DIRECTION(link.info);
+    struct sender bare = {0, 0, 0, {0}, 0};
+    *sender = in_full ? sender_of(read_flow(lattice, cell_at(at))) : bare;
+    sender->out = read_population(lattice, cell_at(at), i);
+    sender->away = read_population(lattice, cell_at(at), OPPOSITE(i));
+    struct reply reply = link_send(link, i, sender);
+    if (link_share(link) == 0)
+        return reply;
+    struct pattern pattern = pattern_at(lattice, cell_at(at));
+    if (!OPENINGS || !has_link(pattern.cut, OPPOSITE(i)))
+        return link_arrive(link, i, reply, read_arrival(lattice, at, i));
+    struct sender towards_opening = sender_of(read_flow(lattice, cell_at(at)));
+    towards_opening.out = sender->away;
+    struct link opening = link_of(lattice, link_number(pattern, OPPOSITE(i)), 0);
+    return link_arrive(link, i, reply, send_to_opening(opening, OPPOSITE(i), &towards_opening));
+}
+
+/* Extrapolated to the face that link i, which lies along an axis, leaves by. */
+INLINE real density_at_face(const struct lattice *lattice, const int at[3], int i)
+{
+    int inner[3];
+    source_of(at, i, inner);
+    real density = read_flow(lattice, cell_at(at)).density;
+    bool alone = pattern_at(lattice, cell_at(at)).cut >> OPPOSITE(i) & 1;
+    return alone ? density : 1.5f * density - 0.5f * read_flow(lattice, cell_at(inner)).density;
 }

@@ -11,6 +11,12 @@ INLINE void observe(const struct lattice *lattice, offset cell, real seen[FLOW_V
     seen[FLOW_TEMPERATURE] = flow.temperature;
 }
 
+/* What turns the lattice's pressure into the one that the case means, as of the last sample. */
+INLINE scalar gauge_of(const struct lattice *lattice)
+{
+    return PRESSURE_OPENINGS ? TABLE(lattice, const scalar, TABLE_GAUGE)[MISMATCH_DENSITY] : 0;
+}
+
 INLINE bool is_solid(const struct lattice *lattice, offset cell)
 {
     return BODIES && class_of(lattice, cell) == CLASS_SOLID;
@@ -54,6 +60,11 @@ INLINE bool has_row(const struct lattice *lattice, enum table table)
  */
 enum { TRACK_SPEED = DIMENSIONS, TRACK_PRESSURE, TRACK_TEMPERATURE, TRACKS = TRACK_TEMPERATURE + HEAT };
 
+#define MEANS_PARAMETERS                                                                                               \
+    global scalar *means0, global scalar *means1, global scalar *means2, global scalar *means3, global scalar *means4, \
+        global scalar *means5
+#define OPEN_MEANS(name) global scalar *const name[MOST_TRACKS] = {means0, means1, means2, means3, means4, means5}
+
 INLINE void read_tracks(const struct lattice *lattice, offset cell, real tracks[TRACK_TEMPERATURE + 1])
 {
     real seen[FLOW_VALUES];
@@ -61,14 +72,14 @@ INLINE void read_tracks(const struct lattice *lattice, offset cell, real tracks[
     EACH (a, DIMENSIONS)
         tracks[a] = seen[a];
     tracks[TRACK_SPEED] = sqrt(inner(seen, seen));
-    tracks[TRACK_PRESSURE] = seen[FLOW_PRESSURE];
+    tracks[TRACK_PRESSURE] = seen[FLOW_PRESSURE] + gauge_of(lattice);
     tracks[TRACK_TEMPERATURE] = seen[FLOW_TEMPERATURE];
 }
 
-INLINE size_t statistic_at(unsigned slot, int track, int form, const int at[3])
+INLINE size_t statistic_at(unsigned slot, int form, const int at[3])
 {
     size_t n = 0;
     EACH (a, 3)
         n = n * PLACE_OF(EXTENT, 2 - a) + PLACE_OF(at, 2 - a);
-    return ((size_t)(slot * TRACKS + track) * 2 + (form == SHOW_RMS)) * EXTENT[0] * EXTENT[1] * EXTENT[2] + n;
+    return ((size_t)slot * 2 + (form == SHOW_RMS)) * EXTENT[0] * EXTENT[1] * EXTENT[2] + n;
 }

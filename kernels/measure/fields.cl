@@ -66,7 +66,7 @@ INLINE int track_of(int field, int component)
 }
 
 INLINE void show_tracks(const struct lattice *lattice, unsigned slot, const int at[3], struct window window,
-                        global const real *means, real shown[3])
+                        global scalar *const means[MOST_TRACKS], real shown[3])
 {
     real tracks[TRACK_TEMPERATURE + 1];
     read_tracks(lattice, cell_at(at), tracks);
@@ -77,7 +77,10 @@ INLINE void show_tracks(const struct lattice *lattice, unsigned slot, const int 
         EACH (k, TRACKS)
             shown[component] = k == track && window.form == SHOW_INSTANT ? tracks[k] : shown[component];
         if (MEANS && window.form != SHOW_INSTANT && lattice->move.count) {
-            real kept = means[statistic_at(slot, track, window.form, at)];
+            real kept = 0;
+            EACH (k, TRACKS)
+                if (k == track)
+                    kept = means[k][statistic_at(slot, window.form, at)];
             shown[component] = window.form == SHOW_MEAN ? kept : sqrt(kept / lattice->move.count);
         }
     }
@@ -96,13 +99,22 @@ INLINE offset window_cell(struct window window, global const unsigned *list, uns
     return cell_at(at);
 }
 
+INLINE real offset_at(struct window window, const int at[3])
+{
+    real sum = window.offset.value;
+    EACH (a, 3)
+        sum += window.slope[a].value * PLACE_OF(at, a);
+    return sum;
+}
+
 /* One work-item for each cell of a window, or of a list. A move's count is the number of samples in the means. The
  * fields are split between kernels so that the common ones build quickly and keep their registers. */
 #define EXTRACT_KERNEL(name, show)                                                                                     \
-    kernel void name(LATTICE_PARAMETERS, unsigned slot, struct window window, global const real *means,                \
+    kernel void name(LATTICE_PARAMETERS, MEANS_PARAMETERS, unsigned slot, struct window window,                        \
                      global const unsigned *list, global float *values)                                                \
     {                                                                                                                  \
         OPEN_LATTICE(lattice, slot);                                                                                   \
+        OPEN_MEANS(means);                                                                                             \
         size_t n = get_global_id(0);                                                                                   \
         if (n >= window.total)                                                                                         \
             return;                                                                                                    \
@@ -111,7 +123,7 @@ INLINE offset window_cell(struct window window, global const unsigned *list, uns
         real shown[3] = {window.field == SHOW_SOLID && solid, 0, 0};                                                   \
         if (!solid && window.field != SHOW_SOLID)                                                                      \
             show;                                                                                                      \
-        real offset_here = solid ? (window.field == SHOW_SOLID ? 0 : window.in_solids.value) : window.offset.value;    \
+        real offset_here = solid ? (window.field == SHOW_SOLID ? 0 : window.in_solids.value) : offset_at(window, at);  \
         EACH (k, 3)                                                                                                    \
             if (k < window.components)                                                                                 \
                 values[n * window.components + k] = (float)(window.scale.value * shown[k] + offset_here);              \

@@ -1,31 +1,12 @@
 /* What crosses each surface in the next step: momentum, volume and heat. One work-item a chunk of links. */
 
-/* What a link carries beside momentum: the volume, and for the axis link of an opening the density at the face. */
-INLINE void tally_opening(const struct lattice *lattice, const int at[3], struct link link, real density,
-                          real sums[TALLY_VALUES])
-{
-    int i = LINK_DIRECTION(link.info), inner_at[3];
-    if (i >= 2 * DIMENSIONS)
-        return;
-    source_of(at, i, inner_at);
-    bool alone = pattern_at(lattice, cell_at(at)).cut >> OPPOSITE(i) & 1;
-    sums[TALLY_DENSITY] += alone ? density : 1.5f * density - 0.5f * read_flow(lattice, cell_at(inner_at)).density;
-    sums[TALLY_CELLS] += 1;
-}
-
 INLINE void tally_link(const struct lattice *lattice, struct tally tally, real sums[TALLY_VALUES])
 {
     struct link link = link_of(lattice, tally.link, 0);
     int i = LINK_DIRECTION(link.info), at[3];
     place_of_cell(tally.cell, at);
-    struct sender sender = {0, 0, 0, {0}, 0};
-    if (OPENINGS || HEAT)
-        sender = sender_of(read_flow(lattice, tally.cell));
-    sender.out = read_population(lattice, tally.cell, i);
-    sender.away = read_population(lattice, tally.cell, OPPOSITE(i));
-    struct reply reply = link_send(link, i, &sender);
-    if (link_share(link) != 0)
-        reply = link_arrive(link, i, reply, read_arrival(lattice, at, i));
+    struct sender sender;
+    struct reply reply = reply_of(lattice, at, link, OPENINGS || HEAT, &sender);
 
     if (HEAT && i >= FLOW_LINKS) {
         real speed = sender_along(&sender, i);
@@ -36,15 +17,17 @@ INLINE void tally_link(const struct lattice *lattice, struct tally tally, real s
     }
     real force[3];
     EACH (a, 3)
-        force[a] = VELOCITY[i][a] * (sender.out + reply.back);
+        force[a] = VELOCITY[i][a] * (sender.out + reply.back + 6 * WEIGHT[i] * gauge_of(lattice));
     EACH (a, 3) {
         int b = (a + 1) % 3, c = (a + 2) % 3;
         sums[TALLY_FORCE + a] += force[a];
         sums[TALLY_TORQUE + a] += tally.arm[b] * force[c] - tally.arm[c] * force[b];
     }
     sums[TALLY_FLOW] += sender.out - reply.back;
-    if (OPENINGS && LINK_KIND(link.info) != LINK_WALL)
-        tally_opening(lattice, at, link, sender.density, sums);
+    if (OPENINGS && LINK_KIND(link.info) != LINK_WALL && i < 2 * DIMENSIONS) {
+        sums[TALLY_DENSITY] += density_at_face(lattice, at, i) + 3 * gauge_of(lattice);
+        sums[TALLY_CELLS] += 1;
+    }
 }
 
 kernel void surfaces(LATTICE_PARAMETERS)

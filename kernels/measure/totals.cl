@@ -82,11 +82,11 @@ kernel void totals(LATTICE_PARAMETERS)
 
 #if MEANS
 /* Reads or writes one statistic of LANES cells. They are kept in the host's order, with no room past a row's end. */
-INLINE void move_statistic(global scalar *means, unsigned slot, int track, int form, const int at[3],
-                           union lanes *value, bool write)
+INLINE void move_statistic(global scalar *means, unsigned slot, int form, const int at[3], union lanes *value,
+                           bool write)
 {
     if (AXIS[0] == 0 && at[0] + LANES <= EXTENT[0]) {
-        global unaligned *kept = (global unaligned *)(means + statistic_at(slot, track, form, at));
+        global unaligned *kept = (global unaligned *)(means + statistic_at(slot, form, at));
         if (write)
             *kept = value->all;
         else
@@ -95,7 +95,7 @@ INLINE void move_statistic(global scalar *means, unsigned slot, int track, int f
     }
     EACH (k, LANES) {
         int place[3] = {min(at[0] + k, EXTENT[0] - 1), at[1], at[2]};
-        global scalar *kept = means + statistic_at(slot, track, form, place);
+        global scalar *kept = means + statistic_at(slot, form, place);
         if (!write)
             value->lane[k] = *kept;
         else if (place[0] == at[0] + k)
@@ -104,8 +104,9 @@ INLINE void move_statistic(global scalar *means, unsigned slot, int track, int f
 }
 
 /* A move's count is the number of this sample. */
-kernel void gather_means(LATTICE_PARAMETERS, global scalar *means)
+kernel void gather_means(LATTICE_PARAMETERS, MEANS_PARAMETERS)
 {
+    OPEN_MEANS(means);
     OPEN_LATTICE(lattice, get_global_id(1));
     if (!has_row(&lattice, TABLE_TOTALS))
         return;
@@ -117,13 +118,13 @@ kernel void gather_means(LATTICE_PARAMETERS, global scalar *means)
             read_tracks(&lattice, cell_at(at), tracks);
             EACH (track, TRACKS) {
                 union lanes mean, squares;
-                move_statistic(means, slot, track, SHOW_MEAN, at, &mean, false);
-                move_statistic(means, slot, track, SHOW_RMS, at, &squares, false);
+                move_statistic(means[track], slot, SHOW_MEAN, at, &mean, false);
+                move_statistic(means[track], slot, SHOW_RMS, at, &squares, false);
                 real deviation = fluid != 0 ? tracks[track] - mean.all : (real)0;
                 mean.all += weight * deviation;
                 squares.all += (1 - weight) * deviation * deviation;
-                move_statistic(means, slot, track, SHOW_MEAN, at, &mean, true);
-                move_statistic(means, slot, track, SHOW_RMS, at, &squares, true);
+                move_statistic(means[track], slot, SHOW_MEAN, at, &mean, true);
+                move_statistic(means[track], slot, SHOW_RMS, at, &squares, true);
             }
         }
 }

@@ -11,6 +11,24 @@ INLINE void values_from_moments(real v[VALUES], const real m[MOMENTS])
 #endif
 }
 
+/* Adds the curl of (psi, psi, psi), where psi is a product of one factor for each axis. */
+INLINE void disturb(const struct lattice *lattice, unsigned cell_number, real u[3])
+{
+    global const scalar *eddies = TABLE(lattice, const scalar, TABLE_EDDIES);
+    real factor[3], slope[3];
+    int at[3];
+    place_of_number(cell_number, at);
+    EACH (a, 3) {
+        factor[a] = eddies[2 * PLACE_OF(at, a)];
+        slope[a] = eddies[2 * PLACE_OF(at, a) + 1];
+        eddies += 2 * PLACE_OF(EXTENT, a);
+    }
+    EACH (a, 3) {
+        int b = (a + 1) % 3, c = (a + 2) % 3;
+        u[a] += factor[a] * (slope[b] * factor[c] - factor[b] * slope[c]);
+    }
+}
+
 kernel void import_cells(LATTICE_PARAMETERS, unsigned slot, global const real *from, int form, unsigned first,
                          unsigned count)
 {
@@ -30,7 +48,9 @@ kernel void import_cells(LATTICE_PARAMETERS, unsigned slot, global const real *f
         global const real *flow = from + (form == TRANSFER_FLOW ? n * FLOW_VALUES : 0);
         struct fluid fluid = fluid_of(&lattice.member);
         real u[3] = {flow[FLOW_UX], flow[FLOW_UY], flow[FLOW_UZ]};
-        moments_at_equilibrium(m, &fluid, 3 * flow[FLOW_PRESSURE], u, flow[FLOW_TEMPERATURE]);
+        if (lattice.move.count == IMPORT_DISTURBED && lattice.member.table_count[TABLE_EDDIES])
+            disturb(&lattice, first + (unsigned)n, u);
+        moments_at_equilibrium(m, &fluid, 3 * (flow[FLOW_PRESSURE] - gauge_of(&lattice)), u, flow[FLOW_TEMPERATURE]);
     }
     values_from_moments(v, m);
     EACH (k, VALUES)

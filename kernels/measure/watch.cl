@@ -93,6 +93,7 @@ kernel void probes(LATTICE_PARAMETERS)
         return;
     real seen[FLOW_VALUES];
     observe(&lattice, TABLE(&lattice, const unsigned, TABLE_PROBES)[get_global_id(0)], seen);
+    seen[FLOW_PRESSURE] += gauge_of(&lattice);
     EACH (k, FLOW_VALUES)
         TABLE(&lattice, real, TABLE_PROBE_VALUES)[get_global_id(0) * FLOW_VALUES + k] = seen[k];
 }

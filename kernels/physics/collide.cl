@@ -139,19 +139,26 @@ INLINE void collide_pair(real pair[2], const real m[MOMENTS], int i, const struc
     if (TRT && SMAGORINSKY)
         odd_rate = (2 - even_rate) / (1 + (2 * TRT_MAGIC - 0.5f) * even_rate);
     const real *u = m + MOMENTUM;
-    real odd_drive[DIMENSIONS], even_drive[DIMENSIONS];
+    real odd_drive[DIMENSIONS], even_drive[DIMENSIONS], squares[DIMENSIONS];
     EACH (a, DIMENSIONS) {
         real force = force_along(fluid, a, m[HEAT * TEMPERATURE]);
         odd_drive[a] = odd_rate * u[a] + (FORCED ? (1 - 0.5f * odd_rate) * force : NOTHING);
         even_drive[a] = even_rate * u[a] + (FORCED ? (2 - even_rate) * force : NOTHING);
+        squares[a] = u[a] * even_drive[a];
     }
-    real base = WEIGHT[i] * (even_rate * m[DENSITY] - 1.5f * inner(u, even_drive));
+    real gained[MOMENTS];
+    gained[DENSITY] = even_rate * m[DENSITY];
+    EACH (a, DIMENSIONS)
+        EACH (b, DIMENSIONS)
+            if (a <= b)
+                gained[STRESS[a][b]] =
+                    FORCED && a < b ? 0.5f * (u[a] * even_drive[b] + u[b] * even_drive[a]) : u[a] * even_drive[b];
+    real even = even_part(gained, squares, i), odd = along(i, odd_drive);
     if (i == REST) {
-        pair[0] = (1 - even_rate) * out + base;
+        pair[0] = (1 - even_rate) * out + even;
         return;
     }
     real keep = TRT ? 1 - 0.5f * (even_rate + odd_rate) : 1 - even_rate, swap = 0.5f * (odd_rate - even_rate);
-    real even = 4.5f * WEIGHT[i] * along(i, u) * along(i, even_drive) + base, odd = along(i, odd_drive);
     real to_out = even + ODD_WEIGHT[i] * odd, to_back = even - ODD_WEIGHT[i] * odd;
     pair[0] = keep * out + (TRT ? swap * back + to_out : to_out);
     pair[1] = keep * back + (TRT ? swap * out + to_back : to_back);

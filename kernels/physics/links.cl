@@ -1,12 +1,14 @@
 /* The boundary rules. A cut link i returns f_opposite = back + share * g, where `back` comes from the cell's own state
  * after its collision, and g is the population that then streams in along i. No rule reads another cell.
  *
- * `shape` places a wall a fraction q along the link: it is 2q - 1 if q < 1/2, else 1 - 1/2q (Bouzidi). */
+ * `shape` places a wall a fraction q along the link: it is 2q - 1 if q < 1/2, else 1 - 1/2q (Bouzidi). With TRT it is
+ * (2q - 1) / (2q + 1) for the flow: Ginzburg's central interpolation, which keeps a wall in place at any viscosity. */
 
 struct link {
     unsigned info;
     scalar value, shape;
-    scalar drive; /* the modulation at this step */
+    scalar drive;                     /* the modulation at this step */
+    scalar rise, expected, impedance; /* of a pressure opening: see measure/outlets.cl */
 };
 
 /* The cell's state after its collision. Only links for which link_needs_flow holds read its moments. */
@@ -30,7 +32,7 @@ INLINE bool link_needs_flow(struct link link, int i)
     unsigned kind = LINK_KIND(link.info);
     if (HEAT && i >= FLOW_LINKS)
         return kind != LINK_TEMPERATURE;
-    return OPENINGS && kind != LINK_WALL && (kind > LINK_OUTFLOW || link_flows_out(link));
+    return OPENINGS && kind != LINK_WALL && (kind > LINK_OUTFLOW || (SUCTION && link_flows_out(link)));
 }
 
 INLINE scalar link_share(struct link link)
@@ -39,7 +41,7 @@ INLINE scalar link_share(struct link link)
         return 0;
     scalar share = max(-link.shape, (scalar)0);
     if ((!OPENINGS && !HEAT) || LINK_KIND(link.info) == LINK_WALL)
-        return share;
+        return TRT ? -link.shape : share;
     return HEAT && LINK_KIND(link.info) == LINK_TEMPERATURE ? -share : 0;
 }
 
@@ -58,13 +60,17 @@ INLINE scalar sender_outward(const struct sender *cell, int face)
     return face & 1 ? normal : -normal;
 }
 
-/* 4.5 (c.j)^2 - 1.5 j.j */
-INLINE scalar sender_quadratic(const struct sender *cell, int i)
+/* What the cell would send back against link i if it were in equilibrium, beyond its density. */
+INLINE scalar sender_returning(const struct sender *cell, int i)
 {
-    scalar square = 0, parallel = sender_along(cell, i);
-    EACH (a, DIMENSIONS)
+    scalar square = 0, lacked = 0, parallel = sender_along(cell, i);
+    EACH (a, DIMENSIONS) {
         square += cell->j[a] * cell->j[a];
-    return 4.5f * parallel * parallel - 1.5f * square;
+        lacked += VELOCITY[i][a] ? 0 : cell->j[a] * cell->j[a];
+    }
+    scalar returning = WEIGHT[i] * ((4.5f * parallel - 3) * parallel - 1.5f * square);
+    /* As in fourth_moment: 1/24 on an edge, and -1/12 on an axis. */
+    return FLOW_LINKS == 18 ? returning + ((scalar)1 / 6 - 4.5f * WEIGHT[i]) * lacked : returning;
 }
 
 /* `value` is 6 w c.u_wall, with density 1: the local density would let the mass drift. */
@@ -72,25 +78,54 @@ INLINE struct reply send_to_wall(struct link link, const struct sender *cell)
 {
     scalar push = link.value * link.drive, bend = 0;
     if (CURVED)
-        bend = link.shape * (link.shape > 0 ? cell->away - cell->out + push : cell->out);
+        bend = link.shape * (TRT ? cell->away + push : link.shape > 0 ? cell->away - cell->out + push : cell->out);
     struct reply reply = {cell->out - push + bend, -bend};
     return reply;
+}
+
+/* By how much the density at an outlet falls where fluid comes back in: it has had to speed up from rest. Without that
+ * loss, a backflow would feed itself. */
+INLINE scalar backflow_loss(struct link link, const struct sender *cell)
+{
+    scalar inward = max(-sender_outward(cell, LINK_FACE(link.info)), (scalar)0);
+    return LINK_IS_EXIT(link.info) && link.expected >= 0 ? 1.5f * inward * inward : 0;
+}
+
+/* With 6, such fluid would just bring no momentum; more keeps sound across an inlet from growing. */
+#define INFLOW_DAMPING 16
+
+/* The population comes from a ghost cell, whose density puts the face at its target: see measure/outlets.cl. The ghost
+ * has this cell's velocity, except that fluid which comes in steeply loses its speed along the face. */
+INLINE scalar send_to_pressure(struct link link, int i, const struct sender *cell)
+{
+    int face = LINK_FACE(link.info);
+    scalar outward = sender_outward(cell, face), target = link.rise;
+    struct sender ghost = *cell;
+    if (outward < 0) {
+        scalar square = 1e-30f, steep = 4 * outward * outward;
+        EACH (a, DIMENSIONS)
+            square += cell->j[a] * cell->j[a];
+        scalar kept = max(1 + INFLOW_DAMPING * outward * steep / max(square, steep), (scalar)0);
+        EACH (a, DIMENSIONS)
+            ghost.j[a] *= a == face / 2 ? 1 : kept;
+        target -= backflow_loss(link, cell);
+    }
+    scalar density =
+        2 * target - cell->density + link.impedance * (cell->density - target + ROOT_THREE * (outward - link.expected));
+    return link.value + link.shape * link.drive + WEIGHT[i] * density + sender_returning(&ghost, i);
 }
 
 INLINE scalar send_to_opening(struct link link, int i, const struct sender *cell)
 {
     unsigned kind = LINK_KIND(link.info);
     scalar given = link.value * link.drive;
-    /* A plane wave leaves unreflected. `value` holds the slow corrections that keep the pressure and the profile. */
-    if (ABSORBING && kind == LINK_ABSORBING)
-        return link.value + WEIGHT[i] * (sender_quadratic(cell, i) - 3 * sender_along(cell, i) +
-                                         ROOT_THREE * sender_outward(cell, LINK_FACE(link.info)));
-    /* Anti-bounce-back; `value` is 2 w times the density. */
-    if (TIMED_PRESSURE && kind == LINK_PRESSURE)
-        return given + 2 * WEIGHT[i] * sender_quadratic(cell, i) - cell->out;
-    /* Bounce-back diverges where the fluid flows out, so there it is the equilibrium; `shape` is its quadratic part. */
-    if (link_flows_out(link))
-        return WEIGHT[i] * cell->density - 0.5f * given + link.shape * link.drive * link.drive;
+    if (PRESSURE_OPENINGS && kind == LINK_PRESSURE)
+        return send_to_pressure(link, i, cell);
+    /* Bounce-back diverges where the fluid flows out, so there it is an equilibrium. That passes a little less than is
+     * given where the flow converges, which `shape` makes up for: see measure/seals.cl. */
+    if (SUCTION && link_flows_out(link))
+        return sender_returning(cell, i) + WEIGHT[i] * (cell->density + 3 * sender_along(cell, i)) - 0.5f * given -
+               link.shape * link.drive;
     return cell->out - given;
 }
 

@@ -101,19 +101,47 @@ INLINE real odd_part(const real m[MOMENTS], int i)
     return odd;
 }
 
-/* w [density + 4.5 (c c - I/3) : stress] */
-INLINE real even_part(const real m[MOMENTS], int i)
+/* In D3Q19, sum(f c_a c_a c_b c_b) / 4 of the plane that lacks axis c. The usual equilibrium gives it a false term
+ * -u_c^2 / 24, by which flow along a pipe drives vortices across it; `square`, which is u_c^2, cancels that. */
+INLINE real fourth_moment(const real m[MOMENTS], real trace, real square, int c)
 {
-    real trace = NOTHING;
-    EACH (a, DIMENSIONS)
+    real common = trace * ((scalar)1 / 12) + m[DENSITY] * ((scalar)1 / 36);
+    return square * ((scalar)1 / 24) + (common - 0.125f * m[STRESS[c][c]]);
+}
+
+/* What the density and the normal stresses add to a population: w [density + 4.5 (c c - I/3) : stress]. In D3Q19, edges
+ * take the fourth moments, axes the stress that is left, and the rest population the density that is left. */
+INLINE real normal_part(const real m[MOMENTS], const real squares[DIMENSIONS], int i)
+{
+    real trace = NOTHING, edges = NOTHING;
+    int norm = 0, along_axis = 0, lacked_axis = 0;
+    EACH (a, DIMENSIONS) {
         trace += m[STRESS[a][a]];
-    real even = WEIGHT[i] * (m[DENSITY] - 1.5f * trace);
-    bool corner = VELOCITY[i][0] && VELOCITY[i][1] && VELOCITY[i][DIMENSIONS - 1];
-    if (corner)
-        even += 4.5f * WEIGHT[i] * trace;
-    EACH (a, DIMENSIONS)
-        if (VELOCITY[i][a] && !corner)
-            even += 4.5f * WEIGHT[i] * m[STRESS[a][a]];
+        norm += VELOCITY[i][a] != 0;
+        along_axis = VELOCITY[i][a] ? a : along_axis;
+        lacked_axis = VELOCITY[i][a] ? lacked_axis : a;
+    }
+    if (FLOW_LINKS != 18) {
+        real even = WEIGHT[i] * (m[DENSITY] - 1.5f * trace);
+        EACH (a, DIMENSIONS)
+            if (VELOCITY[i][a] && norm < DIMENSIONS)
+                even += 4.5f * WEIGHT[i] * m[STRESS[a][a]];
+        return norm < DIMENSIONS ? even : even + 4.5f * WEIGHT[i] * trace;
+    }
+    real edge = NOTHING, normal = NOTHING;
+    EACH (a, DIMENSIONS) {
+        edges += fourth_moment(m, trace, squares[a], a);
+        edge = a == (norm == 1 ? along_axis : lacked_axis) ? fourth_moment(m, trace, squares[a], a) : edge;
+        normal = a == along_axis ? m[STRESS[a][a]] : normal;
+    }
+    real axis = 2 * edge + (0.5f * normal + (m[DENSITY] * ((scalar)1 / 6) - 2 * edges));
+    return norm == 2 ? edge : norm == 1 ? axis : 4 * edges - trace;
+}
+
+/* The part of a flow population that keeps its sign with c. */
+INLINE real even_part(const real m[MOMENTS], const real squares[DIMENSIONS], int i)
+{
+    real even = normal_part(m, squares, i);
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
             if (a < b && VELOCITY[i][a] && VELOCITY[i][b])
@@ -125,9 +153,11 @@ INLINE real even_part(const real m[MOMENTS], int i)
  * common is left for the compiler to share. */
 INLINE void pair_from_moments(real pair[2], const real m[MOMENTS], int i)
 {
-    real even = NOTHING, odd = NOTHING;
+    real even = NOTHING, odd = NOTHING, squares[DIMENSIONS];
+    EACH (a, DIMENSIONS)
+        squares[a] = m[MOMENTUM + a] * m[MOMENTUM + a];
     if (i < FLOW_LINKS || i == REST)
-        even = even_part(m, i);
+        even = even_part(m, squares, i);
     if (i < FLOW_LINKS)
         odd = odd_part(m, i);
 #if HEAT

@@ -90,7 +90,7 @@ INLINE void send_ruled(const struct lattice *lattice, struct run run, struct lin
 {
     global scalar *target = target_of(lattice, run, parity);
     sender->away = sender->out = *link_slot_after(lattice, run.cell, run.direction, parity);
-    if (run.kind != RUN_NEAR_WALL)
+    if (TRT || run.kind != RUN_NEAR_WALL)
         sender->away = *link_slot_after(lattice, run.cell, OPPOSITE(run.direction), parity);
     struct reply reply = link_send(link, is_wall(run) ? 0 : run.direction, sender);
     *target = reply.back;
@@ -109,8 +109,6 @@ INLINE void send_runs(const struct lattice *lattice, struct cursor *cursor, int 
                   run.ruled ? send_to_wall(link_of(lattice, run.link, step), &sender).back : 0);
     EACH_RUN (run, *cursor, direct + RUN_WALL)
         send_ruled(lattice, run, link_of_run(lattice, run, step), &sender, parity);
-    EACH_RUN (run, *cursor, direct + RUN_NEAR_WALL)
-        send_ruled(lattice, run, link_of_run(lattice, run, step), &sender, parity);
     offset known = (offset)-1;
     EACH_RUN (run, *cursor, direct + RUN_OTHER) {
         struct link link = link_of(lattice, run.link, step);
@@ -118,6 +116,8 @@ INLINE void send_runs(const struct lattice *lattice, struct cursor *cursor, int 
             read_sender(lattice, known = run.cell, parity, &sender);
         send_ruled(lattice, run, link, &sender, parity);
     }
+    EACH_RUN (run, *cursor, direct + RUN_NEAR_WALL)
+        send_ruled(lattice, run, link_of_run(lattice, run, step), &sender, parity);
 }
 
 INLINE void bounce_at_end(const struct lattice *lattice, offset cell, int side, unsigned parity)
@@ -163,10 +163,10 @@ INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned p
                   run.count, 0);
     EACH_RUN (run, cursor, RUN_WALL)
         arrive_ruled(lattice, run, parity, false);
-    EACH_RUN (run, cursor, RUN_NEAR_WALL)
-        arrive_ruled(lattice, run, parity, true);
     EACH_RUN (run, cursor, RUN_OTHER)
         arrive_ruled(lattice, run, parity, CURVED && run.sharing);
+    EACH_RUN (run, cursor, RUN_NEAR_WALL)
+        arrive_ruled(lattice, run, parity, true);
 }
 
 /* One work-item a list. Where each row has one, only those of the move's planes count. */

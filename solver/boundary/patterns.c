@@ -17,7 +17,6 @@ struct wall_cell {
 
 struct builder {
     struct tables *tables;
-    unsigned *drives;     /* by surface */
     GArray *varieties;    /* struct variety */
     GArray *cells;        /* struct wall_cell */
     GHashTable *by_links; /* GBytes of rows of three doubles -> 1 + the index of a variety */
@@ -55,16 +54,21 @@ static void add_cell(struct builder *builder, const struct cut *cuts, int cut_co
     int at[3], count = 0;
     grid_position(&tables->problem->grid, cuts->cell, at);
     struct pattern pattern = {0};
+    unsigned unfed = 0;
     for (int k = 0; k < cut_count; k++)
-        for (int i = cuts[k].direction; i < set->links; i += set->flow_links)
+        for (int i = cuts[k].direction; i < set->links; i += set->flow_links) {
             pattern.cut |= 1U << i;
+            /* An opening's reply stands for what the flow beyond it would send. */
+            bool feeds = i < set->flow_links && surface_is_opening(&tables->problem->surfaces[cuts[k].surface]);
+            unfed |= (unsigned)!feeds << (i ^ 1);
+        }
 
     double links[MAX_LINKS][3];
     bool unique = false;
     for (int first = 0; first < set->links; first += set->flow_links)
         for (const struct cut *cut = cuts; cut < cuts + cut_count && first + cut->direction < set->links; cut++) {
             int i = first + cut->direction;
-            struct rule rule = rule_of(tables, cut, at, i, pattern.cut, builder->drives[cut->surface]);
+            struct rule rule = rule_of(tables, cut, i, unfed);
             pattern.ruled |= (unsigned)rule.ruled << i;
             pattern.sharing |= (unsigned)rule.sharing << i;
             unique |= rule.unique;
@@ -152,14 +156,9 @@ static void fill_classes(struct builder *builder)
 void patterns_build(struct tables *tables)
 {
     const struct problem *problem = tables->problem;
-    struct builder builder = {tables, g_new0(unsigned, problem->surface_count),
-                              g_array_new(false, false, sizeof(struct variety)),
+    struct builder builder = {tables, g_array_new(false, false, sizeof(struct variety)),
                               g_array_new(false, false, sizeof(struct wall_cell)),
                               g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL)};
-    tables->driven = g_array_new(false, false, sizeof(int));
-    for (int s = 0; s < problem->surface_count; s++)
-        if (problem->surfaces[s].modulation.call)
-            builder.drives[s] = g_array_append_val(tables->driven, s)->len;
     tables_start(tables, TABLE_LINK_INFO);
     tables_start(tables, TABLE_LINK_NUMBERS);
 
@@ -173,7 +172,6 @@ void patterns_build(struct tables *tables)
         }
     }
     fill_classes(&builder);
-    g_free(builder.drives);
     g_array_unref(builder.varieties);
     g_array_unref(builder.cells);
     g_hash_table_unref(builder.by_links);

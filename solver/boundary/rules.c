@@ -1,37 +1,41 @@
 /* From a cut and the surface that owns it to the numbers of kernels/physics/links.cl. */
 #include "solver/boundary/tables.h"
 
-void cut_point(const struct stencil *stencil, const struct cut *cut, const int at[3], double point[3])
-{
-    for (int a = 0; a < 3; a++)
-        point[a] = at[a] + 0.5 + (double)cut->fraction * stencil->c[cut->direction][a];
-}
-
 /* What a rule is made from. */
 struct crossing {
     const struct surface *surface;
     double point[3], velocity[3];
     double weight, along; /* of the link, and c.velocity */
-    double shape;         /* 0 half way */
+    double q;             /* the fraction of the link in the fluid */
+    bool fed;             /* a population streams in along it */
 };
 
-static enum link_kind flow_rule(const struct crossing *crossing, bool timed_pressure, struct rule *rule)
+/* A near wall takes a share of what arrives along the link, so with nothing arriving it counts as half way. */
+static double bouzidi_shape(const struct crossing *crossing)
+{
+    return crossing->q >= 0.5 ? 1 - 0.5 / crossing->q : crossing->fed ? 2 * crossing->q - 1 : 0;
+}
+
+static double central_shape(const struct crossing *crossing)
+{
+    return crossing->fed ? (2 * crossing->q - 1) / (2 * crossing->q + 1) : 0;
+}
+
+static enum link_kind flow_rule(const struct tables *tables, const struct crossing *crossing, struct rule *rule)
 {
     const struct surface *surface = crossing->surface;
     const double *u = crossing->velocity;
     double w = crossing->weight;
     if (surface->kind == SURFACE_PRESSURE) {
-        rule->value = timed_pressure ? 6 * w * function_at(&surface->pressure, crossing->point) : 0;
-        return timed_pressure ? LINK_PRESSURE : LINK_ABSORBING;
+        rule->shape = w * (2 - tables->outlets.impedance) * 3 * function_at(&surface->swing, crossing->point);
+        return LINK_PRESSURE;
     }
     rule->value = 6 * w * crossing->along;
     if (surface->kind != SURFACE_VELOCITY) {
-        rule->shape = crossing->shape;
+        rule->shape = tables->problem->collision == COLLISION_TRT ? central_shape(crossing) : bouzidi_shape(crossing);
         return LINK_WALL;
     }
-    double outward = u[surface->face / 2] * (surface->face & 1 ? 1 : -1);
-    rule->shape = w * (4.5 * crossing->along * crossing->along - 1.5 * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]));
-    return outward > 0 ? LINK_OUTFLOW : LINK_INFLOW;
+    return u[surface->face / 2] * face_outward(surface->face) > 0 ? LINK_OUTFLOW : LINK_INFLOW;
 }
 
 static enum link_kind heat_rule(const struct crossing *crossing, struct rule *rule)
@@ -40,7 +44,7 @@ static enum link_kind heat_rule(const struct crossing *crossing, struct rule *ru
     double given = surface->thermal == THERMAL_INSULATED ? 0 : function_at(&surface->thermal_value, crossing->point);
     if (surface->thermal == THERMAL_TEMPERATURE) {
         rule->value = 2 * crossing->weight * given;
-        rule->shape = crossing->shape;
+        rule->shape = bouzidi_shape(crossing);
         return LINK_TEMPERATURE;
     }
     rule->value = given;
@@ -48,27 +52,24 @@ static enum link_kind heat_rule(const struct crossing *crossing, struct rule *ru
     return surface->kind == SURFACE_PRESSURE ? LINK_CONVECTED : LINK_FLUX;
 }
 
-struct rule rule_of(const struct tables *tables, const struct cut *cut, const int at[3], int i, unsigned cut_bits,
-                    unsigned drive)
+struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, unsigned unfed)
 {
     const struct population_set *set = &tables->plan->set;
     const struct surface *surface = &tables->problem->surfaces[cut->surface];
-    struct crossing crossing = {.surface = surface, .weight = set->weight[i]};
-    cut_point(set->stencil, cut, at, crossing.point);
-    for (int a = 0; a < set->stencil->dimensions && !cut->pinned; a++) {
-        crossing.velocity[a] = function_at(&surface->velocity[a], crossing.point);
+    struct crossing crossing = {surface, .weight = set->weight[i], .q = cut->fraction, .fed = !(unfed >> i & 1)};
+    problem_cut_point(tables->problem, cut, crossing.point);
+    problem_cut_velocity(tables->problem, cut, crossing.velocity);
+    for (int a = 0; a < 3; a++)
         crossing.along += set->c[i][a] * crossing.velocity[a];
-    }
-    /* A near wall takes a share of what arrives along the link, so with nothing arriving it counts as half way. */
-    double q = cut->fraction;
-    crossing.shape = q >= 0.5 ? 1 - 0.5 / q : cut_bits >> (i ^ 1) & 1 ? 0 : 2 * q - 1;
 
     struct rule rule = {0};
-    enum link_kind kind = i < set->flow_links ? flow_rule(&crossing, tables->plan->form.timed_pressure, &rule)
-                                              : heat_rule(&crossing, &rule);
+    enum link_kind kind = i < set->flow_links ? flow_rule(tables, &crossing, &rule) : heat_rule(&crossing, &rule);
+    bool central = kind == LINK_WALL && tables->problem->collision == COLLISION_TRT;
     rule.ruled = (kind != LINK_WALL && kind != LINK_FLUX) || rule.value != 0 || rule.shape != 0;
-    rule.sharing = (kind == LINK_WALL || kind == LINK_TEMPERATURE) && rule.shape < 0;
-    rule.unique = kind == LINK_ABSORBING || q != 0.5;
-    rule.info = LINK_INFO((unsigned)kind, (unsigned)i, (unsigned)MAX(surface->face, 0), rule.ruled ? drive : 0);
+    rule.sharing = (kind == LINK_WALL || kind == LINK_TEMPERATURE) && (central ? rule.shape != 0 : rule.shape < 0);
+    rule.unique = kind == LINK_PRESSURE || crossing.q != 0.5 || surface->may_draw ||
+                  (surface->shape && rule.value != 0 && form_seals_bodies(&tables->plan->form));
+    rule.info = LINK_INFO((unsigned)kind, (unsigned)i, (unsigned)MAX(surface->face, 0), (unsigned)surface->is_exit,
+                          rule.ruled ? tables->drives[cut->surface] : 0);
     return rule;
 }

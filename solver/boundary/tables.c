@@ -20,10 +20,16 @@ struct table_row table_row_of(enum table table, const struct plan *plan)
         [TABLE_PENDING] = {0, 2},
         [TABLE_TALLIES] = {sizeof(struct tally), 0},
         [TABLE_CHUNKS] = {sizeof(unsigned), 0},
-        [TABLE_OPENINGS] = {sizeof(struct opening), 0},
-        [TABLE_ABSORBERS] = {sizeof(struct absorber), 0},
+        [TABLE_OUTLET_LINKS] = {sizeof(struct outlet_link), 0},
         [TABLE_ADAPTED] = {0, ADAPTED_VALUES},
-        [TABLE_MISMATCHES] = {0, 1},
+        [TABLE_MISMATCHES] = {0, MISMATCH_VALUES},
+        [TABLE_GAUGE] = {0, MISMATCH_VALUES},
+        [TABLE_LEAKY_LINKS] = {sizeof(struct leaky_link), 0},
+        [TABLE_LEAK_PARTS] = {sizeof(struct range), 0},
+        [TABLE_LEAKS] = {0, 1},
+        [TABLE_SEALS] = {sizeof(struct seal), 0},
+        [TABLE_SEAL_SPEEDS] = {0, 1},
+        [TABLE_EDDIES] = {0, 2},
         [TABLE_PROBES] = {sizeof(unsigned), 0},
         [TABLE_EARLIER] = {0, WATCHED_VALUES},
         [TABLE_WOBBLE] = {0, WATCHED_VALUES},
@@ -88,14 +94,11 @@ void tables_fill_member(const struct tables *tables, struct member *member)
         member->acceleration[a] = number_of(plan, problem->acceleration[a]);
         member->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
     }
-    member->drive_count = tables->driven->len;
-}
-
-/* A boundary acts half way through a step. */
-double tables_drive(const struct tables *tables, unsigned column, int64_t step)
-{
-    const struct surface *surface = &tables->problem->surfaces[g_array_index(tables->driven, int, column)];
-    return function_at(&surface->modulation, (double[]){(double)step + 0.5, 0, 0});
+    member->impedance = number_of(plan, tables->outlets.impedance);
+    member->adaptation_rate = number_of(plan, tables->outlets.rate);
+    member->common_gain = number_of(plan, tables->outlets.common_gain);
+    member->outlet_cells = (unsigned)tables->outlets.cells;
+    member->drive_count = tables->drive_count;
 }
 
 static void probes_build(struct tables *tables)
@@ -116,23 +119,28 @@ static void probes_build(struct tables *tables)
 
 void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan)
 {
-    *tables = (struct tables){
-        .problem = problem, .plan = plan, .absorber_runs = g_array_new(false, false, sizeof(struct absorber_run))};
+    *tables = (struct tables){.problem = problem, .plan = plan};
+    if (plan->form.pressure_openings || plan->form.suction)
+        outlet_model_open(&tables->outlets, problem);
+    drives_lay_out(tables);
     patterns_build(tables);
     if (plan->storage.in_place)
         runs_build(tables);
     if (plan->division.smooth_walks)
         roughness_build(tables);
     tallies_build(tables);
-    if (form_absorbs(&plan->form))
-        openings_build(tables);
+    if (plan->form.pressure_openings)
+        outlets_build(tables);
+    if (form_seals(&plan->form))
+        seals_build(tables);
+    if (problem->disturbance > 0)
+        eddies_build(tables);
     probes_build(tables);
 
     size_t *counts = tables->counts;
     for (int table = 0; table < TABLE_COUNT; table++)
         if (tables->rows[table])
             counts[table] = tables->rows[table]->len;
-    counts[TABLE_MISMATCHES] = counts[TABLE_OPENINGS] * OPENING_PARTS;
     counts[TABLE_EARLIER] =
         facts_watched_below(&problem->grid, plan->slab.end) - facts_watched_below(&problem->grid, plan->slab.first);
     counts[TABLE_WOBBLE] = counts[TABLE_EARLIER];
@@ -153,8 +161,9 @@ void tables_forget_rows(struct tables *tables)
 void tables_free(struct tables *tables)
 {
     tables_forget_rows(tables);
-    g_clear_pointer(&tables->driven, g_array_unref);
+    g_clear_pointer(&tables->drives, g_free);
+    g_clear_pointer(&tables->buoyancies, g_free);
     g_clear_pointer(&tables->chunk_surfaces, g_array_unref);
-    g_clear_pointer(&tables->absorber_runs, g_array_unref);
+    outlet_model_close(&tables->outlets);
     g_clear_pointer(&tables->probes, g_free);
 }

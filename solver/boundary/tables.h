@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/shared.h"
+#include "solver/boundary/outlet_model.h"
 #include "solver/geometry/interpolate.h"
 #include "solver/plan/plan.h"
 
@@ -12,10 +13,14 @@ struct table_row {
 
 struct table_row table_row_of(enum table table, const struct plan *plan);
 
-/* Absorbers that follow one another both in the table, and among those of the whole grid. */
-struct absorber_run {
+/* The links of pressure openings in one span: they follow one another in the table, and among those of the grid. */
+struct outlet_run {
     int64_t first, first_of_all, count;
-    bool own; /* not in a halo */
+};
+
+/* What the weight of the fluid at rest does to a surface. */
+struct buoyancy {
+    double force[3], torque[3];
 };
 
 struct tables {
@@ -24,10 +29,13 @@ struct tables {
     GArray *rows[TABLE_COUNT]; /* NULL for a table that starts as zeros */
     size_t counts[TABLE_COUNT];
     /* These outlast tables_forget_rows. */
-    GArray *driven;         /* int: the surfaces that have a modulation, by their column */
-    GArray *chunk_surfaces; /* int: the surface of each chunk of tallies */
-    GArray *absorber_runs;  /* struct absorber_run */
-    int64_t all_absorbers;  /* of the whole grid */
+    unsigned *drives; /* by surface: 0, or 1 + its first column of drives */
+    unsigned drive_count;
+    GArray *chunk_surfaces;      /* int: the surface of each chunk of tallies */
+    struct buoyancy *buoyancies; /* by surface */
+    struct outlet_model outlets;
+    struct outlet_run outlet_runs[SPAN_COUNT];
+    int64_t all_outlet_links; /* of the whole grid */
     struct interpolation *probes;
 };
 
@@ -37,8 +45,8 @@ void tables_forget_rows(struct tables *tables);
 void tables_free(struct tables *tables);
 /* Sets all but where the tables lie. */
 void tables_fill_member(const struct tables *tables, struct member *member);
-/* The factor of one column of modulations, in the step that starts at `step`. */
-double tables_drive(const struct tables *tables, unsigned column, int64_t step);
+/* The row of drives for the step that starts at `step`. */
+void drives_fill(const struct tables *tables, int64_t step, double *row);
 
 /* ---- The parts of tables_build ---- */
 
@@ -66,12 +74,10 @@ struct rule {
     bool unique; /* no other link is likely to equal it, or it will change */
 };
 
-/* Link i is the cut's direction or its heat link; `cut_bits` has all the cell's cut links. */
-struct rule rule_of(const struct tables *tables, const struct cut *cut, const int at[3], int i, unsigned cut_bits,
-                    unsigned drive);
-/* Where a link is cut, in lattice coordinates. */
-void cut_point(const struct stencil *stencil, const struct cut *cut, const int at[3], double point[3]);
+/* Link i is the cut's direction or its heat link; `unfed` has the cell's links along which nothing streams in. */
+struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, unsigned unfed);
 
+void drives_lay_out(struct tables *tables);
 /* Classes, segments, patterns and links. */
 void patterns_build(struct tables *tables);
 const struct pattern *pattern_at(const struct tables *tables, int64_t cell);
@@ -80,9 +86,8 @@ unsigned pattern_link(const struct pattern *pattern, int i);
 void runs_build(struct tables *tables);
 /* Where a march may leave out its code for boundaries. */
 void roughness_build(struct tables *tables);
-/* Tallies and chunks; openings and absorbers. */
+/* Tallies, chunks and buoyancies. */
 void tallies_build(struct tables *tables);
-void openings_build(struct tables *tables);
-
-/* How much of its mean and local mismatch an absorbing opening takes up at each adaptation. */
-void opening_rates(const struct problem *problem, int surface, double *mean_rate, double *local_rate);
+void outlets_build(struct tables *tables);
+void seals_build(struct tables *tables);
+void eddies_build(struct tables *tables);

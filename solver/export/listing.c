@@ -1,7 +1,6 @@
 /* A problem's data as C. */
 #include "solver/boundary/tables.h"
 #include "solver/export/export.h"
-#include "solver/plan/division.h"
 #include "solver/plan/storage.h"
 
 #include <inttypes.h>
@@ -107,10 +106,16 @@ static void list_tables(struct listing *listing)
     LIST(PATTERNS);
     LIST(LINK_INFO);
     LIST(LINK_NUMBERS);
-    LIST(OPENINGS);
-    LIST(ABSORBERS);
+    LIST(OUTLET_LINKS);
     LIST(ADAPTED);
     LIST(MISMATCHES);
+    LIST(GAUGE);
+    LIST(LEAKY_LINKS);
+    LIST(LEAK_PARTS);
+    LIST(LEAKS);
+    LIST(SEALS);
+    LIST(SEAL_SPEEDS);
+    LIST(EDDIES);
 }
 
 static void list_number(struct listing *listing, const char *name, number value)
@@ -132,19 +137,23 @@ static void list_member(struct listing *listing)
     NUMBER(acceleration[0]), NUMBER(acceleration[1]), NUMBER(acceleration[2]);
     if (listing->plan->form.heat)
         NUMBER(heat_tau), NUMBER(heat_omega), NUMBER(buoyancy[0]), NUMBER(buoyancy[1]), NUMBER(buoyancy[2]);
-    g_string_append_printf(listing->fill, "    member->drive_count = %u;\n", member.drive_count);
+    NUMBER(impedance), NUMBER(adaptation_rate), NUMBER(common_gain);
+    g_string_append_printf(listing->fill, "    member->drive_count = %u;\n    member->outlet_cells = %u;\n",
+                           member.drive_count, member.outlet_cells);
 }
 
 /* A row a step, without the rows at the end that repeat the one before. */
 static bool list_drives(struct listing *listing, int64_t steps, struct error *error)
 {
     const struct tables *tables = &listing->tables;
-    size_t width = tables->driven->len, rows = 1;
+    size_t width = tables->drive_count, rows = 1;
+    g_autofree double *row = g_new(double, width);
     g_autoptr(GArray) factors = g_array_new(false, true, sizeof(double));
     g_array_set_size(factors, (guint)MAX(width, 1));
-    for (int64_t step = 0; width && step < steps; step++)
+    for (int64_t step = 0; width && step < steps; step++) {
+        drives_fill(tables, step, row);
         for (size_t k = 0; k < width; k++) {
-            double factor = tables_drive(tables, (unsigned)k, step);
+            double factor = row[k];
             bool changes = factor != g_array_index(factors, double, (rows - 1) * width + k);
             if (changes && (size_t)(step + 1) * width > EXPORT_MOST_NUMBERS)
                 return error_set(error, ERROR_INPUT,
@@ -157,6 +166,7 @@ static bool list_drives(struct listing *listing, int64_t steps, struct error *er
                 }
             g_array_index(factors, double, (rows - 1) * width + k) = factor;
         }
+    }
     g_string_append_printf(
         listing->lists,
         "\n/* The factors of modulated boundaries, a row a step. The last row holds from then on. */\n"
@@ -188,12 +198,12 @@ bool listing_emit(GString *text, const struct export_request *request, const str
     g_autoptr(GString) fill = g_string_new(NULL);
     struct listing listing = {.plan = plan, .lists = text, .fill = fill};
     const struct grid *grid = &plan->form.grid;
+    tables_build(&listing.tables, request->problem, plan);
     g_string_append_printf(text,
                            "#define CELLS_X %d\n#define CELLS_Y %d\n#define CELLS_Z %d\n#define PLANE_COUNT %d\n"
-                           "#define CASE_STEPS %" PRId64 "\n#define ADAPTATION_STEPS %d\n",
+                           "#define CASE_STEPS %" PRId64 "\n#define ADAPTATION_STEPS %d\n#define SEALING_STEPS %d\n",
                            grid->cells[0], grid->cells[1], grid->cells[2], plan->storage.extent[2], request->steps,
-                           division_adaptation_steps(grid));
-    tables_build(&listing.tables, request->problem, plan);
+                           MAX(listing.tables.outlets.period, 1), listing.tables.outlets.seal_period);
     bool ok = list_flow(&listing, error) && list_drives(&listing, request->steps, error);
     if (ok) {
         list_member(&listing);

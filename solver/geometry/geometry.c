@@ -1,6 +1,7 @@
 #include "solver/geometry/geometry.h"
 
 #include "solver/base/parallel.h"
+#include "solver/geometry/apertures.h"
 #include "solver/geometry/links.h"
 #include "solver/geometry/regions.h"
 
@@ -60,7 +61,7 @@ static void trace_row(const struct link_tracer *tracer, int at[3], GArray *cuts,
     }
 }
 
-static int compare_cuts(const void *first, const void *second)
+int geometry_compare_cuts(const void *first, const void *second)
 {
     const struct cut *a = first, *b = second;
     return a->cell != b->cell ? (a->cell > b->cell) - (a->cell < b->cell) : a->direction - b->direction;
@@ -84,7 +85,7 @@ static void cut_both_ways(struct problem *problem)
         if (!geometry_find_cut(geometry, back.cell, back.direction))
             g_array_append_val(missing, back);
     }
-    g_array_sort(missing, compare_cuts);
+    g_array_sort(missing, geometry_compare_cuts);
 
     size_t old = geometry->cut_count, added = missing->len;
     geometry->cut_count += added;
@@ -92,7 +93,7 @@ static void cut_both_ways(struct problem *problem)
     while (added > 0) {
         const struct cut *next = &g_array_index(missing, struct cut, added - 1);
         struct cut *place = &geometry->cuts[old + added - 1];
-        if (old > 0 && compare_cuts(&geometry->cuts[old - 1], next) > 0) {
+        if (old > 0 && geometry_compare_cuts(&geometry->cuts[old - 1], next) > 0) {
             *place = geometry->cuts[--old];
         } else {
             *place = *next;
@@ -106,21 +107,19 @@ static void cut_both_ways(struct problem *problem)
 static void close_dead_ends(struct problem *problem)
 {
     struct geometry *geometry = &problem->geometry;
-    struct regions *regions = regions_find(problem);
     g_autofree double *flows = g_new0(double, problem->surface_count);
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < geometry->cut_count; i++) {
             struct cut *cut = &geometry->cuts[i];
             if (problem->surfaces[cut->surface].kind != SURFACE_VELOCITY)
                 continue;
-            if (regions_reach(regions, cut))
+            if (regions_reach(geometry->regions, cut))
                 flows[cut->surface] = 1;
             else if (flows[cut->surface] != 0)
                 cut->pinned = true;
         }
         ranks_combine(problem->ranks, COMBINE_MAX, flows, problem->surface_count);
     }
-    regions_free(regions);
 }
 
 static void keep_solid_cells(struct problem *problem, struct marks *marks)
@@ -207,10 +206,10 @@ static void trace_cuts(const struct link_tracer *tracer, struct geometry *geomet
                   problem->surface_count * sizeof(struct areas) / sizeof(double));
 }
 
-static bool has_velocity_opening(const struct problem *problem)
+static bool has_opening(const struct problem *problem)
 {
     for (int i = 0; i < problem->surface_count; i++)
-        if (problem->surfaces[i].kind == SURFACE_VELOCITY)
+        if (surface_is_opening(&problem->surfaces[i]))
             return true;
     return false;
 }
@@ -231,10 +230,14 @@ void geometry_build(struct problem *problem)
         keep_solid_cells(problem, &tracer.bodies.marks);
         cut_both_ways(problem);
     }
-    links_close(&tracer);
     keep_cuts_within_reach(problem);
-    if (has_bodies && has_velocity_opening(problem))
+    if (has_opening(problem)) {
+        geometry->regions = regions_find(problem);
         close_dead_ends(problem);
+    }
+    apertures_measure(problem, &tracer.bodies);
+    apertures_join(problem);
+    links_close(&tracer);
 }
 
 void geometry_free(struct geometry *geometry)
@@ -242,6 +245,8 @@ void geometry_free(struct geometry *geometry)
     g_free(geometry->solid);
     g_free(geometry->cuts);
     g_free(geometry->areas);
+    g_free(geometry->apertures);
+    g_clear_pointer(&geometry->regions, regions_free);
     *geometry = (struct geometry){0};
 }
 

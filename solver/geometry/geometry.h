@@ -16,6 +16,8 @@ enum { GEOMETRY_MAX_SURFACES = UINT16_MAX };
 void geometry_build(struct problem *problem);
 void geometry_free(struct geometry *geometry);
 
+/* Two `struct cut`, by cell and then direction. */
+int geometry_compare_cuts(const void *first, const void *second);
 /* The index of the first cut of a cell or, if it has none, of the next cell that has. */
 size_t geometry_first_cut(const struct geometry *geometry, int64_t cell);
 /* NULL if the link is not cut. */

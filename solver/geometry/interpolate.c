@@ -144,3 +144,20 @@ void interpolate_at(const struct problem *problem, const double at[3], struct in
     } while (cell_box_next(&choices, steps));
     keep_own_cells(problem, interpolation);
 }
+
+const struct surface *interpolate_on_wall(const struct problem *problem, const double at[3], double time,
+                                          double velocity[3])
+{
+    const struct surface *wall = NULL;
+    for (int face = 0; face < 2 * problem->grid.dimensions; face++) {
+        const struct surface *surface = problem_surface_at(problem, face, at);
+        bool on_face = fabs(at[face / 2] - (face & 1) * problem->grid.cells[face / 2]) < 1e-6;
+        /* At a corner, as on the lattice, a wall at rest has the last word. */
+        if (on_face && !problem->grid.periodic[face / 2] && surface->kind == SURFACE_WALL &&
+            (!wall || surface_moves(wall)))
+            wall = surface;
+    }
+    for (int a = 0; wall && a < 3; a++)
+        velocity[a] = function_at(&wall->velocity[a], at) * surface_modulation(wall, time);
+    return wall;
+}

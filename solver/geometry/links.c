@@ -34,26 +34,18 @@ void links_open(struct link_tracer *tracer, const struct problem *problem)
 {
     *tracer = (struct link_tracer){.problem = problem, .stencil = stencil_get(problem->stencil)};
     bodies_open(&tracer->bodies, problem);
-    for (int i = FACE_COUNT; i < problem->surface_count; i++) {
-        int face = problem->surfaces[i].face;
-        if (!problem->surfaces[i].shape)
-            tracer->ports[face] = g_slist_prepend(tracer->ports[face], (void *)&problem->surfaces[i]);
-    }
+    for (int i = FACE_COUNT; i < problem->surface_count && !problem->surfaces[i].shape; i++)
+        tracer->has_ports[problem->surfaces[i].face] = true;
 }
 
 void links_close(struct link_tracer *tracer)
 {
     bodies_close(&tracer->bodies);
-    for (int face = 0; face < FACE_COUNT; face++)
-        g_slist_free(tracer->ports[face]);
 }
 
 static bool is_wall_at_rest(const struct surface *surface)
 {
-    for (int a = 0; a < 3; a++)
-        if (surface->velocity[a].call || surface->velocity[a].constant != 0)
-            return false;
-    return surface->kind == SURFACE_WALL;
+    return surface->kind == SURFACE_WALL && !surface_moves(surface);
 }
 
 static enum rank rank_in_face(const struct surface *surface, bool of_own_cell)
@@ -79,27 +71,13 @@ static bool contend(struct owner *owner, const struct surface *surface, enum ran
     return true;
 }
 
-static const struct surface *surface_of_face(const struct link_tracer *tracer, int face, const int at[3])
-{
-    for (const GSList *item = tracer->ports[face]; item; item = item->next) {
-        const struct surface *port = item->data;
-        bool holds = true;
-        for (int a = 0; a < 3; a++)
-            holds &= a == face / 2 || a >= tracer->problem->grid.dimensions ||
-                     (at[a] + 0.5 >= port->min[a] - 1e-9 && at[a] + 0.5 <= port->max[a] + 1e-9);
-        if (holds)
-            return port;
-    }
-    return &tracer->problem->surfaces[face];
-}
-
 /* A diagonal link meets a face on the border between two or four of its cells, which may belong to different ports. */
 static void meet_face(const struct link_tracer *tracer, struct link *link, int axis, struct owner *owner)
 {
     const struct grid *grid = &tracer->problem->grid;
     int face = 2 * axis + (link->c[axis] > 0);
     link->passable[axis] = grid->periodic[axis];
-    for (int corner = 0; !grid->periodic[axis] && corner < (tracer->ports[face] ? 4 : 1); corner++) {
+    for (int corner = 0; !grid->periodic[axis] && corner < (tracer->has_ports[face] ? 4 : 1); corner++) {
         int at[3] = {link->from[0], link->from[1], link->from[2]};
         for (int k = 0; k < 2; k++) {
             int a = (axis + 1 + k) % 3, step[3] = {0};
@@ -107,7 +85,8 @@ static void meet_face(const struct link_tracer *tracer, struct link *link, int a
             if (step[a] != 0)
                 grid_follow(grid, at, step);
         }
-        const struct surface *surface = surface_of_face(tracer, face, at);
+        const struct surface *surface =
+            problem_surface_at(tracer->problem, face, (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
         link->passable[axis] |= surface->kind != SURFACE_WALL;
         if (surface->kind != SURFACE_SLIP || !grid->mirror[face])
             contend(owner, surface, rank_in_face(surface, corner == 0), 0.5);
@@ -213,6 +192,23 @@ static bool is_pinned(const struct owner *owner)
     return owner->rank == RANK_OTHER_INLET;
 }
 
+/* Beyond a pressure opening the walls go on as they meet it. So a slanted link through the opening ends on a body if
+ * the link below it, along the face, does. */
+static void extend_walls(const struct link_tracer *tracer, struct cut *cuts, unsigned count)
+{
+    const struct surface *surfaces = tracer->problem->surfaces;
+    for (struct cut *cut = cuts; cut < cuts + count; cut++) {
+        if (surfaces[cut->surface].kind != SURFACE_PRESSURE)
+            continue;
+        int c[3];
+        memcpy(c, tracer->stencil->c[cut->direction], sizeof c);
+        c[surfaces[cut->surface].face / 2] = 0;
+        for (const struct cut *along = cuts; along < cuts + count; along++)
+            if (surfaces[along->surface].shape && memcmp(tracer->stencil->c[along->direction], c, sizeof c) == 0)
+                *cut = (struct cut){cut->cell, along->fraction, along->surface, cut->direction, along->pinned};
+    }
+}
+
 void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray *cuts, struct areas *areas)
 {
     const struct problem *problem = tracer->problem;
@@ -234,5 +230,6 @@ void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray 
         areas[cut->surface].wetted += owner.body ? owner.body->methods->area(owner.body, &owner.leg, owner.t) : 1;
         areas[cut->surface].patched += owner.rank == RANK_BODY && !owner.body;
     }
+    extend_walls(tracer, found, count);
     g_array_append_vals(cuts, found, count);
 }

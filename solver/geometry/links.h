@@ -7,8 +7,8 @@ struct link_tracer {
     const struct problem *problem;
     const struct stencil *stencil;
     struct bodies bodies;
-    GSList *ports[FACE_COUNT]; /* their `struct surface`, the last first */
-    int worker;                /* each thread traces with a copy of its own */
+    bool has_ports[FACE_COUNT];
+    int worker; /* each thread traces with a copy of its own */
 };
 
 void links_open(struct link_tracer *tracer, const struct problem *problem);

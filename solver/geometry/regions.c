@@ -4,12 +4,17 @@
 #include "solver/geometry/geometry.h"
 #include "solver/geometry/window.h"
 
-enum { NO_SURFACE = -1, SEVERAL_SURFACES = -2 };
+/* The lowest and highest numbers among the openings that a region touches, and among its pressure openings. */
+struct touched {
+    int openings[2], pressures[2];
+};
+
+static const struct touched nothing = {{INT_MAX, -1}, {INT_MAX, -1}};
 
 struct run {
     int first, last; /* along x */
     unsigned parent;
-    int opening, pressure; /* at a root: the one opening, and the one pressure opening, that the region touches */
+    struct touched touched; /* at a root */
 };
 
 struct regions {
@@ -25,7 +30,7 @@ static void find_runs(struct regions *regions, GArray *runs, int64_t first_row, 
     size_t next = geometry_first_cut(geometry, first_row * width);
     for (int64_t row = first_row; row < end_row; row++) {
         regions->row_first[row] = runs->len;
-        struct run run = {.opening = NO_SURFACE, .pressure = NO_SURFACE};
+        struct run run = {.touched = nothing};
         for (; next < geometry->cut_count && geometry->cuts[next].cell < (row + 1) * width; next++) {
             const struct cut *cut = &geometry->cuts[next];
             int x = (int)(cut->cell - row * width);
@@ -103,16 +108,17 @@ static struct run *region_of(struct regions *regions, int64_t cell)
     return root_of(regions->runs, index);
 }
 
-static void note(int *touched, int surface)
+static void note(struct touched *touched, struct touched more)
 {
-    if (surface != NO_SURFACE)
-        *touched = *touched == NO_SURFACE || *touched == surface ? surface : SEVERAL_SURFACES;
+    *touched = (struct touched){
+        {MIN(touched->openings[0], more.openings[0]), MAX(touched->openings[1], more.openings[1])},
+        {MIN(touched->pressures[0], more.pressures[0]), MAX(touched->pressures[1], more.pressures[1])}};
 }
 
 /* A run in a plane where some rank's knowledge ends. Fluid can leave what a rank knows only through these. */
 struct gate {
     int64_t cell, region; /* its first; and the rank with its root, which no other rank's region equals */
-    int opening, pressure;
+    struct touched touched;
 };
 
 static bool is_border(const struct problem *problem, int plane)
@@ -136,7 +142,7 @@ static GArray *gather_gates(struct regions *regions)
             for (unsigned n = regions->row_first[row]; n < regions->row_first[row + 1]; n++) {
                 const struct run *root = root_of(regions->runs, n);
                 struct gate gate = {row * grid->cells[0] + regions->runs[n].first,
-                                    (int64_t)problem->ranks->index << 32 | root->parent, root->opening, root->pressure};
+                                    (int64_t)problem->ranks->index << 32 | root->parent, root->touched};
                 g_array_append_val(gates, gate);
             }
     }
@@ -150,8 +156,7 @@ static void join_by_key(struct run *nodes, GHashTable *firsts, int64_t *key, uns
     if (!g_hash_table_contains(firsts, key))
         g_hash_table_insert(firsts, key, GUINT_TO_POINTER(n));
     struct run *kept = root_of(nodes, GPOINTER_TO_UINT(g_hash_table_lookup(firsts, key))), *joined = root_of(nodes, n);
-    note(&kept->opening, joined->opening);
-    note(&kept->pressure, joined->pressure);
+    note(&kept->touched, joined->touched);
     joined->parent = kept->parent;
 }
 
@@ -164,16 +169,13 @@ static void join_ranks(struct regions *regions)
     g_autoptr(GHashTable) by_cell = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GHashTable) by_region = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (unsigned n = 0; n < all->len; n++) {
-        nodes[n] = (struct run){.parent = n, .opening = gates[n].opening, .pressure = gates[n].pressure};
+        nodes[n] = (struct run){.parent = n, .touched = gates[n].touched};
         join_by_key(nodes, by_cell, &gates[n].cell, n);
         join_by_key(nodes, by_region, &gates[n].region, n);
     }
     for (unsigned n = 0; n < all->len; n++)
-        if (gates[n].region >> 32 == regions->problem->ranks->index) {
-            struct run *own = &regions->runs[(unsigned)gates[n].region];
-            own->opening = root_of(nodes, n)->opening;
-            own->pressure = root_of(nodes, n)->pressure;
-        }
+        if (gates[n].region >> 32 == regions->problem->ranks->index)
+            regions->runs[(unsigned)gates[n].region].touched = root_of(nodes, n)->touched;
 }
 
 static void find_and_join_runs(struct regions *regions)
@@ -203,10 +205,11 @@ struct regions *regions_find(const struct problem *problem)
     for (size_t i = 0; i < problem->geometry.cut_count; i++) {
         const struct cut *cut = &problem->geometry.cuts[i];
         const struct surface *surface = &problem->surfaces[cut->surface];
+        struct touched touched = {{cut->surface, cut->surface}, {cut->surface, cut->surface}};
+        if (surface->kind != SURFACE_PRESSURE)
+            memcpy(touched.pressures, nothing.pressures, sizeof touched.pressures);
         if (surface_is_opening(surface))
-            note(&region_of(regions, cut->cell)->opening, cut->surface);
-        if (surface->kind == SURFACE_PRESSURE)
-            note(&region_of(regions, cut->cell)->pressure, cut->surface);
+            note(&region_of(regions, cut->cell)->touched, touched);
     }
     if (problem->ranks)
         join_ranks(regions);
@@ -222,7 +225,14 @@ void regions_free(struct regions *regions)
 
 unsigned regions_reach(struct regions *regions, const struct cut *cut)
 {
-    const struct run *region = region_of(regions, cut->cell);
-    bool reaches_pressure = region->pressure != NO_SURFACE && region->pressure != cut->surface;
-    return (region->opening == SEVERAL_SURFACES ? REACHES_OPENING : 0) | (reaches_pressure ? REACHES_PRESSURE : 0);
+    struct touched touched = region_of(regions, cut->cell)->touched;
+    bool reaches_pressure = touched.pressures[0] < cut->surface || touched.pressures[1] > cut->surface;
+    return (touched.openings[0] < touched.openings[1] ? REACHES_OPENING : 0) |
+           (reaches_pressure ? REACHES_PRESSURE : 0);
+}
+
+int regions_stream(struct regions *regions, int64_t cell)
+{
+    struct touched touched = region_of(regions, cell)->touched;
+    return touched.pressures[1] >= 0 ? touched.openings[0] : -1;
 }

@@ -13,3 +13,5 @@ struct regions *regions_find(const struct problem *problem);
 void regions_free(struct regions *regions);
 /* For a cut of an opening. */
 unsigned regions_reach(struct regions *regions, const struct cut *cut);
+/* What tells a fluid cell's region from others: the first opening that it touches. -1 if none holds its pressure. */
+int regions_stream(struct regions *regions, int64_t cell);

@@ -33,12 +33,7 @@ static void measure_cut(const struct problem *problem, const struct cut *cut, st
 
 static void follow_openings(const struct problem *problem, struct extremes *extremes)
 {
-    bool any = false;
-    for (int s = 0; s < problem->surface_count; s++)
-        any |= surface_is_opening(&problem->surfaces[s]);
-    if (!any)
-        return;
-    struct regions *regions = regions_find(problem);
+    struct regions *regions = problem->geometry.regions;
     for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
         const struct cut *cut = &problem->geometry.cuts[i];
         unsigned reach = surface_is_opening(&problem->surfaces[cut->surface]) ? regions_reach(regions, cut) : 0;
@@ -47,7 +42,6 @@ static void follow_openings(const struct problem *problem, struct extremes *extr
         if (reach & REACHES_PRESSURE)
             extremes[cut->surface].reaches_pressure = 1;
     }
-    regions_free(regions);
 }
 
 /* The share of the lines of cells along an axis that each body interrupts. */

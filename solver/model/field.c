@@ -29,6 +29,11 @@ int field_components(struct field field, int dimensions)
     return field.base == FIELD_VELOCITY || (field.base == FIELD_VORTICITY && dimensions == 3) ? dimensions : 1;
 }
 
+bool field_is_size(struct field field)
+{
+    return field.form == FORM_RMS || field.base == FIELD_SPEED || field.base == FIELD_WALL_SHEAR;
+}
+
 char *field_name(struct field field)
 {
     return g_strconcat(prefixes[field.form], fields[field.base].name, NULL);

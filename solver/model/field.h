@@ -46,6 +46,8 @@ struct field_info {
 const struct field_info *field_info(enum field_base base);
 /* 1, or for a vector the number of dimensions. */
 int field_components(struct field field, int dimensions);
+/* Whether it can never be negative. */
+bool field_is_size(struct field field);
 /* As in "mean_ux"; free it with g_free. */
 char *field_name(struct field field);
 /* Ignores letter case. */

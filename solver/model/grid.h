@@ -7,6 +7,12 @@
 /* Face 2a lies at the low end of axis a, face 2a + 1 at the high end. */
 enum { FACE_COUNT = 6 };
 
+/* The sign of the direction that leaves the box through a face. */
+static inline int face_outward(int face)
+{
+    return face & 1 ? 1 : -1;
+}
+
 struct grid {
     int dimensions;
     int cells[3]; /* cells[2] is 1 in 2D */

@@ -6,6 +6,46 @@ const char *const layout_names[] = {"auto", "soa", "aos", "packed", NULL};
 const char *const order_names[] = {"x-fastest", "x-slowest", NULL};
 const char *const schedule_names[] = {"auto", "plain", "inplace", "march", "wavefront", NULL};
 
+const struct surface *problem_surface_at(const struct problem *problem, int face, const double at[3])
+{
+    const struct surface *found = &problem->surfaces[face];
+    for (const struct surface *port = problem->surfaces + FACE_COUNT;
+         port < problem->surfaces + problem->surface_count && !port->shape; port++) {
+        bool holds = port->face == face;
+        for (int a = 0; a < problem->grid.dimensions && holds; a++)
+            holds = a == face / 2 || (at[a] >= port->min[a] - 1e-9 && at[a] <= port->max[a] + 1e-9);
+        found = holds ? port : found;
+    }
+    return found;
+}
+
+void problem_cut_point(const struct problem *problem, const struct cut *cut, double point[3])
+{
+    const int *c = stencil_get(problem->stencil)->c[cut->direction];
+    int at[3];
+    grid_position(&problem->grid, cut->cell, at);
+    for (int a = 0; a < 3; a++)
+        point[a] = at[a] + 0.5 + (double)cut->fraction * c[a];
+}
+
+void problem_cut_velocity(const struct problem *problem, const struct cut *cut, double velocity[3])
+{
+    const struct surface *surface = &problem->surfaces[cut->surface];
+    double point[3];
+    problem_cut_point(problem, cut, point);
+    for (int a = 0; a < 3; a++)
+        velocity[a] = a < problem->grid.dimensions && !cut->pinned ? function_at(&surface->velocity[a], point) : 0;
+    if (surface->kind == SURFACE_VELOCITY) {
+        double *across = &velocity[surface->face / 2];
+        *across *= problem->geometry.apertures[cut->surface].gain[*across * face_outward(surface->face) > 0];
+    }
+}
+
+double surface_modulation(const struct surface *surface, double time)
+{
+    return surface->modulation.call ? function_at(&surface->modulation, (double[3]){time}) : 1;
+}
+
 bool problem_starts_uniform(const struct problem *problem)
 {
     const struct function *velocity = problem->initial_velocity;

@@ -55,8 +55,11 @@ struct surface {
     bool staircase;            /* a body whose links are all cut half way */
     double pivot[3];           /* torques are taken about it */
     struct function velocity[3];
-    struct function pressure;   /* gauge, so a third of the density's excess over 1 */
-    struct function modulation; /* scales velocity or pressure where it has a `call`; at[0] is the time in steps */
+    struct function modulation; /* scales `velocity` and `swing` where it has a `call`; at[0] is the time in steps */
+    /* An opening holds pressure(x) + swing(x) modulation(t) + rise(t). That is a third of the density's excess. */
+    struct function pressure, swing, rise;
+    bool may_draw; /* a velocity inlet whose flow may point outwards, somewhere or at some time */
+    bool is_exit;  /* the flow leaves by it unless the velocity inlets draw fluid out, so any that enters is backflow */
     enum thermal_kind thermal;
     struct function thermal_value;
 };
@@ -68,6 +71,16 @@ struct cut {
     uint16_t surface; /* the owner */
     uint8_t direction;
     bool pinned; /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
+};
+
+/* An opening as the case describes it, before it is rounded to cells. Integrals are over its open area, and take the
+ * velocities as they were when the geometry was built. */
+struct aperture {
+    double area, middle[3];
+    double speed, inflow;  /* the integrals of a given velocity's size, and of its inward part */
+    double started_inflow; /* the same of the initial velocity */
+    double gain[2]; /* on the velocity across the face, inwards and outwards, for the links to pass its true flow */
+    int joined;     /* the first of the pressure openings that adjoin this one, itself included */
 };
 
 /* Every link of a fluid cell is either cut, or leads (grid_follow) to a fluid cell whose link back is not cut.
@@ -83,13 +96,22 @@ struct geometry {
     bool has_cuts;             /* on any rank */
     struct areas {
         double wetted;
-        double patched; /* the holes in a mesh that its solid cells close */
-    } * areas;          /* one a surface; lengths in 2D */
+        double patched;         /* the holes in a mesh that its solid cells close */
+    } * areas;                  /* one a surface; lengths in 2D */
+    struct aperture *apertures; /* one a surface; zeros unless it is an opening */
+    struct regions *regions;    /* NULL without openings */
+    int pressure_patches;       /* the separate stretches that the pressure openings make together */
 };
 
 static inline bool surface_is_opening(const struct surface *surface)
 {
     return surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
+}
+
+static inline bool surface_moves(const struct surface *surface)
+{
+    const struct function *velocity = surface->velocity;
+    return !function_is_zero(velocity) || !function_is_zero(velocity + 1) || !function_is_zero(velocity + 2);
 }
 
 static inline bool geometry_is_solid(const struct geometry *geometry, int64_t cell)
@@ -112,8 +134,14 @@ struct problem {
     double tau, smagorinsky, acceleration[3];
     double speed; /* the largest speed expected; the scale of floors in the steady and checkerboard tests */
     struct heat heat;
+    /* The pressure that is reported is the lattice's, plus gauge(t), plus gravity . (x - datum). Neither moves the
+     * fluid, so the lattice is spared them. */
+    struct function gauge;
+    double gravity[3], datum[3];
+    bool pressures_differ; /* between or within the pressure openings, at some time */
     struct function initial_velocity[3], initial_pressure, initial_temperature;
-    /* The six faces (those of periodic axes, and of z in 2D, own no links), then ports and bodies in any order. */
+    double disturbance, disturbance_length; /* the speed and size of eddies added to the initial velocity */
+    /* The six faces (those of periodic axes, and of z in 2D, own no links), then ports, then bodies. */
     const struct surface *surfaces;
     int surface_count;
     struct geometry geometry;
@@ -122,6 +150,23 @@ struct problem {
     bool means;                /* mean and rms fields are gathered */
     const struct ranks *ranks; /* those that share the grid, each with its own slab of the geometry; NULL for one */
 };
+
+static inline double problem_hydrostatic(const struct problem *problem, const double at[3])
+{
+    double pressure = 0;
+    for (int a = 0; a < 3; a++)
+        pressure += problem->gravity[a] * (at[a] - problem->datum[a]);
+    return pressure;
+}
+
+/* The last port that holds a point of a face, or else the face itself. */
+const struct surface *problem_surface_at(const struct problem *problem, int face, const double at[3]);
+/* Where a link is cut, in lattice coordinates. */
+void problem_cut_point(const struct problem *problem, const struct cut *cut, double point[3]);
+/* The velocity of the wall or inlet there, before any modulation. */
+void problem_cut_velocity(const struct problem *problem, const struct cut *cut, double velocity[3]);
+/* What a surface's velocity and swing are multiplied by, at a time in steps. */
+double surface_modulation(const struct surface *surface, double time);
 
 bool problem_starts_uniform(const struct problem *problem);
 /* A cell's initial velocity, pressure and temperature. */

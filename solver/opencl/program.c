@@ -50,6 +50,13 @@ bool program_bind(cl_kernel kernel, int first, const struct argument *arguments,
     return device_check(status, "setting a kernel's arguments", error);
 }
 
+size_t program_group_size(const struct device *device, cl_kernel kernel, size_t wanted)
+{
+    size_t allowed = device->info.max_group;
+    clGetKernelWorkGroupInfo(kernel, device->info.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof allowed, &allowed, NULL);
+    return CLAMP(allowed, 1, wanted);
+}
+
 bool program_launch(const struct device *device, cl_kernel kernel, const size_t groups[3], const size_t items[3],
                     struct error *error)
 {

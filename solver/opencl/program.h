@@ -16,6 +16,8 @@ struct argument {
 
 /* Sets `count` arguments of a kernel, from number `first` on. */
 bool program_bind(cl_kernel kernel, int first, const struct argument *arguments, int count, struct error *error);
+/* As many work-items for a group as are wanted and this kernel allows, which may be fewer than its device does. */
+size_t program_group_size(const struct device *device, cl_kernel kernel, size_t wanted);
 /* Queues groups[a] work-groups of items[a] work-items along each of three axes. */
 bool program_launch(const struct device *device, cl_kernel kernel, const size_t groups[3], const size_t items[3],
                     struct error *error);

@@ -4,12 +4,6 @@
 
 #include <limits.h>
 
-int division_adaptation_steps(const struct grid *grid)
-{
-    int side = MIN(grid->cells[0], grid->cells[1]);
-    return side < 128 ? 24 : side < 256 ? 48 : 96;
-}
-
 int division_group_allowed(const struct plan *plan, const struct device_info *device, size_t wanted)
 {
     return (int)MIN(wanted, device->max_group) >> MAX(plan->caution - 1, 0);

@@ -5,8 +5,6 @@
 
 /* Fills plan->division from the plan's storage and caution; false if the device's work-groups are too small. */
 bool division_arrange(struct plan *plan, const struct device_info *device);
-/* Steps between adaptations of absorbing openings. It depends on the grid alone, so that all plans give one flow. */
-int division_adaptation_steps(const struct grid *grid);
 
 /* ---- The parts of division_arrange ---- */
 

@@ -61,7 +61,6 @@ static void emit_types(GString *text, const struct plan *plan, int lanes)
 static void emit_switches(GString *text, const struct plan *plan)
 {
     const struct form *form = &plan->form;
-    bool openings = form_has_openings(form);
     define(text, "REGULARIZED", form->collision == COLLISION_REGULARIZED);
     define(text, "TRT", form->collision == COLLISION_TRT);
     define(text, "FORCED", form->forced);
@@ -70,10 +69,11 @@ static void emit_switches(GString *text, const struct plan *plan)
     define(text, "MEANS", form->means);
     define(text, "BODIES", form->bodies);
     define(text, "CURVED", form->curved);
-    define(text, "MASS_FIX", form->curved && !openings);
-    define(text, "OPENINGS", openings);
-    define(text, "ABSORBING", form_absorbs(form));
-    define(text, "TIMED_PRESSURE", form->timed_pressure);
+    define(text, "MASS_FIX", form->curved && !form_seals_bodies(form));
+    define(text, "SEALS", form_seals(form));
+    define(text, "OPENINGS", form_has_openings(form));
+    define(text, "PRESSURE_OPENINGS", form->pressure_openings);
+    define(text, "SUCTION", form->suction);
     define(text, "MODULATED", form->modulated);
     define_scalar(text, plan, "ROOT_THREE", sqrt(3));
     define_scalar(text, plan, "TRT_MAGIC", TRT_MAGIC);

@@ -94,7 +94,7 @@ char *generate_measuring_source(const struct plan *plan)
     emit_common(text, plan, "prelude/opencl.h", 1);
     facts_emit_measuring(text, plan);
     INCLUDE(text, "measure/cell.cl", "measure/transfer.cl", "measure/watch.cl", "measure/surfaces.cl",
-            "measure/adapt.cl", "measure/fields.cl");
+            "measure/outlets.cl", "measure/seals.cl", "measure/fields.cl");
     return g_string_free(text, false);
 }
 
@@ -103,8 +103,8 @@ char *generate_exported_source(const struct plan *plan, enum target target, cons
     GString *text = g_string_new(NULL);
     emit_common(text, plan, target == TARGET_C ? "prelude/c.h" : "prelude/cuda.h", 1);
     INCLUDE(text, "schedules/plain.cl", "measure/cell.cl", "measure/transfer.cl");
-    if (form_absorbs(&plan->form))
-        INCLUDE(text, "measure/adapt.cl");
+    if (plan->form.pressure_openings)
+        INCLUDE(text, "measure/outlets.cl", "measure/seals.cl");
     /* A macro cannot remove this word: CUDA's __global__ expands to it. */
     g_string_replace(text, "global ", "", 0);
     INCLUDE(text, "export/tables.h");

@@ -42,7 +42,7 @@ static const enum schedule *candidates(const struct form *form, const struct dev
         {SCHEDULE_AUTO}, {SCHEDULE_PLAIN}, {SCHEDULE_INPLACE}, {SCHEDULE_MARCH}, {SCHEDULE_WAVEFRONT}};
     if (form->choices.schedule != SCHEDULE_AUTO)
         return alone[form->choices.schedule];
-    return device->is_cpu ? on_cpu : on_gpu;
+    return device->is_cpu ? on_cpu : on_gpu + form->porous;
 }
 
 enum verdict { OBJECTED, GROUPS_TOO_SMALL, TOO_LARGE, ARRANGED };

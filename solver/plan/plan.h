@@ -12,19 +12,25 @@ struct form {
     enum collision collision;
     struct choices choices; /* as asked for */
     bool forced, smagorinsky, heat, means;
-    bool bodies, curved, velocity_openings, pressure_openings, modulated;
-    bool timed_pressure;       /* a pressure is modulated, so no opening may absorb sound */
+    bool bodies, curved, velocity_openings, pressure_openings, suction, modulated;
+    bool porous;               /* curved walls are so dense that a march of populations is slower than single steps */
     const struct ranks *ranks; /* unless NULL, the device has one slab of the grid */
 };
 
-/* Needs no geometry. */
+/* Without the geometry, no form is porous. */
 struct form form_of(const struct problem *problem);
 bool form_equal(const struct form *a, const struct form *b);
 
-/* Whether it has openings that absorb sound, and so adapt between passes. */
-static inline bool form_absorbs(const struct form *form)
+/* Curved walls leak. Where fluid can leave, each body makes up for its leak as a whole, between passes. Elsewhere each
+ * cell does so at once, which keeps the mass exactly but roughens the wall a little. */
+static inline bool form_seals_bodies(const struct form *form)
 {
-    return form->pressure_openings && !form->timed_pressure;
+    return form->curved && form->pressure_openings;
+}
+
+static inline bool form_seals(const struct form *form)
+{
+    return form_seals_bodies(form) || form->suction;
 }
 
 static inline bool form_has_openings(const struct form *form)

@@ -48,10 +48,14 @@ uint64_t storage_part_bytes(const struct placement *storage, int part)
     return (uint64_t)(values + padded) * storage->value_pitch * storage->real_size;
 }
 
-uint64_t storage_mean_values(const struct plan *plan)
+int storage_tracks(const struct plan *plan)
 {
-    const struct form *form = &plan->form;
-    return form->means ? 2 * (form->grid.dimensions + 2 + form->heat) * grid_count(&plan->box) : 0;
+    return plan->form.means ? plan->form.grid.dimensions + 2 + plan->form.heat : 0;
+}
+
+uint64_t storage_track_bytes(const struct plan *plan)
+{
+    return 2 * (uint64_t)grid_count(&plan->box) * plan->storage.real_size;
 }
 
 int64_t storage_halo_cells(const struct plan *plan)
@@ -101,14 +105,14 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     set_pitches(storage, form->grid.dimensions, plan->slots, device);
 
     bool fits = split_into_parts(storage, device->max_buffer);
-    uint64_t means = storage_mean_values(plan) * plan->slots * storage->real_size;
-    plan->device_bytes = storage->slot_pitch * plan->slots + means;
+    uint64_t track = plan->form.means * storage_track_bytes(plan) * plan->slots;
+    plan->device_bytes = storage->slot_pitch * plan->slots + storage_tracks(plan) * track;
     for (int side = 0; side < 2; side++)
         plan->device_bytes += plan->halo[side] ? 2 * MAILBOX_TURNS * storage_halo_bytes(plan) : 0;
     for (int part = 0; part < storage->parts; part++)
         plan->device_bytes += storage->copies * storage_part_bytes(storage, part);
     /* The rest is for link tables, pictures and the driver. */
-    return fits && means <= device->max_buffer && storage->value_pitch <= UINT32_MAX &&
+    return fits && track <= device->max_buffer && storage->value_pitch <= UINT32_MAX &&
            plan->device_bytes <= device->memory / 100 * 94;
 }
 

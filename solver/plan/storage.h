@@ -18,8 +18,9 @@ bool storage_arrange(struct plan *plan, const struct device_info *device);
 /* A run of cells that fills whole 32-byte sectors in each of the arrays. */
 int storage_sector_cells(const struct placement *storage);
 uint64_t storage_part_bytes(const struct placement *storage, int part);
-/* Of the running means of one slot. */
-uint64_t storage_mean_values(const struct plan *plan);
+/* The quantities whose means are gathered, and the bytes of one's statistics in one slot. */
+int storage_tracks(const struct plan *plan);
+uint64_t storage_track_bytes(const struct plan *plan);
 /* Of one halo, padding included; 0 without halos. */
 int64_t storage_halo_cells(const struct plan *plan);
 uint64_t storage_halo_bytes(const struct plan *plan);

@@ -1,6 +1,6 @@
 /* Walls and openings. */
-#include "solver/boundary/tables.h"
 #include "solver/geometry/geometry.h"
+#include "solver/geometry/regions.h"
 #include "solver/reference/reference.h"
 
 #include <math.h>
@@ -11,6 +11,9 @@ struct link {
     const struct surface *surface;
     const int *c;
     double q, point[3], wall[3], modulation;
+    const struct cut *opposite; /* NULL unless that link is cut too */
+    bool fed;                   /* a population streams in along it */
+    double target;              /* the density that a pressure opening should have */
     const double *f;
     struct cell_moments cell;
     double outward; /* the cell's momentum through the surface's face */
@@ -21,50 +24,86 @@ static struct link link_of(const struct host_flow *flow, const struct cut *cut)
     const struct problem *problem = flow->problem;
     struct link link = {&problem->surfaces[cut->surface], flow->set.c[cut->direction], cut->fraction,
                         .f = flow->f + cut->cell * flow->set.count};
-    int at[3], face = MAX(link.surface->face, 0);
-    grid_position(&problem->grid, cut->cell, at);
-    const struct function *modulation = &link.surface->modulation;
-    link.modulation = modulation->call ? function_at(modulation, (double[]){(double)flow->step + 0.5, 0, 0}) : 1;
+    int face = MAX(link.surface->face, 0);
+    double time = (double)flow->step + 0.5, modulation = link.modulation = surface_modulation(link.surface, time);
+    problem_cut_point(problem, cut, link.point);
+    problem_cut_velocity(problem, cut, link.wall);
     for (int a = 0; a < 3; a++)
-        link.point[a] = at[a] + 0.5 + link.q * link.c[a];
-    for (int a = 0; a < problem->grid.dimensions && !cut->pinned; a++)
-        link.wall[a] = link.modulation * function_at(&link.surface->velocity[a], link.point);
-    if (link.q < 0.5 && geometry_find_cut(&problem->geometry, cut->cell, cut->direction ^ 1))
-        link.q = 0.5;
+        link.wall[a] *= modulation;
+    link.opposite = geometry_find_cut(&problem->geometry, cut->cell, cut->direction ^ 1);
+    link.fed = !link.opposite || surface_is_opening(&problem->surfaces[link.opposite->surface]);
+    link.target = 3 * (function_at(&link.surface->pressure, link.point) +
+                       function_at(&link.surface->swing, link.point) * modulation +
+                       function_at(&link.surface->rise, (double[3]){time}));
     link.cell = reference_moments(&flow->set, link.f);
-    link.outward = link.cell.j[face / 2] * (face & 1 ? 1 : -1);
+    link.outward = link.cell.j[face / 2] * face_outward(face);
+    if (link.surface->is_exit && link.outward < 0 && outlet_model_speed(&flow->outlets, time) >= 0)
+        link.target -= 1.5 * link.outward * link.outward;
     return link;
 }
 
 /* Bouzidi's interpolation of `sign` times the population, plus what the wall adds. */
-static double interpolate(const struct link *link, int i, double sign, double added, const double *arrived)
+static double interpolate(const struct link *link, int i, bool fed, double sign, double added, const double *arrived)
 {
-    double q = link->q;
+    double q = fed ? link->q : fmax(link->q, 0.5);
     if (q < 0.5)
         return sign * (2 * q * link->f[i] + (1 - 2 * q) * arrived[i]) + added;
     return (sign * link->f[i] + (2 * q - 1) * link->f[i ^ 1] + added) / (2 * q);
 }
 
-static double equilibrium_back(const struct link *link, const double u[3])
+/* Ginzburg's central linear interpolation. */
+static double interpolate_centrally(const struct link *link, int i, double added, const double *arrived)
 {
-    return reference_quadratic(link->c, u) - 3 * reference_dot(link->c, u);
+    double q = link->fed ? link->q : 0.5;
+    return link->f[i] + ((1 - 2 * q) * (link->fed ? arrived[i] - link->f[i ^ 1] : 0) + 2 * added) / (1 + 2 * q);
 }
 
-static double flow_back(const struct host_flow *flow, const struct link *link, size_t k, bool timed_pressure,
-                        const double *arrived)
+static double equilibrium_back(const struct population_set *set, const struct link *link, const double u[3])
+{
+    return reference_quadratic(set, link->c, u) - 3 * reference_dot(link->c, u);
+}
+
+/* By how much the face would be too dense, with an impedance of 1. */
+static double face_excess(const struct host_flow *flow, const struct link *link, size_t k)
+{
+    double expected = outlet_model_speed(&flow->outlets, (double)flow->step + 0.5) + flow->speed[k];
+    return (sqrt(3) * (link->outward - expected) + link->cell.density - link->target) / 2;
+}
+
+/* NULL for a link that cannot leak, or lies in fluid with no way out. */
+static struct host_seal *seal_of(const struct host_flow *flow, const struct link *link, size_t k)
+{
+    const struct problem *problem = flow->problem;
+    const struct cut *cut = &problem->geometry.cuts[k];
+    bool interpolates = link->fed ? link->q != 0.5 : link->q > 0.5 && problem->collision != COLLISION_TRT;
+    if (link->surface->may_draw)
+        return &flow->seals[cut->surface * problem->surface_count];
+    if (!flow->seals_bodies || !link->surface->shape || !(interpolates || reference_dot(link->c, link->wall) != 0))
+        return NULL;
+    int stream = regions_stream(problem->geometry.regions, cut->cell);
+    return stream < 0 ? NULL : &flow->seals[cut->surface * problem->surface_count + stream];
+}
+
+static double flow_back(const struct host_flow *flow, const struct link *link, size_t k, const double *arrived)
 {
     int i = flow->problem->geometry.cuts[k].direction, face = link->surface->face;
-    double w = flow->set.weight[i];
+    double w = flow->set.weight[i], speed = seal_of(flow, link, k) ? seal_of(flow, link, k)->speed : 0;
+    double added = -6 * w * (reference_dot(link->c, link->wall) + (link->surface->shape ? speed : 0));
     if (link->surface->kind == SURFACE_PRESSURE) {
-        double target = 3 * link->modulation * function_at(&link->surface->pressure, link->point);
-        if (timed_pressure)
-            return -link->f[i] + 2 * w * (target + reference_quadratic(link->c, link->cell.j));
-        return w * (equilibrium_back(link, link->cell.j) + target + sqrt(3) * (link->outward - flow->speed[k])) +
-               flow->shear[k];
+        double at_face = link->target + flow->outlets.impedance * face_excess(flow, link, k);
+        double ghost[3], inward = fmax(-link->outward, 0), square = 0;
+        for (int a = 0; a < 3; a++)
+            square += link->cell.j[a] * link->cell.j[a];
+        double lost = inward > 0 ? fmin(16 * inward * fmin(4 * inward * inward / square, 1), 1) : 0;
+        for (int a = 0; a < 3; a++)
+            ghost[a] = link->cell.j[a] * (a == face / 2 ? 1 : 1 - lost);
+        return w * (2 * at_face - link->cell.density + equilibrium_back(&flow->set, link, ghost)) + flow->shear[k];
     }
-    if (link->surface->kind == SURFACE_VELOCITY && link->wall[face / 2] * (face & 1 ? 1 : -1) > 0)
-        return w * (link->cell.density + equilibrium_back(link, link->wall));
-    return interpolate(link, i, 1, -6 * w * reference_dot(link->c, link->wall), arrived);
+    if (link->surface->kind == SURFACE_VELOCITY && link->wall[face / 2] * face_outward(face) > 0)
+        return w * (link->cell.density + reference_quadratic(&flow->set, link->c, link->cell.j) -
+                    3 * reference_dot(link->c, link->wall) - 6 * speed * link->modulation);
+    return flow->problem->collision == COLLISION_TRT ? interpolate_centrally(link, i, added, arrived)
+                                                     : interpolate(link, i, link->fed, 1, added, arrived);
 }
 
 static double heat_back(const struct population_set *set, const struct link *link, int i, const double *arrived)
@@ -72,78 +111,125 @@ static double heat_back(const struct population_set *set, const struct link *lin
     const struct surface *surface = link->surface;
     double given = surface->thermal == THERMAL_INSULATED ? 0 : function_at(&surface->thermal_value, link->point);
     if (surface->thermal == THERMAL_TEMPERATURE)
-        return interpolate(link, i, -1, 2 * set->weight[i] * given, arrived);
+        return interpolate(link, i, !link->opposite, -1, 2 * set->weight[i] * given, arrived);
     const double *u = surface->kind == SURFACE_PRESSURE ? link->cell.j : link->wall;
     return link->f[i] + given - reference_dot(link->c, u) * link->cell.temperature;
+}
+
+/* The same by extrapolation from the fluid. */
+static double measured_excess(const struct host_flow *flow, const struct link *link, size_t k)
+{
+    const struct problem *problem = flow->problem;
+    int at[3], inwards[3] = {-link->c[0], -link->c[1], -link->c[2]};
+    grid_position(&problem->grid, problem->geometry.cuts[k].cell, at);
+    if (!link->opposite)
+        grid_follow(&problem->grid, at, inwards);
+    double inner = reference_moments(&flow->set, flow->f + grid_index(&problem->grid, at) * flow->set.count).density;
+    return 1.5 * link->cell.density - 0.5 * inner - link->target;
+}
+
+static double reference_speed(const struct host_flow *flow, G_GNUC_UNUSED const struct link *link, size_t k)
+{
+    return flow->speed[k];
+}
+
+static double mean_of(const struct host_flow *flow,
+                      double (*excess)(const struct host_flow *, const struct link *, size_t))
+{
+    const struct problem *problem = flow->problem;
+    double sum = 0;
+    for (size_t k = 0; k < problem->geometry.cut_count; k++) {
+        const struct cut *cut = &problem->geometry.cuts[k];
+        if (problem->surfaces[cut->surface].kind == SURFACE_PRESSURE && cut->direction < 2 * problem->grid.dimensions) {
+            struct link link = link_of(flow, cut);
+            sum += excess(flow, &link, k);
+        }
+    }
+    return sum / fmax(flow->outlets.cells, 1);
+}
+
+void reference_let_in(const struct host_flow *flow, double *arrived)
+{
+    for (size_t k = 0; k < flow->problem->geometry.cut_count; k++) {
+        const struct cut *cut = &flow->problem->geometry.cuts[k];
+        struct link link = link_of(flow, cut);
+        double *own = arrived + cut->cell * flow->set.count;
+        if (surface_is_opening(link.surface))
+            own[cut->direction ^ 1] = flow_back(flow, &link, k, own);
+    }
 }
 
 void reference_bounce(struct host_flow *flow, double *arrived)
 {
     const struct problem *problem = flow->problem;
     const struct population_set *set = &flow->set;
-    struct form form = form_of(problem);
+    double gauge =
+        function_at(&problem->gauge, (double[3]){(double)flow->step + 0.5}) - mean_of(flow, measured_excess) / 3;
     memset(flow->forces, 0, problem->surface_count * sizeof *flow->forces);
     for (size_t k = 0; k < problem->geometry.cut_count; k++) {
         const struct cut *cut = &problem->geometry.cuts[k];
         struct link link = link_of(flow, cut);
         double *own = arrived + cut->cell * set->count;
         int i = cut->direction, heat = set->flow_links + i;
-        own[i ^ 1] = flow_back(flow, &link, k, form.timed_pressure, own);
-        if (!form_has_openings(&form))
+        own[i ^ 1] = flow_back(flow, &link, k, own);
+        if (link.surface->kind == SURFACE_WALL && !flow->seals_bodies)
             own[set->links] += link.f[i] - own[i ^ 1] - 6 * set->weight[i] * reference_dot(link.c, link.wall);
         if (heat < set->links)
             own[heat ^ 1] = heat_back(set, &link, heat, own);
         for (int a = 0; a < 3; a++)
-            flow->forces[cut->surface][a] += link.c[a] * (link.f[i] + own[i ^ 1]);
+            flow->forces[cut->surface][a] += link.c[a] * (link.f[i] + own[i ^ 1] + 6 * set->weight[i] * gauge);
     }
 }
 
-static double mismatch(const struct host_flow *flow, size_t k)
-{
-    struct link link = link_of(flow, &flow->problem->geometry.cuts[k]);
-    double target = 3 * function_at(&link.surface->pressure, link.point);
-    return (link.outward - flow->speed[k] + (link.cell.density - target) / sqrt(3)) / 2;
-}
-
-static void adapt_shear(struct host_flow *flow, size_t k, double rate)
+/* What the ghost cell sends beyond an equilibrium. */
+static double ghost_shear(const struct host_flow *flow, const struct cut *cut, const struct link *link)
 {
     const struct problem *problem = flow->problem;
     const struct population_set *set = &flow->set;
-    const struct cut *cut = &problem->geometry.cuts[k];
-    struct link link = link_of(flow, cut);
-    int normal = link.surface->face / 2, at[3], c[3] = {link.c[0], link.c[1], link.c[2]};
+    int normal = link->surface->face / 2, at[3], c[3] = {link->c[0], link->c[1], link->c[2]};
     c[normal] = 0;
-    int along = population_find(set, 0, c);
     grid_position(&problem->grid, cut->cell, at);
-    if (along == set->links || geometry_find_cut(&problem->geometry, cut->cell, along))
-        return;
-    grid_follow(&problem->grid, at, c);
-    c[normal] = link.c[normal];
+    if (!geometry_find_cut(&problem->geometry, cut->cell, population_find(set, 0, c)))
+        grid_follow(&problem->grid, at, c);
+    c[normal] = link->c[normal];
     const double *f = flow->f + grid_index(&problem->grid, at) * set->count;
-    double w = set->weight[cut->direction];
-    double sent = f[population_find(set, 0, c) ^ 1] - w * reference_moments(set, f).density;
-    flow->shear[k] += rate * (sent - w * equilibrium_back(&link, link.cell.j) - flow->shear[k]);
+    return f[population_find(set, 0, c) ^ 1] -
+           set->weight[cut->direction] *
+               (reference_moments(set, f).density + equilibrium_back(set, link, link->cell.j));
 }
 
-void reference_adapt(struct host_flow *flow)
+void reference_adapt(struct host_flow *flow, bool settles)
 {
-    const struct problem *problem = flow->problem;
-    const struct geometry *geometry = &problem->geometry;
-    for (int s = 0; s < problem->surface_count; s++) {
-        if (problem->surfaces[s].kind != SURFACE_PRESSURE)
+    const struct geometry *geometry = &flow->problem->geometry;
+    const struct outlet_model *model = &flow->outlets;
+    double mean = mean_of(flow, face_excess), common = mean_of(flow, reference_speed);
+    double shift = common + model->common_gain * ((2 - model->impedance) * mean / sqrt(3) + common);
+    for (size_t k = 0; k < geometry->cut_count; k++) {
+        struct link link = link_of(flow, &geometry->cuts[k]);
+        if (link.surface->kind != SURFACE_PRESSURE)
             continue;
-        double mean_rate, local_rate, sum = 0, cells = 0;
-        opening_rates(problem, s, &mean_rate, &local_rate);
-        for (size_t k = 0; k < geometry->cut_count; k++)
-            if (geometry->cuts[k].surface == s && geometry->cuts[k].direction < 2 * problem->grid.dimensions) {
-                sum += mismatch(flow, k);
-                cells++;
-            }
-        for (size_t k = 0; k < geometry->cut_count; k++)
-            if (geometry->cuts[k].surface == s) {
-                double mean = sum / fmax(cells, 1);
-                flow->speed[k] += mean_rate * mean + local_rate * (mismatch(flow, k) - mean);
-                adapt_shear(flow, k, local_rate);
-            }
+        flow->speed[k] += (settles ? 2 : model->rate) * (face_excess(flow, &link, k) - mean) / sqrt(3) - shift;
+        flow->shear[k] += (settles ? 1 : 0.5) * (ghost_shear(flow, &geometry->cuts[k], &link) - flow->shear[k]);
     }
+}
+
+void reference_seal(struct host_flow *flow, const double *arrived)
+{
+    const struct geometry *geometry = &flow->problem->geometry;
+    for (size_t k = 0; k < geometry->cut_count; k++) {
+        const struct cut *cut = &geometry->cuts[k];
+        struct link link = link_of(flow, cut);
+        struct host_seal *seal = seal_of(flow, &link, k);
+        if (seal) {
+            double w = flow->set.weight[cut->direction], m = link.modulation;
+            double passed = link.f[cut->direction] - flow_back(flow, &link, k, arrived + cut->cell * flow->set.count);
+            seal->leak += link.surface->shape
+                              ? passed
+                              : (passed - 6 * w * reference_dot(link.c, link.wall)) * m / (m * m + 0.01F);
+            seal->area += 6 * w / (link.surface->shape ? 1 : flow->outlets.suction_rate);
+        }
+    }
+    int count = flow->problem->surface_count;
+    for (struct host_seal *seal = flow->seals; seal < flow->seals + count * count; seal++)
+        *seal = (struct host_seal){seal->area > 0 ? seal->speed - seal->leak / seal->area : 0};
 }

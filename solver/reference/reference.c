@@ -1,7 +1,7 @@
 /* Streaming and collisions. */
 #include "solver/reference/reference.h"
 
-#include "solver/plan/division.h"
+#include "solver/plan/plan.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +15,21 @@ struct cell_moments reference_moments(const struct population_set *set, const do
             m.j[a] += set->c[i][a] * f[i];
     }
     return m;
+}
+
+double reference_isotropy(const struct population_set *set, const int c[3], const double u[3], const double v[3])
+{
+    static const double by_norm[4] = {0.5, -1.5, 1.5};
+    double across = 0;
+    for (int a = 0; a < 3; a++)
+        across += c[a] ? 0 : u[a] * v[a];
+    return set->flow_links == 18 ? by_norm[abs(c[0]) + abs(c[1]) + abs(c[2])] * across : 0;
+}
+
+double reference_quadratic(const struct population_set *set, const int c[3], const double u[3])
+{
+    return 4.5 * reference_dot(c, u) * reference_dot(c, u) - 1.5 * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]) +
+           reference_isotropy(set, c, u, u);
 }
 
 static double third_order(const struct population_set *set, int i, const double j[3], double stress[3][3])
@@ -45,7 +60,8 @@ static void rebuild_flow(const struct host_flow *flow, double *f, double density
         for (int a = 0; a < set->stencil->dimensions; a++)
             for (int b = 0; b < set->stencil->dimensions; b++)
                 second += (set->c[i][a] * set->c[i][b] - (a == b) / 3.0) * stress[a][b];
-        f[i] = set->weight[i] * (density + 3 * reference_dot(set->c[i], j) + 4.5 * second);
+        f[i] = set->weight[i] *
+               (density + 3 * reference_dot(set->c[i], j) + 4.5 * second + reference_isotropy(set, set->c[i], j, j));
         if (flow->problem->collision == COLLISION_REGULARIZED)
             f[i] += third_order(set, i, j, stress);
     }
@@ -71,8 +87,9 @@ static void relax_two_rates(const struct population_set *set, double *f, double 
     double power = u[0] * force[0] + u[1] * force[1] + u[2] * force[2];
     for (int i = 0; i < set->count; i++) {
         double cu = reference_dot(set->c[i], u), cf = reference_dot(set->c[i], force);
-        off[i] = f[i] - set->weight[i] * (density + 3 * cu + reference_quadratic(set->c[i], u));
-        source[i] = set->weight[i] * (3 * (cf - power) + 9 * cu * cf);
+        off[i] = f[i] - set->weight[i] * (density + 3 * cu + reference_quadratic(set, set->c[i], u));
+        source[i] =
+            set->weight[i] * (3 * (cf - power) + 9 * cu * cf + 2 * reference_isotropy(set, set->c[i], u, force));
     }
     for (int i = 0; i < set->count; i++) {
         int o = i < set->links ? i ^ 1 : i;
@@ -146,19 +163,21 @@ void reference_open(struct host_flow *flow, const struct problem *problem)
     for (int64_t cell = 0; cell < grid_count(&problem->grid); cell++)
         if (!geometry_is_solid(geometry, cell))
             start_cell(flow, cell);
-    for (size_t k = 0; k < geometry->cut_count; k++) {
-        int face = MAX(problem->surfaces[geometry->cuts[k].surface].face, 0), at[3];
-        grid_position(&problem->grid, geometry->cuts[k].cell, at);
-        flow->speed[k] = (face & 1 ? 1 : -1) * function_at(&problem->initial_velocity[face / 2],
-                                                           (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
-    }
+    struct form form = form_of(problem);
+    flow->seals_bodies = form_seals_bodies(&form);
+    if (form_seals(&form))
+        flow->seals = g_new0(struct host_seal, (size_t)problem->surface_count * problem->surface_count);
+    outlet_model_open(&flow->outlets, problem);
+    reference_adapt(flow, true);
 }
 
 void reference_close(struct host_flow *flow)
 {
+    outlet_model_close(&flow->outlets);
     g_free(flow->f);
     g_free(flow->speed);
     g_free(flow->shear);
+    g_free(flow->seals);
     g_free(flow->forces);
 }
 
@@ -177,12 +196,15 @@ void reference_step(struct host_flow *flow)
                 arrived[grid_index(&problem->grid, at) * set->count + population_find(set, i, c)] =
                     flow->f[cell * set->count + i];
         }
+    reference_let_in(flow, arrived);
+    if (flow->seals && flow->step > 0 && flow->step % flow->outlets.seal_period == 0)
+        reference_seal(flow, arrived);
     reference_bounce(flow, arrived);
     g_free(flow->f);
     flow->f = arrived;
     for (int64_t cell = 0; cell < cells; cell++)
         if (!geometry_is_solid(&problem->geometry, cell))
             collide(flow, flow->f + cell * set->count);
-    if (++flow->step % division_adaptation_steps(&problem->grid) == 0)
-        reference_adapt(flow);
+    if (++flow->step % flow->outlets.period == 0)
+        reference_adapt(flow, false);
 }

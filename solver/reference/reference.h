@@ -2,6 +2,7 @@
  * problem's own cuts. It shares no arithmetic with the kernels, and exists to check them. */
 #pragma once
 
+#include "solver/boundary/outlet_model.h"
 #include "solver/model/populations.h"
 #include "solver/model/problem.h"
 
@@ -9,9 +10,14 @@ struct host_flow {
     const struct problem *problem;
     struct population_set set;
     int64_t step;
-    double *f;             /* after the collision, minus the weights, indexed [cell][population] */
-    double *speed, *shear; /* of absorbing openings, one a cut */
-    double (*forces)[3];   /* on each surface in the last step */
+    double *f; /* after the collision, minus the weights, indexed [cell][population] */
+    struct outlet_model outlets;
+    double *speed, *shear; /* of pressure openings, one a cut */
+    struct host_seal {
+        double speed, leak, area;
+    } * seals; /* by body, then stream; NULL unless the form seals */
+    bool seals_bodies;
+    double (*forces)[3]; /* on each surface in the last step */
 };
 
 void reference_open(struct host_flow *flow, const struct problem *problem);
@@ -25,17 +31,22 @@ struct cell_moments {
 };
 
 struct cell_moments reference_moments(const struct population_set *set, const double *f);
+/* Puts what comes back from openings into `arrived`. It comes first, as a curved wall may take a share of what they
+ * send. */
+void reference_let_in(const struct host_flow *flow, double *arrived);
 /* Fills the populations that come back along cut links into `arrived`, which holds all the others. */
 void reference_bounce(struct host_flow *flow, double *arrived);
-void reference_adapt(struct host_flow *flow);
+/* Takes up what the bodies would leak, given what has streamed in. */
+void reference_seal(struct host_flow *flow, const double *arrived);
+/* With `settles`, the pressure openings take over the flow at once. */
+void reference_adapt(struct host_flow *flow, bool settles);
 
 static inline double reference_dot(const int c[3], const double v[3])
 {
     return c[0] * v[0] + c[1] * v[1] + c[2] * v[2];
 }
 
+/* What D3Q19 adds to the equilibrium to have no preferred direction, over the weight; it is bilinear in u and v. */
+double reference_isotropy(const struct population_set *set, const int c[3], const double u[3], const double v[3]);
 /* The second-order part of the equilibrium, over the weight. */
-static inline double reference_quadratic(const int c[3], const double u[3])
-{
-    return 4.5 * reference_dot(c, u) * reference_dot(c, u) - 1.5 * (u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
-}
+double reference_quadratic(const struct population_set *set, const int c[3], const double u[3]);

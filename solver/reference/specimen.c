@@ -100,6 +100,7 @@ static void open_end(struct specimen *specimen, int surface, double pressure)
 {
     specimen->surfaces[surface].kind = SURFACE_PRESSURE;
     specimen->surfaces[surface].pressure.constant = pressure;
+    specimen->surfaces[surface].is_exit = pressure < 2e-3;
     specimen->surfaces[surface].thermal = THERMAL_INSULATED;
 }
 
@@ -118,6 +119,7 @@ static void set_scene(struct specimen *specimen, enum scene_kind scene)
         add_plate(specimen);
     } else if (scene == SCENE_TUNNEL) {
         faces[0].kind = SURFACE_VELOCITY;
+        faces[0].may_draw = true;
         faces[0].modulation = swing(specimen, 0.6);
         set_moving(specimen, &faces[0], 0.04);
         open_end(specimen, 1, 1e-3);
@@ -128,10 +130,13 @@ static void set_scene(struct specimen *specimen, enum scene_kind scene)
     } else if (scene == SCENE_PULSE) {
         open_end(specimen, 0, 2e-3);
         faces[0].modulation = swing(specimen, 0);
+        faces[0].swing = noise(specimen, 1e-3, 1e-3);
+        problem->pressures_differ = true;
         problem->grid.periodic[2] = d == 3;
-        add_sphere(specimen, 0.5, 0.5)->staircase = true;
         faces[problem->surface_count] = (struct surface){.name = "port", .face = 1, .max = {0, 5, 1e9}};
-        open_end(specimen, problem->surface_count++, 0);
+        open_end(specimen, problem->surface_count, 0);
+        faces[problem->surface_count++].rise = (struct function){swing_at, noise(specimen, 0.5, 1e-3).context, 0};
+        add_sphere(specimen, 0.5, 0.5)->staircase = true;
     } else {
         for (int face = 0; face < FACE_COUNT; face++)
             set_slip(specimen, face);

@@ -34,8 +34,10 @@ static double compare(const struct problem *problem, int64_t steps, const double
     return difference / largest;
 }
 
-bool trial_plan(const struct trial *trial, const struct device_info *device, struct plan *plan, struct error *error)
+bool trial_plan(const struct trial *trial, const struct device_info *actual, struct plan *plan, struct error *error)
 {
+    struct device_info pretended = *actual, *device = &pretended;
+    device->compute_units = trial->units ? trial->units : actual->compute_units;
     struct specimen specimen;
     specimen_open(&specimen, trial, trial->seed);
     struct form form = form_of(&specimen.problem);
@@ -84,7 +86,7 @@ static bool change_schedule(struct simulation **simulation, const struct trial *
     bool ok = open_loaded(simulation, &rest, specimens, device, error);
     for (int s = 0; ok && s < simulation_plan(first)->slots; s++)
         ok = simulation_save(first, s, &(struct stream){put_bytes, saved}, error) &&
-             simulation_restore(*simulation, s, &(struct stream){take_bytes, saved}, error);
+             simulation_restore(*simulation, s, &(struct stream){take_bytes, saved}, 0, error);
     simulation_close(first);
     return ok;
 }

@@ -24,6 +24,7 @@ struct trial {
     int steps;
     unsigned seed;
     int depth, caution;       /* as a timing trial may set them in the plan */
+    int units;                /* unless 0, it is planned as for this many compute units, as a large grid would be */
     enum schedule resumed_on; /* unless auto, the state is saved part of the way and this schedule does the rest */
 };
 

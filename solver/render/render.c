@@ -86,12 +86,8 @@ static bool launch(struct drawing *drawing, enum kernel which, size_t items, con
 {
     const struct device *device = drawing->renderer->device;
     cl_kernel kernel = drawing->renderer->kernels[which];
-    size_t group = 1;
-    bool ok = device_check(clGetKernelWorkGroupInfo(kernel, device->info.id, CL_KERNEL_WORK_GROUP_SIZE, sizeof group,
-                                                    &group, NULL),
-                           "sizing a work-group", drawing->error) &&
-              program_bind(kernel, 2, arguments, count, drawing->error);
-    group = MIN(group, 64);
+    size_t group = program_group_size(device, kernel, 64);
+    bool ok = program_bind(kernel, 2, arguments, count, drawing->error);
     for (cl_int first = 0; ok && (size_t)first < items; first += BAND_ITEMS) {
         cl_int end = (cl_int)MIN(items, (size_t)first + BAND_ITEMS);
         ok = program_bind(kernel, 0, (struct argument[]){ARGUMENT(first), ARGUMENT(end)}, 2, drawing->error) &&

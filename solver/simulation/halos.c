@@ -146,11 +146,11 @@ bool halos_trade(struct simulation *simulation, bool *ok, struct error *error)
     return true;
 }
 
-bool halos_share_mismatches(struct simulation *simulation, bool ok, struct error *error)
+bool halos_share_sums(struct simulation *simulation, enum table table, bool ok, struct error *error)
 {
     const struct ranks *ranks = simulation->plan.form.ranks;
-    size_t start = table_byte(simulation, 0, TABLE_MISMATCHES),
-           count = simulation->members->table_count[TABLE_MISMATCHES];
+    size_t start = table_byte(simulation, 0, table),
+           count = simulation->members->table_count[table] * (size_t)table_row_of(table, &simulation->plan).reals;
     g_autofree double *sums = g_new0(double, count);
     ok = ok && queue_flush(simulation, error) && reals_read(simulation, simulation->tables, start, sums, count, error);
     ranks_combine(ranks, COMBINE_SUM, sums, count);

@@ -17,6 +17,10 @@ enum kernel {
     KERNEL_COPY_PLANES,
     KERNEL_SURVEY, /* from here on, in the measuring program */
     KERNEL_ADAPT,
+    KERNEL_GAUGE,
+    KERNEL_SURVEY_LEAKS,
+    KERNEL_ADAPT_SEALS,
+    KERNEL_SEAL_LINKS,
     KERNEL_RESIDUAL,
     KERNEL_CHECKERBOARD,
     KERNEL_FOLD,
@@ -67,7 +71,8 @@ struct simulation {
     const struct device *device;
     cl_program stepping, measuring;
     cl_kernel kernels[KERNEL_COUNT]; /* NULL where the plan has no use for one */
-    cl_mem state[2 * MAX_PARTS], means, member_buffer;
+    size_t group_sizes[KERNEL_COUNT];
+    cl_mem state[2 * MAX_PARTS], means[MOST_TRACKS], member_buffer;
     cl_mem tables;
     size_t table_room; /* bytes a slot */
     struct scratch moves, drives, transfer, list;
@@ -108,9 +113,9 @@ bool halos_advance(struct simulation *simulation, unsigned depth, unsigned parit
 /* Follows that on all ranks, once the slot has its new parity. False on all of them if any was not `ok`. A failure
  * after the ranks have met only clears `ok`, so that none has to wait for the others again. */
 bool halos_trade(struct simulation *simulation, bool *ok, struct error *error);
-/* Adds up what the ranks' surveys of their openings have found. All take part; it returns whether this one is still ok.
+/* Adds up a table of partial sums over the ranks. All take part; it returns whether this one is still ok.
  */
-bool halos_share_mismatches(struct simulation *simulation, bool ok, struct error *error);
+bool halos_share_sums(struct simulation *simulation, enum table table, bool ok, struct error *error);
 
 /* ---- reals.c: doubles on the host, the plan's precision on the device ---- */
 
@@ -130,8 +135,9 @@ static inline size_t table_byte(const struct simulation *simulation, int slot, e
 
 void slot_empty(struct slot *slot);
 bool tables_reserve(struct simulation *simulation, size_t bytes_a_slot, struct error *error);
-/* Brings the links of absorbing openings up to date with TABLE_ADAPTED. */
-bool openings_refresh(struct simulation *simulation, int slot, struct error *error);
+/* Has the pressure openings adapt in one of the ADAPT_ ways, and finds their gauge. All ranks take part, even one that
+ * is not `ok`. */
+bool outlets_start(struct simulation *simulation, int slot, unsigned how, bool ok, struct error *error);
 /* Waits for the device, and turns the results of the stints' measures into their samples. All ranks take part, even one
  * that is not `ok`. */
 bool samples_collect(struct simulation *simulation, struct stint *stints, bool ok, struct error *error);

@@ -96,12 +96,6 @@ static bool start_flow(struct simulation *simulation, int s, struct span span, s
     return ok;
 }
 
-bool openings_refresh(struct simulation *simulation, int slot, struct error *error)
-{
-    simulation->slots[slot].sent = false;
-    return queue_one(simulation, KERNEL_ADAPT, slot, 2, 0, NULL, 0, error);
-}
-
 bool simulation_load(struct simulation *simulation, int slot, const struct problem *problem, struct error *error)
 {
     struct slot *own = &simulation->slots[slot];
@@ -111,12 +105,13 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
     own->probes = g_new0(struct probe_sample, problem->probe_count);
     bool ok = upload_tables(simulation, slot, error);
     tables_forget_rows(&own->tables);
-    size_t mean_bytes = storage_mean_values(&simulation->plan) * simulation->plan.storage.real_size;
-    ok = ok && upload_member(simulation, slot, error) &&
-         buffer_clear(simulation->device, simulation->means, slot * mean_bytes, mean_bytes, error);
+    size_t bytes = storage_track_bytes(&simulation->plan);
+    ok = ok && upload_member(simulation, slot, error);
+    for (int track = 0; ok && track < storage_tracks(&simulation->plan); track++)
+        ok = buffer_clear(simulation->device, simulation->means[track], slot * bytes, bytes, error);
     for (int span = 0; ok && span < SPAN_COUNT; span++)
         ok = start_flow(simulation, slot, plan_span(&simulation->plan, span), error);
-    ok = ok && openings_refresh(simulation, slot, error) &&
+    ok = outlets_start(simulation, slot, ADAPT_SETTLE, ok, error) &&
          queue_one(simulation, KERNEL_RESIDUAL, slot, 1, 0, NULL, 0, error) && device_wait(simulation->device, error);
     return ranks_agree(problem->ranks, ok, error);
 }

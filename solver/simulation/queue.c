@@ -10,27 +10,32 @@ static const struct kernel_info {
     const char *name;
     enum extent over;
     enum table table; /* OVER_TABLE: a work-item for each row */
+    bool takes_means; /* their buffers come before its own arguments */
     bool driven;      /* it reads modulation factors */
 } kernel_infos[KERNEL_COUNT] = {
     [KERNEL_ADVANCE] = {"advance", OVER_SCHEDULE, .driven = true},
     [KERNEL_WEDGES] = {"advance", OVER_SCHEDULE, .driven = true},
-    [KERNEL_SEND] = {"send", OVER_TABLE, TABLE_LISTS, true},
-    [KERNEL_ARRIVE] = {"arrive", OVER_TABLE, TABLE_LISTS, true},
-    [KERNEL_SURVEY] = {"survey_openings", OVER_TABLE, TABLE_MISMATCHES, true},
-    [KERNEL_ADAPT] = {"adapt_openings", OVER_TABLE, TABLE_ABSORBERS, true},
+    [KERNEL_SEND] = {"send", OVER_TABLE, TABLE_LISTS, .driven = true},
+    [KERNEL_ARRIVE] = {"arrive", OVER_TABLE, TABLE_LISTS, .driven = true},
+    [KERNEL_SURVEY] = {"survey_outlets", OVER_TABLE, TABLE_MISMATCHES, .driven = true},
+    [KERNEL_ADAPT] = {"adapt_outlets", OVER_TABLE, TABLE_OUTLET_LINKS, .driven = true},
+    [KERNEL_GAUGE] = {"find_gauge", OVER_TABLE, TABLE_GAUGE, .driven = true},
+    [KERNEL_SURVEY_LEAKS] = {"survey_leaks", OVER_TABLE, TABLE_LEAKS, .driven = true},
+    [KERNEL_ADAPT_SEALS] = {"adapt_seals", OVER_TABLE, TABLE_SEALS},
+    [KERNEL_SEAL_LINKS] = {"seal_links", OVER_TABLE, TABLE_LEAKY_LINKS, .driven = true},
     [KERNEL_TOTALS] = {"totals", OVER_TABLE, TABLE_TOTALS},
     [KERNEL_RESIDUAL] = {"residual", OVER_TABLE, TABLE_RESIDUALS},
     [KERNEL_CHECKERBOARD] = {"checkerboard", OVER_TABLE, TABLE_CHECKERBOARD},
     [KERNEL_FOLD] = {"fold", OVER_TABLE, TABLE_FOLDED},
-    [KERNEL_SURFACES] = {"surfaces", OVER_TABLE, TABLE_SURFACE_SUMS, true},
+    [KERNEL_SURFACES] = {"surfaces", OVER_TABLE, TABLE_SURFACE_SUMS, .driven = true},
     [KERNEL_PROBES] = {"probes", OVER_TABLE, TABLE_PROBE_VALUES},
-    [KERNEL_MEANS] = {"gather_means", OVER_TABLE, TABLE_TOTALS},
+    [KERNEL_MEANS] = {"gather_means", OVER_TABLE, TABLE_TOTALS, .takes_means = true},
     [KERNEL_COPY_PLANES] = {"copy_planes", OVER_GIVEN},
     [KERNEL_IMPORT] = {"import_cells", OVER_GIVEN},
     [KERNEL_EXPORT] = {"export_cells", OVER_GIVEN},
-    [KERNEL_EXTRACT_FLOW] = {"extract_flow", OVER_GIVEN},
-    [KERNEL_EXTRACT_GRADIENT] = {"extract_gradient", OVER_GIVEN},
-    [KERNEL_EXTRACT_SHEAR] = {"extract_shear", OVER_GIVEN, .driven = true},
+    [KERNEL_EXTRACT_FLOW] = {"extract_flow", OVER_GIVEN, .takes_means = true},
+    [KERNEL_EXTRACT_GRADIENT] = {"extract_gradient", OVER_GIVEN, .takes_means = true},
+    [KERNEL_EXTRACT_SHEAR] = {"extract_shear", OVER_GIVEN, .takes_means = true, .driven = true},
 };
 
 static bool plan_uses(const struct plan *plan, enum kernel kernel)
@@ -44,7 +49,12 @@ static bool plan_uses(const struct plan *plan, enum kernel kernel)
         return plan->schedule == SCHEDULE_INPLACE;
     case KERNEL_SURVEY:
     case KERNEL_ADAPT:
-        return form_absorbs(&plan->form);
+    case KERNEL_GAUGE:
+        return plan->form.pressure_openings;
+    case KERNEL_SURVEY_LEAKS:
+    case KERNEL_ADAPT_SEALS:
+    case KERNEL_SEAL_LINKS:
+        return form_seals(&plan->form);
     case KERNEL_SURFACES:
         return plan->form.bodies || form_has_openings(&plan->form) || plan->form.heat;
     case KERNEL_MEANS:
@@ -78,24 +88,27 @@ static bool bind_common(struct simulation *simulation, struct error *error)
         cl_kernel kernel = simulation->kernels[k];
         int wedges = k == KERNEL_WEDGES;
         bool takes_phase = simulation->plan.schedule == SCHEDULE_WAVEFRONT && kernel_infos[k].over == OVER_SCHEDULE;
-        struct argument own = takes_phase ? ARGUMENT(wedges) : ARGUMENT(simulation->means);
-        if (kernel && !(program_bind(kernel, 0, arguments, count, error) &&
-                        program_bind(kernel, count + 1, &own, takes_phase || k == KERNEL_MEANS, error)))
+        bool ok = !kernel || (program_bind(kernel, 0, arguments, count, error) &&
+                              program_bind(kernel, count + 1, &ARGUMENT(wedges), takes_phase, error));
+        for (int track = 0; ok && kernel && kernel_infos[k].takes_means && track < MOST_TRACKS; track++)
+            ok = program_bind(kernel, count + 1 + track, &ARGUMENT(simulation->means[track]), 1, error);
+        if (!ok)
             return false;
     }
     return simulation->bound = true;
 }
 
-static void size_launch(const struct plan *plan, struct launch launch, size_t groups[3], size_t items[3])
+static void size_launch(const struct simulation *simulation, struct launch launch, size_t groups[3], size_t items[3])
 {
+    const struct plan *plan = &simulation->plan;
     const struct division *division = &plan->division;
     const int *extent = plan->storage.extent;
     enum extent over = kernel_infos[launch.kernel].over;
-    items[0] = division->items;
+    items[0] = simulation->group_sizes[launch.kernel];
     items[1] = items[2] = groups[2] = 1;
     groups[1] = over == OVER_GIVEN ? 1 : plan->slots;
     if (over != OVER_SCHEDULE) {
-        groups[0] = divide_up((int64_t)launch.items, division->items);
+        groups[0] = divide_up((int64_t)launch.items, (int64_t)items[0]);
     } else if (plan->schedule == SCHEDULE_WAVEFRONT) {
         items[0] = 1;
         groups[0] = division->slabs;
@@ -106,7 +119,7 @@ static void size_launch(const struct plan *plan, struct launch launch, size_t gr
         groups[2] = plan->slots;
     } else {
         int64_t layers = divide_up(launch.planes, MOST_GROUPS);
-        groups[0] = divide_up((int64_t)extent[0] * extent[1], division->items);
+        groups[0] = divide_up((int64_t)extent[0] * extent[1], (int64_t)items[0]);
         groups[1] = divide_up(launch.planes, layers);
         groups[2] = plan->slots * layers;
     }
@@ -124,12 +137,12 @@ bool scratch_reserve(struct simulation *simulation, struct scratch *scratch, siz
 
 static void add_drives(struct simulation *simulation, const struct slot *slot, unsigned steps)
 {
-    const GArray *driven = slot->tables.driven;
-    for (unsigned step = 0; step <= steps; step++)
-        for (unsigned k = 0; k < driven->len; k++) {
-            double factor = tables_drive(&slot->tables, k, slot->step + step);
-            g_array_append_val(simulation->queued_drives, factor);
-        }
+    GArray *drives = simulation->queued_drives;
+    for (unsigned step = 0; step <= steps && slot->tables.drive_count; step++) {
+        guint start = drives->len;
+        g_array_set_size(drives, start + slot->tables.drive_count);
+        drives_fill(&slot->tables, slot->step + step, &g_array_index(drives, double, start));
+    }
 }
 
 static void add_launch(struct simulation *simulation, enum kernel kernel, size_t items, struct slab planes,
@@ -174,7 +187,9 @@ void queue_planes(struct simulation *simulation, enum kernel kernel, unsigned co
 static bool bind_and_flush(struct simulation *simulation, enum kernel kernel, const struct argument *arguments,
                            int count, struct error *error)
 {
-    return program_bind(simulation->kernels[kernel], launch_argument(simulation) + 1, arguments, count, error) &&
+    return program_bind(simulation->kernels[kernel],
+                        launch_argument(simulation) + 1 + kernel_infos[kernel].takes_means * MOST_TRACKS, arguments,
+                        count, error) &&
            queue_flush(simulation, error);
 }
 
@@ -213,7 +228,7 @@ bool queue_flush(struct simulation *simulation, struct error *error)
     for (unsigned n = 0; ok && n < simulation->queued->len; n++) {
         struct launch launch = g_array_index(simulation->queued, struct launch, n);
         size_t groups[3], items[3];
-        size_launch(&simulation->plan, launch, groups, items);
+        size_launch(simulation, launch, groups, items);
         cl_kernel kernel = simulation->kernels[launch.kernel];
         struct argument which = batch ? ARGUMENT(n) : ARGUMENT(g_array_index(moves, struct move, n));
         ok = program_bind(kernel, launch_argument(simulation), &which, 1, error) &&
@@ -239,11 +254,15 @@ bool kernels_open(struct simulation *simulation, struct error *error)
                                                     kernel_infos[k].name, &status);
     if (!device_check(status, "creating kernels", error))
         return false;
+    for (int k = 0; k < KERNEL_COUNT; k++)
+        if (simulation->kernels[k])
+            simulation->group_sizes[k] =
+                program_group_size(simulation->device, simulation->kernels[k], plan->division.items);
     g_autofree unsigned *idle = g_new0(unsigned, plan->slots);
     for (enum kernel k = KERNEL_ADVANCE; k < KERNEL_IMPORT; k++)
         if (simulation->kernels[k])
             add_launch(simulation, k, 1, plan->storage.own, idle, -1);
-    cl_mem unused = simulation->means;
+    cl_mem unused = simulation->member_buffer;
     return bind_and_flush(simulation, KERNEL_COPY_PLANES, &ARGUMENT(unused), plan_has_halos(plan), error) &&
            device_wait(simulation->device, error);
 }

@@ -54,7 +54,8 @@ static void sample_box(const double *sums, const struct problem *problem, struct
 
 static void sample_surfaces(const struct results *results, const struct slot *slot)
 {
-    int count = slot->tables.problem->surface_count;
+    const struct problem *problem = slot->tables.problem;
+    int count = problem->surface_count;
     g_autofree double *all = g_new0(double, (size_t)count *TALLY_VALUES);
     for (size_t chunk = 0; chunk < results_rows(results, TABLE_SURFACE_SUMS); chunk++) {
         double row[TALLY_VALUES];
@@ -62,16 +63,17 @@ static void sample_surfaces(const struct results *results, const struct slot *sl
         for (int k = 0; k < TALLY_VALUES; k++)
             all[g_array_index(slot->tables.chunk_surfaces, int, chunk) * TALLY_VALUES + k] += row[k];
     }
-    ranks_combine(slot->tables.problem->ranks, COMBINE_SUM, all, (size_t)count * TALLY_VALUES);
+    ranks_combine(problem->ranks, COMBINE_SUM, all, (size_t)count * TALLY_VALUES);
     for (int s = 0; s < count; s++) {
         const double *sums = all + s * TALLY_VALUES;
         struct surface_sample *sample = &slot->surfaces[s];
         for (int a = 0; a < 3; a++) {
-            sample->force[a] = sums[TALLY_FORCE + a];
-            sample->torque[a] = sums[TALLY_TORQUE + a];
+            sample->force[a] = sums[TALLY_FORCE + a] + slot->tables.buoyancies[s].force[a];
+            sample->torque[a] = sums[TALLY_TORQUE + a] + slot->tables.buoyancies[s].torque[a];
         }
         sample->flow_rate = sums[TALLY_FLOW];
-        sample->pressure = sums[TALLY_DENSITY] / (3 * fmax(sums[TALLY_CELLS], 1));
+        sample->pressure = sums[TALLY_DENSITY] / (3 * fmax(sums[TALLY_CELLS], 1)) +
+                           problem_hydrostatic(problem, problem->geometry.apertures[s].middle);
         sample->temperature = sums[TALLY_CARRIER] != 0 ? sums[TALLY_CARRIED] / sums[TALLY_CARRIER] : 0;
         sample->heat_rate = sums[TALLY_HEAT];
     }
@@ -94,8 +96,10 @@ static void sample_probes(const struct results *results, const struct slot *slot
     ranks_combine(problem->ranks, COMBINE_SUM, all, (size_t)problem->probe_count * FLOW_VALUES);
     for (int p = 0; p < problem->probe_count; p++) {
         const double *sums = all + p * FLOW_VALUES;
-        slot->probes[p] = (struct probe_sample){
-            {sums[FLOW_UX], sums[FLOW_UY], sums[FLOW_UZ]}, sums[FLOW_PRESSURE], sums[FLOW_TEMPERATURE]};
+        slot->probes[p] = (struct probe_sample){{sums[FLOW_UX], sums[FLOW_UY], sums[FLOW_UZ]},
+                                                sums[FLOW_PRESSURE] + problem_hydrostatic(problem, problem->probes[p]),
+                                                sums[FLOW_TEMPERATURE]};
+        interpolate_on_wall(problem, problem->probes[p], (double)slot->step, slot->probes[p].velocity);
     }
 }
 

@@ -10,9 +10,11 @@ static bool allocate(struct simulation *simulation, struct error *error)
         if (!buffer_create(simulation->device, storage_part_bytes(storage, n % storage->parts), &simulation->state[n],
                            error))
             return false;
-    size_t mean_bytes = storage_mean_values(plan) * plan->slots * storage->real_size;
-    return buffer_create(simulation->device, MAX(mean_bytes, 8), &simulation->means, error) &&
-           buffer_create(simulation->device, plan->slots * sizeof(struct member), &simulation->member_buffer, error) &&
+    for (int track = 0; track < storage_tracks(plan); track++)
+        if (!buffer_create(simulation->device, storage_track_bytes(plan) * plan->slots, &simulation->means[track],
+                           error))
+            return false;
+    return buffer_create(simulation->device, plan->slots * sizeof(struct member), &simulation->member_buffer, error) &&
            tables_reserve(simulation, storage->slot_pitch, error) && device_wait(simulation->device, error);
 }
 
@@ -71,9 +73,10 @@ void simulation_close(struct simulation *simulation)
     halos_close(simulation);
     for (size_t n = 0; n < G_N_ELEMENTS(simulation->state); n++)
         buffer_release(&simulation->state[n]);
-    cl_mem *others[] = {&simulation->means,        &simulation->member_buffer, &simulation->tables,
-                        &simulation->moves.buffer, &simulation->drives.buffer, &simulation->transfer.buffer,
-                        &simulation->list.buffer};
+    for (int track = 0; track < MOST_TRACKS; track++)
+        buffer_release(&simulation->means[track]);
+    cl_mem *others[] = {&simulation->member_buffer, &simulation->tables,          &simulation->moves.buffer,
+                        &simulation->drives.buffer, &simulation->transfer.buffer, &simulation->list.buffer};
     for (size_t n = 0; n < G_N_ELEMENTS(others); n++)
         buffer_release(others[n]);
     for (int s = 0; s < simulation->plan.slots; s++)

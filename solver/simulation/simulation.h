@@ -106,7 +106,8 @@ bool simulation_read_populations(struct simulation *simulation, int slot, double
 struct stream {
     bool (*transfer)(void *context, uint64_t at, void *bytes, size_t size, struct error *error);
     void *context;
-    uint64_t at; /* where it goes on */
+    uint64_t at;     /* where it goes on */
+    unsigned format; /* of the checkpoint that is read; 1 needs converting */
 };
 
 static inline bool stream_transfer(struct stream *stream, void *bytes, size_t size, struct error *error)
@@ -119,5 +120,6 @@ static inline bool stream_transfer(struct stream *stream, void *bytes, size_t si
  * leader's place, and each rank writes its own parts. */
 bool simulation_save(struct simulation *simulation, int slot, struct stream *stream, struct error *error);
 /* Follows simulation_load of the same problem, on any plan, device and number of ranks. On the same ones, it repeats
- * the run exactly. */
-bool simulation_restore(struct simulation *simulation, int slot, struct stream *stream, struct error *error);
+ * the run exactly. A lattice of format 1 held `earlier_pressure` as 0. */
+bool simulation_restore(struct simulation *simulation, int slot, struct stream *stream, double earlier_pressure,
+                        struct error *error);

@@ -1,5 +1,4 @@
 /* Turning stints into launches. */
-#include "solver/plan/division.h"
 #include "solver/simulation/internal.h"
 
 /* Launches in flight at once. */
@@ -14,10 +13,10 @@ struct stepper {
     bool ok;         /* a rank that is not goes on until the others hear of it */
 };
 
-static int64_t steps_to_adaptation(const struct simulation *simulation, const struct slot *slot)
+static int64_t steps_to_adaptation(const struct slot *slot)
 {
-    int period = division_adaptation_steps(&simulation->plan.form.grid);
-    return simulation->kernels[KERNEL_ADAPT] ? period - slot->step % period : INT64_MAX;
+    int period = slot->tables.outlets.period;
+    return period ? period - slot->step % period : INT64_MAX;
 }
 
 /* Sets each slot's depth, and returns the largest. */
@@ -26,7 +25,7 @@ static unsigned choose_depths(struct stepper *stepper)
     const struct simulation *simulation = stepper->simulation;
     unsigned most = simulation->plan.division.depth, deepest = 0;
     for (int s = 0; s < stepper->slots; s++) {
-        int64_t free = MIN(stepper->left[s], steps_to_adaptation(simulation, &simulation->slots[s]));
+        int64_t free = MIN(stepper->left[s], steps_to_adaptation(&simulation->slots[s]));
         stepper->depth[s] = (unsigned)MIN(free, most);
         deepest = MAX(deepest, stepper->depth[s]);
     }
@@ -62,7 +61,7 @@ static void count_pass(struct stepper *stepper)
     for (int s = 0; s < stepper->slots; s++) {
         struct slot *slot = &simulation->slots[s];
         unsigned depth = stepper->depth[s];
-        stepper->marks[s] = depth == steps_to_adaptation(simulation, slot);
+        stepper->marks[s] = depth == steps_to_adaptation(slot);
         if (!depth)
             continue;
         stepper->left[s] -= depth;
@@ -70,6 +69,46 @@ static void count_pass(struct stepper *stepper)
         slot->parity = parity_after(simulation, slot, depth);
         slot->sent = simulation->plan.schedule == SCHEDULE_WAVEFRONT && !stepper->marks[s];
     }
+}
+
+static bool survey_outlets(struct simulation *simulation, const unsigned *marks, bool ok, struct error *error)
+{
+    queue_add(simulation, KERNEL_SURVEY, marks);
+    bool shared = plan_has_halos(&simulation->plan) && simulation->kernels[KERNEL_SURVEY] && *marks;
+    ok = shared ? halos_share_sums(simulation, TABLE_MISMATCHES, ok, error) : ok;
+    queue_add(simulation, KERNEL_GAUGE, marks);
+    return ok;
+}
+
+/* In those of the marked slots where they are due. */
+static bool adapt_seals(const struct stepper *stepper, struct error *error)
+{
+    struct simulation *simulation = stepper->simulation;
+    unsigned *marks = stepper->marks;
+    bool ok = stepper->ok;
+    if (!simulation->kernels[KERNEL_SEAL_LINKS])
+        return ok;
+    for (int s = 0; s < stepper->slots; s++)
+        marks[s] = marks[s] && simulation->slots[s].step % simulation->slots[s].tables.outlets.seal_period == 0;
+    queue_add(simulation, KERNEL_SURVEY_LEAKS, marks);
+    if (plan_has_halos(&simulation->plan) && *marks)
+        ok = halos_share_sums(simulation, TABLE_LEAKS, ok, error);
+    queue_add(simulation, KERNEL_ADAPT_SEALS, marks);
+    queue_add(simulation, KERNEL_SEAL_LINKS, marks);
+    return ok;
+}
+
+bool outlets_start(struct simulation *simulation, int slot, unsigned how, bool ok, struct error *error)
+{
+    if (!ranks_agree(simulation->plan.form.ranks, ok, error))
+        return false;
+    g_autofree unsigned *marks = g_new0(unsigned, simulation->plan.slots);
+    marks[slot] = how;
+    simulation->slots[slot].sent = false;
+    ok = survey_outlets(simulation, marks, ok, error);
+    queue_add(simulation, KERNEL_ADAPT, marks);
+    queue_add(simulation, KERNEL_SEAL_LINKS, marks);
+    return ok && queue_flush(simulation, error);
 }
 
 static bool queue_pass(struct stepper *stepper, unsigned deepest, struct error *error)
@@ -80,10 +119,9 @@ static bool queue_pass(struct stepper *stepper, unsigned deepest, struct error *
     count_pass(stepper);
     if (halos && !halos_trade(simulation, &stepper->ok, error))
         return false;
-    queue_add(simulation, KERNEL_SURVEY, stepper->marks);
-    if (halos && *stepper->marks)
-        stepper->ok = halos_share_mismatches(simulation, stepper->ok, error);
+    stepper->ok = survey_outlets(simulation, stepper->marks, stepper->ok, error);
     queue_add(simulation, KERNEL_ADAPT, stepper->marks);
+    stepper->ok = adapt_seals(stepper, error);
     return halos || simulation->queued->len < MOST_QUEUED ||
            (queue_flush(simulation, error) && device_wait(simulation->device, error));
 }
@@ -132,7 +170,7 @@ bool simulation_run(struct simulation *simulation, struct stint *stints, struct 
 {
     int slots = simulation->plan.slots;
     g_autofree int64_t *left = g_new(int64_t, slots), *ends = g_new(int64_t, slots);
-    g_autofree unsigned *depth = g_new(unsigned, slots), *marks = g_new(unsigned, slots);
+    g_autofree unsigned *depth = g_new(unsigned, slots), *marks = g_new0(unsigned, slots);
     struct stepper stepper = {simulation, slots, left, depth, marks, true};
     for (int s = 0; s < slots; s++)
         ends[s] = simulation->slots[s].step + stints[s].steps;
@@ -144,6 +182,7 @@ bool simulation_run(struct simulation *simulation, struct stint *stints, struct 
     if (!queue_steps(&stepper, error))
         return false;
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_TOTALS, 1);
+    stepper.ok = survey_outlets(simulation, marks, stepper.ok, error);
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_SURFACES, 1);
     queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_PROBES, 1);
     queue_measure(&stepper, stints, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);

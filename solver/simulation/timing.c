@@ -61,7 +61,7 @@ static bool time_stream(double *bandwidth, const struct device *device, cl_kerne
                         size_t bytes, size_t chunk, struct error *error)
 {
     enum { LAUNCHES = 4 };
-    size_t items[3] = {(size_t)1 << g_bit_nth_msf(MIN(device->info.max_group, 256), -1), 1, 1};
+    size_t items[3] = {(size_t)1 << g_bit_nth_msf(program_group_size(device, kernel, 256), -1), 1, 1};
     size_t groups[3] = {bytes / chunk / items[0], 1, 1};
     bool ok = program_bind(kernel, 0, (struct argument[]){ARGUMENT(from), ARGUMENT(to)}, 2, error);
     for (int round = 0; ok && round < ROUNDS; round++) {

@@ -137,32 +137,44 @@ static void an_inlet_sets_the_scales_and_ramps_up(G_GNUC_UNUSED void **state)
 static void the_peak_counts_modulation_and_throats(G_GNUC_UNUSED void **state)
 {
     struct setup *plain = built(CHANNEL),
-                 *pulsed = built(CHANNEL, "boundary.xmin.modulation=1 + sin(pi*t/50)", "run.until=300");
+                 *pulsed = built(CHANNEL, "boundary.xmin.modulation=1 + sin(pi*t/500)", "run.until=300");
     struct setup *narrow = built(CHANNEL "[body.gate]\nshape = box\nmin = 2, 0.125\nmax = 2.25, 1\n");
     assert_near(pulsed->units.dt, plain->units.dt / 2, 1e-15);
-    assert_near(function_at(&pulsed->problem.surfaces[0].modulation, (double[3]){25 / pulsed->units.dt}), 2, 1e-12);
+    assert_near(function_at(&pulsed->problem.surfaces[0].modulation, (double[3]){250 / pulsed->units.dt}), 2, 1e-12);
     assert_near(8 * narrow->units.dt / narrow->units.dx, 0.1, 1e-3);
     setup_close(plain);
     setup_close(pulsed);
     setup_close(narrow);
 }
 
+static double step_with(const char *modulation, const char *until)
+{
+    struct setup *setup = built(CHANNEL, modulation, until);
+    double dt = setup->units.dt;
+    assert_int_equal(setup->warnings->len, 0);
+    setup_close(setup);
+    return dt;
+}
+
 static void sound_keeps_up_with_an_oscillating_opening(G_GNUC_UNUSED void **state)
 {
-    struct setup *plain = built(CHANNEL), *stepped = built(CHANNEL, "boundary.xmin.modulation=t > 1", "run.until=3");
-    struct setup *swinging = built(CHANNEL, "boundary.xmin.modulation=sin(3*t)", "run.until=3");
-    struct setup *longer = built(CHANNEL, "boundary.xmin.modulation=sin(3*t)", "run.until=70");
-    struct setup *buzzing = built(CHANNEL, "boundary.xmin.modulation=sin(100*t)", "run.until=3");
-    assert_near(stepped->units.dt, plain->units.dt, 1e-15);
-    assert_near(3 * sqrt(3) * 128 * swinging->units.dt, 0.25, 1e-3);
-    assert_near(longer->units.dt, swinging->units.dt, 0);
-    assert_near(buzzing->units.dt, plain->units.dt / 10, 1e-15);
-    assert_true(swinging->warnings->len == 0 && remarks_have(buzzing->warnings, "set lattice.dt = 1.1e-05"));
-    setup_close(plain);
-    setup_close(stepped);
-    setup_close(swinging);
-    setup_close(longer);
-    setup_close(buzzing);
+    double plain = step_with("boundary.xmin.modulation=1", "run.until=3");
+    double swinging = step_with("boundary.xmin.modulation=sin(3*t)", "run.until=3");
+    assert_near(3 * sqrt(3) * 128 * swinging, 0.1, 3e-3);
+    assert_near(step_with("boundary.xmin.modulation=t > 1", "run.until=3"), plain, 0);
+    assert_near(step_with("boundary.xmin.modulation=min(t, 1)", "run.until=3"), plain, 0);
+    assert_near(step_with("boundary.xmin.modulation=sin(3*t)", "run.until=70"), swinging, 0);
+    /* Far too fast to sample directly, a ripple, a late start, and a single pulse as wide as half a period. */
+    assert_near(step_with("boundary.xmin.modulation=sin(3e4*t)", "run.until=3") / swinging, 1e-4, 5e-6);
+    assert_near(step_with("boundary.xmin.modulation=0.8*sin(t/9) + 0.1*sin(30*t)", "run.until=3") / swinging, 0.1,
+                0.01);
+    assert_near(step_with("boundary.xmin.modulation=(t > 2000)*sin(3*(t - 2000))", "run.until=3000") / swinging, 0.75,
+                0.3);
+    assert_near(step_with("boundary.xmin.modulation=abs(t - 2) < pi/6", "run.until=3") / swinging, 1, 0.05);
+
+    struct setup *fixed = built(CHANNEL, "boundary.xmin.modulation=sin(100*t)", "run.until=3", "lattice.dt=1e-3");
+    assert_true(remarks_have(fixed->warnings, "set lattice.dt = 4.5e-06"));
+    setup_close(fixed);
 }
 
 static void the_initial_peak_does_not_depend_on_the_grid(G_GNUC_UNUSED void **state)
@@ -199,9 +211,10 @@ static void pressures_count_from_the_outlets(G_GNUC_UNUSED void **state)
     const struct surface *surfaces = setup->problem.surfaces;
     assert_near(setup->fluid.drive[0], 0.08, 1e-9);
     assert_near(setup->reference.velocity, 1, 1e-6);
-    assert_near(surfaces[1].pressure.constant, 0, 1e-12);
-    assert_near(units_convert(units_of(&setup->units, DIMENSION_PRESSURE), surfaces[0].pressure.constant), 101325.64,
-                1e-9);
+    const double origin[3] = {0};
+    double inlet = function_at(&surfaces[0].pressure, origin), gauge = function_at(&setup->problem.gauge, origin);
+    assert_near(function_at(&surfaces[1].pressure, origin), -inlet, 1e-12);
+    assert_near(units_convert(units_of(&setup->units, DIMENSION_PRESSURE), inlet + gauge), 101325.64, 1e-9);
     assert_near(units_of_field(&setup->units, (struct field){.base = FIELD_WALL_SHEAR}).offset, 0, 0);
     assert_null(surfaces[0].modulation.call);
     setup_close(setup);
@@ -316,10 +329,10 @@ static void trouble_gets_a_setting_that_would_work(G_GNUC_UNUSED void **state)
 {
     struct setup *setup = built(CAVITY, "fluid.reynolds=5000");
     g_autofree char *remedy = setup_remedy(setup, TROUBLE_CHECKERBOARD, 0.1);
-    assert_string_equal(remedy, "Re 5000 is too high for 32 cells; raise domain.cells to 208");
+    assert_string_equal(remedy, "Re 5000 is too high for 32 cells; raise domain.cells to 224 (a spacing of 0.00446)");
     assert_true(remarks_have(setup->warnings, "likely to be unstable"));
     setup_close(setup);
-    setup = built(CAVITY, "fluid.reynolds=5000", "domain.cells=208");
+    setup = built(CAVITY, "fluid.reynolds=5000", "domain.cells=224");
     assert_int_equal(setup->warnings->len, 0);
     setup_close(setup);
 

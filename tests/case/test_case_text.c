@@ -70,8 +70,9 @@ static void slips_are_named_with_their_line(G_GNUC_UNUSED void **state)
     assert_refused("test.ini:4: \"reynolds = 1\" follows a heading", CAVITY_DOMAIN "[fluid] reynolds = 1\n");
     assert_refused("test.ini:1: \"cells\" stands before any section; put a heading such as [domain]", "cells = 3\n");
     assert_refused("test.ini:4: \"origin\" has no value", CAVITY_DOMAIN "origin = # none\n");
-    assert_refused("test.ini:9: lattice.collision: \"bkg\" is not one of regularized, bgk, trt; did you mean \"bgk\"?",
-                   CAVITY "[lattice]\ncollision = bkg\n");
+    assert_refused(
+        "test.ini:9: lattice.collision: \"bkg\" is not one of auto, regularized, bgk, trt; did you mean \"bgk\"?",
+        CAVITY "[lattice]\ncollision = bkg\n");
     assert_refused("did you mean \"steady\"", CAVITY, "run.until=stedy");
     assert_refused("test.ini: [domain] needs two of size, cells and spacing", "");
     assert_refused("test.ini: [fluid] needs \"viscosity\" or \"reynolds\"", CAVITY_DOMAIN);
@@ -231,14 +232,14 @@ static void the_saved_case_repeats_the_run(G_GNUC_UNUSED void **state)
     struct setup *first = NULL, *second = NULL;
     struct error error;
     assert_ok(case_load(&file, "my cäses/a.ini", (const char *[]){"fluid.reynolds=50", NULL}, &error), error);
-    assert_ok(setup_open(&first, file, &error) && setup_build(first, &error), error);
+    assert_ok(setup_open(&first, file, &error) && setup_build(first, true, &error), error);
     case_free(file);
     g_autofree char *text = setup_text(first, "out/a"), *fingerprint = fingerprint_of(first);
     assert_contains(text, "file = \"../../my cäses/rock #1, b.raw\"\n");
     assert_contains(text, "\n# tau = 0.692\n");
     scratch_write("out/a/case.ini", text, -1);
     assert_ok(case_load(&file, "out/a/case.ini", NULL, &error), error);
-    assert_ok(setup_open(&second, file, &error) && setup_build(second, &error), error);
+    assert_ok(setup_open(&second, file, &error) && setup_build(second, true, &error), error);
     assert_ok(setup_matches(second, fingerprint, &error), error);
 
     scratch_write("my cäses/rock #1, b.raw", "\0\0\0\0\0\0\1\0\0\0\0\0\0\0\0\0", 16);

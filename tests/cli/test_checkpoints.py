@@ -189,11 +189,29 @@ def test_a_full_disk_exits_4_and_keeps_the_last_checkpoint(lbmsim):
     assert lbmsim.summary()["resumed_from_step"] > 0
 
 
-def test_a_checkpoint_of_format_1_still_resumes(lbmsim):
-    stored = lbmsim.root / "tests/data/format-1"
-    lbmsim.run((stored / "case.ini").read_text(), output="unbroken")
+@pytest.mark.parametrize(
+    ("name", "step", "same", "tolerance"),
+    [
+        ("ramp", 301, ["xmin.flow_rate", "xmin.flow_rate.mean", "bulk.ux", "bulk.ux.mean", "kinetic_energy"], 0.005),
+        ("weight", 300, ["mass", "low.ux", "low.pressure", "low.pressure.mean", "kinetic_energy.mean"], 0.01),
+        ("pulse", 300, ["mass", "xmin.pressure", "xmax.pressure", "middle.pressure"], 0.05),
+    ],
+)
+def test_a_checkpoint_of_format_1_still_resumes(lbmsim, name, step, same, tolerance):
+    """ending.json has what version 0.1.0 went on to. Its outlets were inexact, so not all of that can be matched."""
+    stored = lbmsim.root / "tests/data/format-1" / name
+    lbmsim.write("case.ini", (stored / "case.ini").read_text())
     lbmsim.write("results/checkpoint.bin", (stored / "checkpoint.bin").read_bytes())
-    lbmsim.write("results/.lbmsim", 'file "checkpoint.bin"')
-    resume(lbmsim)
-    assert lbmsim.summary()["resumed_from_step"] == 301
-    assert lbmsim.summary()["results"] == pytest.approx(lbmsim.summary("unbroken")["results"], rel=1e-3, abs=1e-4)
+    lbmsim.write("results/.lbmsim", (stored / "record").read_bytes())
+    ending = json.loads((stored / "ending.json").read_text())
+    resume(lbmsim, "run.until=400 steps", "checkpoint.final=yes")
+    assert lbmsim.summary()["resumed_from_step"] == step
+    resume(lbmsim, "run.until=600 steps")
+    summary = lbmsim.summary()
+    assert (summary["resumed_from_step"], summary["lattice"]["collision"]) == (400, "regularized")
+    assert summary["time"] == pytest.approx(ending["time"], rel=1e-9)
+    for key in same:
+        assert summary["results"][key] == pytest.approx(ending[key], rel=tolerance), key
+    if name == "weight":
+        low, high = (float(row["mean_pressure"]) for row in lbmsim.table("results/line-up.csv"))
+        assert low - high == pytest.approx(3.715, rel=2e-3)

@@ -88,3 +88,26 @@ def test_an_abort_from_outside_is_not_blamed_on_the_driver(lbmsim):
     process.send_signal(signal.SIGABRT)
     assert "kernel compiler" not in process.communicate(timeout=120)[1]
     assert process.returncode == -signal.SIGABRT
+
+
+def test_kernels_that_allow_only_small_groups_still_give_results(lbmsim):
+    lbmsim.run(lbmsim.cavity, "run.until=1", output="usual")
+    lbmsim.run(lbmsim.cavity, "run.until=1", env=shim(lbmsim, "opencl", group_size=5, kernels="*"))
+    assert lbmsim.summary()["results"] == lbmsim.summary("usual")["results"]
+    assert (lbmsim.folder / "results/fields.vti").read_bytes() == (lbmsim.folder / "usual/fields.vti").read_bytes()
+
+
+def test_double_precision_is_chosen_only_where_the_device_has_it(lbmsim):
+    weak = ["domain.periodic=x", "fluid.viscosity=1e-3", "boundary.ymax.velocity=0", "fluid.acceleration=1e-3, 0"]
+    for name, knobs in (("double", {}), ("single", {"no_double": 1})):
+        settings = [*weak, "lattice.dt=1e-3", "run.until=10 steps"]
+        summary = lbmsim.summary(lbmsim.run(lbmsim.cavity, *settings, output=name, env=shim(lbmsim, "opencl", **knobs)))
+        assert summary["lattice"]["precision"] == name
+        assert len(summary["warnings"]) == len(knobs)
+
+
+def test_means_are_split_at_the_allocation_limit(lbmsim):
+    settings = ["domain.cells=256", "run.until=200 steps", "average.from=0", "vtk.fields=mean_velocity, rms_pressure"]
+    lbmsim.run(lbmsim.cavity, *settings, output="whole")
+    lbmsim.run(lbmsim.cavity, *settings, env=shim(lbmsim, "opencl", max_alloc=256 * 256 * 4 * 6))
+    assert (lbmsim.folder / "results/fields.vti").read_bytes() == (lbmsim.folder / "whole/fields.vti").read_bytes()

@@ -33,7 +33,7 @@ def test_the_man_page_has_commands_options_and_keys(lbmsim):
         ("channel.ini -s sweep.fluid.re", ["sweep.fluid.reynolds="]),
         ("channel.ini -s boundary.x", ["boundary.xmin.", "boundary.xmax."]),
         ("channel.ini -s body.wing.att", ["body.wing.attack="]),
-        ("channel.ini --set=lattice.collision=", ["regularized", "bgk", "trt"]),
+        ("channel.ini --set=lattice.collision=", ["auto", "regularized", "bgk", "trt"]),
         ("channel.ini -s image.a.field=vo", ["vorticity"]),
     ],
 )

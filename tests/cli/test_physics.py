@@ -47,7 +47,7 @@ def test_poiseuille_flow_converges_at_second_order(lbmsim):
     errors = []
     for cells in (16, 32):
         case = (CASES / "channel.ini").read_text()
-        folder = lbmsim.run(case, f"domain.cells={cells // 2}", output=str(cells))
+        folder = lbmsim.run(case, f"domain.cells={cells // 2}", "lattice.collision=regularized", output=str(cells))
         y = centres(cells, 1)
         errors.append(np.abs(field(folder, "ux").T - 4 * y * (1 - y)).max())
     assert errors[1] < 0.0016

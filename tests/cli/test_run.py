@@ -148,7 +148,7 @@ def test_the_permeability_of_a_slit(lbmsim):
 def test_a_weak_drive_gets_double_precision_unless_the_case_chooses(lbmsim):
     lbmsim.write("case.ini", FORCED.replace("cells = 32", "cells = 512"))
     for settings, precision in [([], "double"), (["-s", "lattice.precision=single"], "single")]:
-        assert "of the speed in a step" in lbmsim("check", "case.ini", "-o", "results", *settings).stderr
+        assert "the drive" in lbmsim("check", "case.ini", "-o", "results", *settings).stderr
         assert lbmsim.summary()["lattice"]["precision"] == precision
 
 
@@ -157,6 +157,7 @@ def test_a_flow_faster_than_expected_starts_again_and_comes_out_right(lbmsim):
     result = lbmsim("case.ini", "-o", "results", "-s", "image.speed.every=5")
     summary = lbmsim.summary()
     assert "starting again" in result.stderr
+    assert summary["lattice"]["collision"] == "regularized"  # it was expected to creep
     assert summary["results"]["bulk.ux"] == pytest.approx(0.32 * 0.5**3 / (12 * 0.01), rel=0.03)
     assert summary["results"]["bulk.ux"] * summary["lattice"]["dt"] / summary["lattice"]["dx"] < 0.15
     assert len(list((lbmsim.folder / "results/speed").glob("*.png"))) == summary["time"] // 5 + 1
@@ -174,7 +175,7 @@ def test_a_fixed_time_step_is_kept_and_too_fast_a_flow_fails(lbmsim):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        (["fluid.reynolds=1e6", "lattice.collision=bgk"], "diverged at step"),
+        (["fluid.reynolds=1e4", "lattice.collision=bgk"], "diverged at step"),
         (["fluid.reynolds=2000"], "flickers"),
         (["fluid.reynolds=2000", "history.every=1 step"], "flickers"),
     ],

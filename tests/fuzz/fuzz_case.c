@@ -36,7 +36,7 @@ static void check_round_trip(const struct setup *setup)
     struct setup *again = NULL;
     struct error error;
     if (!case_parse(&file, "again.ini", text, strlen(text), &error) || !setup_open(&again, file, &error) ||
-        !setup_build(again, &error) || !setup_matches(again, fingerprint, &error))
+        !setup_build(again, true, &error) || !setup_matches(again, fingerprint, &error))
         g_error("%s\n%s", error.message, text);
     setup_close(again);
     case_free(file);
@@ -50,7 +50,7 @@ static void try_case(const struct case_file *file)
         check_refusal(&error);
     } else if (grid_count(&setup->problem.grid) <= MOST_CELLS_BUILT &&
                setup->problem.surface_count <= FACE_COUNT + MOST_BODIES_BUILT) {
-        if (setup_build(setup, &error)) {
+        if (setup_build(setup, true, &error)) {
             check_round_trip(setup);
             g_free(setup_remedy(setup, TROUBLE_BLOWN_UP, 0.3));
         } else {

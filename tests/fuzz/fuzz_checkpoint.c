@@ -49,7 +49,7 @@ static void open_bench(struct bench *bench)
     struct device_info device;
     struct plan plan;
     require(case_parse(&file, "fuzz.ini", case_source, strlen(case_source), &error) &&
-                setup_open(&point.setup, file, &error) && setup_build(point.setup, &error),
+                setup_open(&point.setup, file, &error) && setup_build(point.setup, true, &error),
             &error);
     case_free(file);
     struct form form = form_of(&point.setup->problem);

@@ -16,7 +16,7 @@ static bool read_case(const char *text, va_list overrides, struct case_file **fi
         ok = case_set(*file, override, error);
     if (!setup)
         return ok;
-    ok = ok && setup_open(setup, *file, error) && setup_build(*setup, error);
+    ok = ok && setup_open(setup, *file, error) && setup_build(*setup, true, error);
     g_clear_pointer(file, case_free);
     return ok;
 }

@@ -1,0 +1,38 @@
+/* Runs that version 0.1.0 began. They go on with the time step, the collision and the ramps that they had. */
+#include "app/case/stages.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TIME_STEP_LINE "\nthe time step = "
+
+double setup_earlier_step(const char *fingerprint)
+{
+    const char *line = strstr(fingerprint, TIME_STEP_LINE);
+    return line && !strstr(fingerprint, "\nthe start = ") ? g_ascii_strtod(line + strlen(TIME_STEP_LINE), NULL) : 0;
+}
+
+bool setup_keep_step(struct setup *setup, double dt, struct error *error)
+{
+    struct setup_state *state = setup->state;
+    state->kept_dt = state->first_dt = dt;
+    state->stream = -1;
+    memset(setup->problem.initial_velocity, 0, sizeof setup->problem.initial_velocity);
+    if (!state->settings.lattice->collision.choice)
+        state->first_collision = COLLISION_REGULARIZED;
+    return setup_derive(setup, error);
+}
+
+/* Its lattice counted from the lowest opening, or from 0 if any had a modulation, or without one from the start. */
+double setup_earlier_pressure(const struct setup *setup)
+{
+    double lowest = INFINITY;
+    bool modulated = false;
+    for (int s = 0; s < setup->problem.surface_count; s++)
+        if (setup->problem.surfaces[s].kind == SURFACE_PRESSURE) {
+            lowest = fmin(lowest, tally_mean(&setup->state->conditions[s].pressures));
+            modulated |= setup->state->conditions[s].modulation != NULL;
+        }
+    struct conversion conversion = units_of(&setup->units, DIMENSION_PRESSURE);
+    return isfinite(lowest) ? ((modulated ? 0 : lowest) - conversion.offset) / conversion.scale : 0;
+}

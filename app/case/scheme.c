@@ -1,0 +1,59 @@
+/* The collision and the precision, where the case leaves them open. */
+#include "app/case/stages.h"
+
+#include <math.h>
+
+/* The regularized collision moves a wall with tau, by a share of a cell. That matters in narrow passages, and grows
+ * without bound with tau. TRT does not, and is as stable while a cell's Reynolds number is low. */
+static const double CREEPING_REYNOLDS = 2, NARROW_CELLS = 16, MOST_CELL_REYNOLDS = 2, HIGH_TAU = 1.5;
+
+/* A drive that adds less of the speed in a step is rounded away by floats before the flow is steady. */
+static const double WEAK_DRIVE = 1e-4;
+/* A Reynolds number below which no unsteadiness keeps that rounding unbiased. */
+static const double LAMINAR_REYNOLDS = 2000;
+
+static bool is_creeping(const struct setup *setup)
+{
+    double gap = drives_gap(setup), per_length = setup->state->peak_speed / setup->fluid.viscosity;
+    if (!isfinite(gap))
+        return false;
+    return setup->problem.tau > HIGH_TAU || per_length * fmin(gap, setup->reference.length) <= CREEPING_REYNOLDS ||
+           (gap <= NARROW_CELLS * setup->units.dx && per_length * setup->units.dx <= MOST_CELL_REYNOLDS);
+}
+
+static bool is_weakly_driven(const struct setup *setup)
+{
+    double speed = setup_lattice_speed(setup), dt = setup->units.dt;
+    double shearing = setup->state->drives.force == 0 ? drives_settling_time(setup) : 0;
+    double force = shearing > 0 ? speed * dt / shearing : vector_length(setup->fluid.drive) * dt * dt / setup->units.dx;
+    return force > 0 && force < WEAK_DRIVE * speed && setup->problem.smagorinsky == 0 &&
+           setup->reference.reynolds < LAMINAR_REYNOLDS;
+}
+
+void scheme_choose_precision(struct setup *setup)
+{
+    struct problem *problem = &setup->problem;
+    if (problem->choices.precision != PRECISION_SINGLE || !is_weakly_driven(setup))
+        return;
+    if (setup->state->settings.lattice->precision.given)
+        setup_warn(setup, "the drive is so weak that single precision may leave the flow short of its speed; set "
+                          "lattice.precision = double");
+    else if (!setup->state->has_double)
+        setup_warn(setup,
+                   "the drive is so weak that single precision, which is all that this device has, may leave the "
+                   "flow short of its speed; choose a device with double precision");
+    else
+        problem->choices.precision = PRECISION_DOUBLE;
+    if (problem->choices.precision == PRECISION_DOUBLE)
+        setup_note(setup, "using double precision, as the drive adds too little in a step for single");
+}
+
+void scheme_choose_collision(struct setup *setup)
+{
+    struct problem *problem = &setup->problem;
+    if (setup->state->settings.lattice->collision.choice)
+        return;
+    bool free =
+        problem->smagorinsky == 0 && problem->choices.precision != PRECISION_FIXED16 && setup->state->kept_dt == 0;
+    problem->collision = free && is_creeping(setup) ? COLLISION_TRT : COLLISION_REGULARIZED;
+}

@@ -1,0 +1,19 @@
+/* The constants of the rule for pressure openings, which kernels/measure/outlets.cl describes. */
+#pragma once
+
+#include "solver/model/problem.h"
+
+struct outlet_model {
+    const struct problem *problem;
+    int period, seal_period; /* steps between adaptations, and between those of the seals; all plans give one flow */
+    double impedance, rate, common_gain;
+    double suction_rate; /* the share of its leak that an inlet takes up at once */
+    double cells;        /* the sides of cells that the pressure openings have */
+    double *inflows;     /* by surface, before modulation */
+};
+
+/* All of the problem's ranks take part. */
+void outlet_model_open(struct outlet_model *model, const struct problem *problem);
+void outlet_model_close(struct outlet_model *model);
+/* The mean speed at which an incompressible fluid would leave, at a time in steps. */
+double outlet_model_speed(const struct outlet_model *model, double time);
