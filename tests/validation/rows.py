@@ -95,13 +95,16 @@ GROUPS = [
         "exact",
         "Exact solutions",
         "The channel and the square duct are 32 cells wide and driven by a force. The pipe has a radius of 15 cells "
-        "and is driven by the pressure at its ends. In the Couette flow a cylinder with a radius of 25 cells turns "
-        "inside one of 50. The error of a profile is the largest, as a share of the top speed.",
+        "and is driven by the pressure at its ends; at Re 2000 it is periodic, 32 cells wide and driven by a force. "
+        "In the Couette flow a cylinder with a radius of 25 cells turns inside one of 50. The error of a profile is "
+        "the largest, as a share of the top speed.",
         [
             *(channel("regularized", tau, 0.16) for tau in (0.6, 0.8, 1)),
             *(channel("trt", tau, 0.01) for tau in (0.6, 1, 2)),
             Row("duct", "Square duct", {}, measures.duct, (0.22,), CASES / "duct.ini", small=True),
             Row("pipe", "Pipe", {}, measures.pipe, (1.2,), CONFIGS / "pipe.ini", small=True),
+            Row("pipe-2000", "Pipe, Re 2000", {}, measures.fast_pipe, (1.5,), CASES / "pipe-2000.ini"),
+            Row("duct-2000", "Square duct, Re 2000", {}, measures.duct, (1.5,), CASES / "duct-2000.ini"),
             Row("couette", "Couette flow", {}, measures.couette, (1.5, 0.7), CASES / "couette.ini", small=True),
         ],
     ),
@@ -130,18 +133,28 @@ GROUPS = [
     ),
     Group(
         "turbulence",
-        "Transition to turbulence",
+        "Turbulence",
         "The Taylor-Green vortex at Re 1600, without a subgrid model, against a spectral simulation on 512³ points "
-        "(van Rees et al. 2011). The error of the energy is the largest up to t = 12.",
+        "(van Rees et al. 2011). The error of the energy is the largest up to t = 12. The pipe is periodic, 5 "
+        "diameters long and driven by a force, and is held against Prandtl's law at the Reynolds number that it "
+        "reaches. Without the subgrid model its friction is 11% low.",
         [
             Row(
                 "taylor-green",
-                "256³ cells",
+                "Vortex, 256³ cells",
                 {"domain.cells": 256},
                 measures.taylor_green,
                 (1.7, 2.1),
                 CONFIGS / "taylor-green.ini",
-            )
+            ),
+            Row(
+                "pipe-5300",
+                "Pipe, Re 5300, 80 cells, `smagorinsky = 0.1`",
+                {"lattice.smagorinsky": 0.1},
+                measures.turbulent_pipe,
+                (8,),
+                CASES / "pipe-5300.ini",
+            ),
         ],
     ),
     Group(
