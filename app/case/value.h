@@ -3,7 +3,7 @@
 
 #include "app/case/document.h"
 #include "app/case/formula.h"
-#include "app/case/requests.h"
+#include "app/setup/requests.h"
 
 enum { VALUE_MAX_NUMBERS = 6 };
 

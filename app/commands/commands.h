@@ -1,7 +1,7 @@
 /* The tables of commands and options. Parsing, --help and the man page all come from them. */
 #pragma once
 
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 #include "solver/plan/plan.h"
 
 /* A command line. What was not given is NULL or false; lists end in NULL. */

@@ -1,5 +1,5 @@
-#include "app/case/setup.h"
 #include "app/commands/commands.h"
+#include "app/setup/setup.h"
 #include "solver/export/export.h"
 
 #include <stdio.h>

@@ -5,8 +5,8 @@
  * results folder, and a checkpoint needs none of it. */
 #pragma once
 
-#include "app/case/setup.h"
 #include "app/output/writer.h"
+#include "app/setup/setup.h"
 #include "solver/render/render.h"
 #include "solver/simulation/simulation.h"
 

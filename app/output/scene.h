@@ -2,10 +2,10 @@
  * change once open. */
 #pragma once
 
-#include "app/case/setup.h"
 #include "app/picture/bodies.h"
 #include "app/picture/figure.h"
 #include "app/picture/streamlines.h"
+#include "app/setup/setup.h"
 #include "solver/geometry/excerpt.h"
 #include "solver/render/sight.h"
 #include "solver/simulation/simulation.h"

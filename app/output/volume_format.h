@@ -1,8 +1,8 @@
 /* The headers of VTK image data and NumPy files, and of a VTK series. */
 #pragma once
 
-#include "app/case/requests.h"
-#include "app/case/units.h"
+#include "app/setup/requests.h"
+#include "app/setup/units.h"
 
 #include <glib.h>
 

@@ -1,7 +1,7 @@
 /* The part of every rank but the leader in a single run. */
 #pragma once
 
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 #include "solver/opencl/device.h"
 
 /* Runs the leader's errands until the last. Any failure is the leader's to report. The setup is built. */

@@ -1,8 +1,8 @@
 /* A case and its results in words. Each text is whole lines; g_free it. */
 #pragma once
 
-#include "app/case/setup.h"
 #include "app/run/outcome.h"
+#include "app/setup/setup.h"
 #include "solver/plan/plan.h"
 
 /* The lattice, the scales, the length of the run and the device. */

@@ -1,7 +1,7 @@
 /* The table of quantities: the numbers that a run measures, for the history, the summary and a sweep's table. */
 #pragma once
 
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 #include "solver/simulation/simulation.h"
 
 /* What a quantity belongs to. That thing's name goes in front of the quantity's, as in "wing.cd". */

@@ -1,7 +1,7 @@
 /* Judges from a run's samples whether its flow can still be trusted. */
 #pragma once
 
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 #include "solver/simulation/simulation.h"
 
 /* All zeros at the start of a run. */

@@ -3,7 +3,7 @@
 
 #include "app/case/document.h"
 #include "app/case/limits.h"
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 
 struct swept_key {
     const struct entry *entry;

@@ -1,9 +1,9 @@
 #include "app/sweep/sweep.h"
 
-#include "app/case/setup.h"
 #include "app/run/progress.h"
 #include "app/run/quantity.h"
 #include "app/run/signals.h"
+#include "app/setup/setup.h"
 #include "app/sweep/needs.h"
 #include "app/sweep/pictures.h"
 #include "solver/plan/plan.h"

@@ -2,7 +2,7 @@
  * it has been written out and read again. The examples make good seeds, with their grids cut down. */
 #include "app/case/document.h"
 #include "app/case/paths.h"
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 #include "app/sweep/points.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Case files from text, for the tests of app/case and app/sweep. */
 #pragma once
 
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 
 #define CAVITY_DOMAIN "[domain]\nsize = 1, 1\ncells = 32\n"
 #define CAVITY CAVITY_DOMAIN "[fluid]\nreynolds = 100\n[boundary.ymax]\nvelocity = 1, 0\n"

@@ -1,4 +1,4 @@
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Warnings before a run. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

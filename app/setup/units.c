@@ -1,4 +1,4 @@
-#include "app/case/units.h"
+#include "app/setup/units.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,5 +1,5 @@
 /* What sets the fluid moving, and how fast it is likely to go. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

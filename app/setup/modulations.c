@@ -1,5 +1,5 @@
 /* What the formulas of time come to over a run. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

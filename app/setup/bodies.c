@@ -1,5 +1,5 @@
 /* From a body's keys to its shape on the lattice. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "app/case/text.h"
 #include "app/input/mask.h"

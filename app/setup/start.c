@@ -1,5 +1,5 @@
 /* How the fluid moves at time 0 where the case does not say, and how inlets come up to speed. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "solver/plan/plan.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/case/settings.h"
-#include "app/case/setup.h"
+#include "app/setup/setup.h"
 #include "solver/geometry/geometry.h"
 #include "solver/geometry/shape.h"
 

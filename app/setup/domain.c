@@ -1,5 +1,5 @@
 /* The box and its cells. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "app/case/limits.h"
 

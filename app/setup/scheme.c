@@ -1,5 +1,5 @@
 /* The collision and the precision, where the case leaves them open. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

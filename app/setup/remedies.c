@@ -1,5 +1,5 @@
 /* What to change in a case that cannot run, or has failed. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Runs that version 0.1.0 began. They go on with the time step, the collision and the ramps that they had. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 #include <string.h>

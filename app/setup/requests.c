@@ -1,5 +1,5 @@
 /* Where the outputs lie and what they hold; timing.c says when. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "app/picture/figure.h"
 

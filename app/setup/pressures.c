@@ -1,7 +1,7 @@
 /* Pressures. Only differences move an incompressible fluid, and the lattice has room only for small ones. So it holds
  * each pressure less three parts, which the results get back: a constant, the weight of the fluid at rest, and the mean
  * over the pressure openings at that time. What is left once the first two are gone is called a head here. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

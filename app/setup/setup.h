@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/case/case.h"
-#include "app/case/requests.h"
-#include "app/case/units.h"
+#include "app/setup/requests.h"
+#include "app/setup/units.h"
 #include "solver/model/problem.h"
 
 /* The scales of the flow, in the user's units. */

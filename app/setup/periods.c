@@ -1,5 +1,5 @@
 /* The time step that a case's modulations need. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Refuses names that would collide in the results. Letter case does not set two apart, as some disks ignore it. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 /* `owners` leads from each name taken to what has it. */
 static void reserve(GHashTable *owners, const char *const *names, const char *owner)

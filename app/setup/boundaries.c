@@ -1,5 +1,5 @@
 /* Faces, and ports within them. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "app/case/text.h"
 

@@ -1,5 +1,5 @@
 /* Geometry that the lattice can run, but not to a right answer. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "solver/geometry/crossflow.h"
 #include "solver/geometry/narrows.h"

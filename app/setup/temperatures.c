@@ -1,5 +1,5 @@
 /* The reference temperature and the scale of temperature differences. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

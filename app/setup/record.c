@@ -1,5 +1,5 @@
 /* What is kept of a case beside its results: its text, and a fingerprint of its physics. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "app/case/paths.h"
 #include "app/case/text.h"

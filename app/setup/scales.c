@@ -1,5 +1,5 @@
 /* The reference scales, the fluid's properties and the time step. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include <math.h>
 

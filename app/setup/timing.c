@@ -1,5 +1,5 @@
 /* Durations in steps, and the defaults for those that a case leaves out. */
-#include "app/case/stages.h"
+#include "app/setup/stages.h"
 
 #include "app/case/limits.h"
 
