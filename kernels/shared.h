@@ -17,31 +17,31 @@ typedef union {
 
 /* The tables of a slot. They lie in one buffer, each on a multiple of TABLE_UNIT bytes. */
 enum table {
-    TABLE_CLASSES,      /* a byte a cell */
-    TABLE_SEGMENTS,     /* for each SEGMENT_CELLS cells, the pattern of class CLASS_RANKED */
-    TABLE_PATTERNS,     /* struct pattern */
-    TABLE_LINK_INFO,    /* a word a link, read with the LINK_ macros */
-    TABLE_LINK_NUMBERS, /* two scalars a link: value and shape */
-    TABLE_ROUGH,        /* march: for each plane and tile, how many planes below have more than bulk cells there */
-    TABLE_LISTS,        /* in place: where each list of runs starts */
-    TABLE_RUNS,         /* in place: struct run */
-    TABLE_PENDING,      /* in place: what links have sent and not yet delivered */
-    TABLE_TALLIES,      /* struct tally: the links of measured surfaces */
-    TABLE_CHUNKS,       /* where each chunk of tallies starts; a chunk has one surface */
-    TABLE_OUTLET_LINKS, /* struct outlet_link: the links of pressure openings */
-    TABLE_ADAPTED,      /* ADAPTED_VALUES scalars for each of those */
-    TABLE_MISMATCHES,   /* partial sums over them, MISMATCH_VALUES scalars each */
-    TABLE_GAUGE,        /* one row: their means, but for the density what to add to the lattice's pressure */
-    TABLE_LEAKY_LINKS,  /* struct leaky_link: the links that may leak */
-    TABLE_LEAK_PARTS,   /* struct range: the leaky links that each work-item sums */
-    TABLE_LEAKS,        /* their sums */
-    TABLE_SEALS,        /* struct seal */
-    TABLE_SEAL_SPEEDS,  /* a scalar a seal */
-    TABLE_EDDIES,       /* for each cell along x, then y and z: a factor of the disturbance, and its slope */
-    TABLE_PROBES,       /* cells */
-    TABLE_EARLIER,      /* the watched cells at the last steady test */
-    TABLE_WOBBLE,       /* their second differences in time */
-    TABLE_TOTALS,       /* partial results, a row a work-item */
+    TABLE_CLASSES,         /* a byte a cell */
+    TABLE_SEGMENTS,        /* for each SEGMENT_CELLS cells, the pattern of class CLASS_RANKED */
+    TABLE_PATTERNS,        /* struct pattern */
+    TABLE_LINK_INFO,       /* a word a link, read with the LINK_ macros */
+    TABLE_LINK_NUMBERS,    /* two scalars a link: value and shape */
+    TABLE_BOUNDARY_PLANES, /* march: for each plane and tile, how many planes below have more than bulk cells there */
+    TABLE_LISTS,           /* in place: where each list of groups starts */
+    TABLE_LINK_GROUPS,     /* in place: struct link_group */
+    TABLE_PENDING,         /* in place: what links have sent and not yet delivered */
+    TABLE_TALLIES,         /* struct tally: the links of measured surfaces */
+    TABLE_CHUNKS,          /* where each chunk of tallies starts; a chunk has one surface */
+    TABLE_OUTLET_LINKS,    /* struct outlet_link: the links of pressure openings */
+    TABLE_ADAPTED,         /* ADAPTED_VALUES scalars for each of those */
+    TABLE_MISMATCHES,      /* partial sums over them, MISMATCH_VALUES scalars each */
+    TABLE_GAUGE,           /* one row: their means, but for the density what to add to the lattice's pressure */
+    TABLE_LEAKY_LINKS,     /* struct leaky_link: the links that may leak */
+    TABLE_LEAK_PARTS,      /* struct range: the leaky links that each work-item sums */
+    TABLE_LEAKS,           /* their sums */
+    TABLE_SEALS,           /* struct seal */
+    TABLE_SEAL_SPEEDS,     /* a scalar a seal */
+    TABLE_EDDIES,          /* for each cell along x, then y and z: a factor of the disturbance, and its slope */
+    TABLE_PROBES,          /* cells */
+    TABLE_EARLIER,         /* the watched cells at the last steady test */
+    TABLE_WOBBLE,          /* their second differences in time */
+    TABLE_TOTALS,          /* partial results, a row a work-item */
     TABLE_RESIDUALS,
     TABLE_CHECKERBOARD,
     TABLE_FOLDED, /* those three in fewer rows; this and the rest are read back together */
@@ -52,7 +52,7 @@ enum table {
 enum { TABLE_UNIT = 128 };
 
 /* All that can differ between the problems of a batch. */
-struct member {
+struct parameters {
     number tau, omega, omega_odd, smagorinsky, heat_tau, heat_omega;
     number acceleration[3], buoyancy[3];
     number impedance, adaptation_rate, common_gain; /* of the pressure openings */
@@ -61,7 +61,7 @@ struct member {
 };
 
 /* What one slot does in one launch. */
-struct move {
+struct launch {
     unsigned count;  /* of steps, or for a measuring kernel its own mode; 0 is idle */
     unsigned parity; /* which copy holds the state, or in place whether an odd number of steps is done */
     unsigned drives; /* the first of count + 1 rows of modulation factors, one row a step */
@@ -102,23 +102,23 @@ enum link_kind {
 enum { DRIVE_GAUGE, DRIVE_EXPECTED, SHARED_DRIVES };
 enum { DRIVE_MODULATION, DRIVE_RISE, PRESSURE_DRIVES };
 
-/* A list has its runs in the order of these kinds, so that each kind gets a loop of its own. */
-enum run_kind {
-    RUN_COPY,      /* one link that only passes its population on */
-    RUN_SPAN,      /* a vector or more of those, or of equal links to a flat, moving wall */
-    RUN_WALL,      /* one link of the flow to any other wall */
-    RUN_OTHER,     /* one link to an opening, or of the heat */
-    RUN_NEAR_WALL, /* one to a wall that takes a share of what arrives, which may come from an opening */
-    RUN_DIRECT,    /* added to those before: the reply goes straight to its slot */
-    RUN_END =
-        2 * RUN_DIRECT, /* all links through a wall at rest, direct, at a row's start (`direction` 0) or end (1) */
-    RUN_KINDS
+/* A list has its groups in the order of these kinds, so that each kind gets a loop of its own. */
+enum group_kind {
+    LINKS_COPY,      /* one link that only passes its population on */
+    LINKS_SPAN,      /* a vector or more of those, or of equal links to a flat, moving wall */
+    LINKS_WALL,      /* one link of the flow to any other wall */
+    LINKS_OTHER,     /* one link to an opening, or of the heat */
+    LINKS_NEAR_WALL, /* one to a wall that takes a share of what arrives, which may come from an opening */
+    LINKS_DIRECT,    /* added to those before: the reply goes straight to its slot */
+    LINKS_END =
+        2 * LINKS_DIRECT, /* all links through a wall at rest, direct, at a row's start (`direction` 0) or end (1) */
+    LINKS_KINDS
 };
 
 /* Links of one direction in `count` neighbouring cells, which send to the pending values from `to` on and get those
- * from `source` on. The two differ for a transfer: a link round a periodic axis or off a mirror. A direct run sends to
- * the cells from `to` on instead, where it arrives as `arrival`. */
-struct run {
+ * from `source` on. The two differ for a transfer: a link round a periodic axis or off a mirror. A direct group sends
+ * to the cells from `to` on instead, where it arrives as `arrival`. */
+struct link_group {
     unsigned cell, link, to, source;
     unsigned short count;
     unsigned char direction, arrival, kind, ruled, sharing, unused;
@@ -135,7 +135,8 @@ struct outlet_link {
 };
 enum { ADAPTED_DENSITY, ADAPTED_SPEED, ADAPTED_SHEAR, ADAPTED_VALUES };
 enum { MISMATCH_SPEED, MISMATCH_REFERENCE, MISMATCH_DENSITY, MISMATCH_VALUES };
-/* The counts of a move that adapts: to follow the flow, to take it over at once, or only to bring the links up to date.
+/* The counts of a launch that adapts: to follow the flow, to take it over at once, or only to bring the links up to
+ * date.
  */
 enum { ADAPT_FOLLOW = 1, ADAPT_SETTLE, ADAPT_REFRESH };
 
@@ -183,7 +184,7 @@ enum { WATCHED_VALUES = 4, WATCHED_RUN = 16 };
 /* How cells' values are laid out on their way to or from the host. */
 enum transfer { TRANSFER_UNIFORM_FLOW, TRANSFER_FLOW, TRANSFER_MOMENTS, TRANSFER_POPULATIONS };
 
-/* The counts of a move that imports. */
+/* The counts of a launch that imports. */
 enum { IMPORT_PLAIN = 1, IMPORT_DISTURBED };
 
 /* The fields of the extract kernel: the host's enum field_base and enum field_form, in their order. */
@@ -200,8 +201,8 @@ struct window {
 };
 
 #define ASSERT_UNPADDED(type, bytes) typedef char type##_is_unpadded[sizeof(struct type) == (bytes) ? 1 : -1]
-ASSERT_UNPADDED(member, 15 * 8 + 4 * (2 * TABLE_COUNT + 2));
-ASSERT_UNPADDED(run, 24);
+ASSERT_UNPADDED(parameters, 15 * 8 + 4 * (2 * TABLE_COUNT + 2));
+ASSERT_UNPADDED(link_group, 24);
 ASSERT_UNPADDED(seal, 16);
 ASSERT_UNPADDED(leaky_link, 24);
 ASSERT_UNPADDED(window, 104);

@@ -28,8 +28,8 @@ static bool add_row(struct bench *bench, const char *name, const struct plan *pl
         return false;
     plan = &timing.plan;
     const char *schedule = schedule_names[plan->schedule], *layout = layout_names[plan->layout];
-    const char *order = order_names[plan->form.choices.order];
-    const char *precision = precision_names[plan->form.choices.precision];
+    const char *order = order_names[plan->traits.choices.order];
+    const char *precision = precision_names[plan->traits.choices.precision];
     double roofline = timing_roofline(plan, bench->bandwidth);
     if (bench->bars->len == 0) {
         bench->roofline = roofline;
@@ -37,7 +37,7 @@ static bool add_row(struct bench *bench, const char *name, const struct plan *pl
         puts("schedule   layout  order      precision     MLUPS  bytes a cell  of roofline");
     }
     printf("%-10s %-7s %-10s %-9s %9.1f %13.1f %11.2fx%s%s\n", schedule, layout, order, precision, timing.mlups,
-           (double)plan->device_bytes / (double)grid_count(&plan->form.grid), timing.mlups / roofline,
+           (double)plan->device_bytes / (double)grid_count(&plan->traits.grid), timing.mlups / roofline,
            *name ? "  " : "", name);
     fflush(stdout);
     g_autofree char *label =
@@ -64,17 +64,17 @@ static bool bench_case(struct bench *bench, const struct arguments *arguments, c
 static void add_variant(struct bench *bench, const struct plan *usual, const struct problem *problem,
                         struct choices other)
 {
-    struct form form = usual->form;
-    const struct choices asked = form.choices;
+    struct traits traits = usual->traits;
+    const struct choices asked = traits.choices;
     if ((asked.schedule && other.schedule && asked.schedule != other.schedule) ||
         (asked.layout && other.layout && asked.layout != other.layout) || (asked.order && other.order) ||
         (asked.precision && other.precision))
         return;
-    form.choices = (struct choices){MAX(asked.precision, other.precision), MAX(asked.layout, other.layout),
-                                    MAX(asked.order, other.order), MAX(asked.schedule, other.schedule)};
+    traits.choices = (struct choices){MAX(asked.precision, other.precision), MAX(asked.layout, other.layout),
+                                      MAX(asked.order, other.order), MAX(asked.schedule, other.schedule)};
     struct plan plan;
     struct error error;
-    if (!plan_choose(&plan, &form, 1, &bench->device.info, &error) ||
+    if (!plan_choose(&plan, &traits, 1, &bench->device.info, &error) ||
         (plan.schedule == usual->schedule && plan.layout == usual->layout && !other.order && !other.precision))
         return;
     if (!add_row(bench, "", &plan, problem, &error))
@@ -115,9 +115,9 @@ static bool bench_choices(struct bench *bench, const struct arguments *arguments
     for (char **setting = arguments->settings; ok && setting && *setting; setting++)
         ok = case_set(file, *setting, error);
     if (ok && (ok = command_prepare(arguments, file, &prepared, error))) {
-        const int *cells = prepared.plan.form.grid.cells;
+        const int *cells = prepared.plan.traits.grid.cells;
         printf("A cavity of %d x %d x %d cells, %s, %s\n", cells[0], cells[1], cells[2],
-               prepared.plan.set.stencil->name, collision_names[prepared.plan.form.collision]);
+               prepared.plan.set.stencil->name, collision_names[prepared.plan.traits.collision]);
         ok = add_row(bench, "default", &prepared.plan, &prepared.setup->problem, error);
     }
     if (ok)

@@ -35,13 +35,13 @@ static char *describe_units(const struct setup *setup)
 
 static bool export_case(struct setup *setup, enum target target, char **source, struct error *error)
 {
-    struct form form = form_of(&setup->problem);
+    struct traits traits = traits_of(&setup->problem);
     struct plan plan;
     /* The first plan refuses what cannot be exported before the geometry is built. */
-    if (!export_plan(&plan, &form, error) || !setup_build(setup, true, error))
+    if (!export_plan(&plan, &traits, error) || !setup_build(setup, true, error))
         return false;
-    form = form_of(&setup->problem);
-    if (!export_plan(&plan, &form, error))
+    traits = traits_of(&setup->problem);
+    if (!export_plan(&plan, &traits, error))
         return false;
     g_autofree char *units = describe_units(setup);
     struct export_request request = {target, &setup->problem, setup->requests.run.steps, units};

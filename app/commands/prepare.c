@@ -32,8 +32,8 @@ bool command_load(const struct arguments *arguments, char **settings, struct cas
 
 static bool choose_plan(struct prepared *prepared, const struct case_file *file, struct error *error)
 {
-    struct form form = form_of(&prepared->setup->problem);
-    return plan_choose(&prepared->plan, &form, 1, &prepared->device, error) ||
+    struct traits traits = traits_of(&prepared->setup->problem);
+    return plan_choose(&prepared->plan, &traits, 1, &prepared->device, error) ||
            error_context(error, "%s", case_path(file));
 }
 

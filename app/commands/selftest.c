@@ -29,8 +29,7 @@ static char *describe_division(const struct trial *trial, const struct device *d
     if (trial->choices.schedule != SCHEDULE_MARCH || !trial_plan(trial, &device->info, &plan, &ignored))
         return g_strdup("");
     return g_strconcat(plan.storage.one_plane ? ", one plane" : ", walking", plan.storage.moments ? ", moments" : "",
-                       plan.division.in_rings ? ", rings" : "", plan.division.smooth_walks ? ", smooth walks" : "",
-                       NULL);
+                       plan.division.in_rings ? ", rings" : "", plan.division.bulk_walks ? ", bulk walks" : "", NULL);
 }
 
 static bool passes(struct trial trial, enum schedule schedule, unsigned seed, const struct device *device)

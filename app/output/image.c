@@ -1,7 +1,7 @@
 #include "app/output/image.h"
 
 #include "app/output/frames.h"
-#include "app/output/shot.h"
+#include "app/output/snapshot.h"
 #include "app/output/tile.h"
 
 #include <math.h>
@@ -21,10 +21,10 @@ struct waiting_frame {
     struct spread spread;
 };
 
-/* A job for the writer. With no shot, it draws the one that waits at `values_path`. */
+/* A job for the writer. With no snapshot, it draws the one that waits at `values_path`. */
 struct picture_job {
     struct scene *scene;
-    struct shot *shot;
+    struct snapshot *snapshot;
     struct range range;
     char *path, *values_path, *tile_path;
     enum file_durability durability;
@@ -40,19 +40,20 @@ struct closing_job {
 static bool draw_picture(void *data, struct error *error)
 {
     const struct picture_job *job = data;
-    return (!job->values_path || file_save(job->values_path, job->shot, shot_bytes(job->scene), FILE_CACHED, error)) &&
-           (!job->tile_path || tile_save(job->shot, job->scene, job->tile_path, error)) &&
-           shot_save(job->shot, job->scene, job->range, job->path, job->durability, error);
+    return (!job->values_path ||
+            file_save(job->values_path, job->snapshot, snapshot_bytes(job->scene), FILE_CACHED, error)) &&
+           (!job->tile_path || tile_save(job->snapshot, job->scene, job->tile_path, error)) &&
+           snapshot_save(job->snapshot, job->scene, job->range, job->path, job->durability, error);
 }
 
-/* NULL unless the file holds a shot of this scene. */
-static GMappedFile *map_shot(const struct scene *scene, const char *path)
+/* NULL unless the file holds a snapshot of this scene. */
+static GMappedFile *map_snapshot(const struct scene *scene, const char *path)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    return file && g_mapped_file_get_length(file) == shot_bytes(scene) ? g_steal_pointer(&file) : NULL;
+    return file && g_mapped_file_get_length(file) == snapshot_bytes(scene) ? g_steal_pointer(&file) : NULL;
 }
 
-static const struct shot *shot_in(GMappedFile *file)
+static const struct snapshot *snapshot_in(GMappedFile *file)
 {
     return (const void *)g_mapped_file_get_contents(file);
 }
@@ -60,21 +61,21 @@ static const struct shot *shot_in(GMappedFile *file)
 static bool redraw_picture(void *data, struct error *error)
 {
     const struct picture_job *job = data;
-    struct range drawn = shot_saved_range(job->path);
+    struct range drawn = snapshot_saved_range(job->path);
     if (drawn.low == job->range.low && drawn.high == job->range.high)
         return true;
-    g_autoptr(GMappedFile) file = map_shot(job->scene, job->values_path);
+    g_autoptr(GMappedFile) file = map_snapshot(job->scene, job->values_path);
     if (!file)
         return error_set(error, ERROR_WRITE, "cannot draw %s on its series' scale: %s is gone", job->path,
                          job->values_path);
-    return shot_save(shot_in(file), job->scene, job->range, job->path, job->durability, error);
+    return snapshot_save(snapshot_in(file), job->scene, job->range, job->path, job->durability, error);
 }
 
 static void release_picture(void *data)
 {
     struct picture_job *job = data;
     scene_release(job->scene);
-    g_free(job->shot);
+    g_free(job->snapshot);
     g_free(job->path);
     g_free(job->values_path);
     g_free(job->tile_path);
@@ -84,10 +85,10 @@ static void release_picture(void *data)
 static bool submit_picture(const struct image *image, struct picture_job picture, struct error *error)
 {
     picture.scene = scene_share(image->scene);
-    struct job job = {.run = picture.shot ? draw_picture : redraw_picture,
+    struct job job = {.run = picture.snapshot ? draw_picture : redraw_picture,
                       .release = release_picture,
                       .data = g_memdup2(&picture, sizeof picture),
-                      .bytes = shot_bytes(image->scene)};
+                      .bytes = snapshot_bytes(image->scene)};
     return writer_submit(image->context->writer, job, error);
 }
 
@@ -128,18 +129,18 @@ static void take_up_series(struct image *image)
     for (int64_t frame = 0; frame < image->next_frame && !image->settled; frame++) {
         g_autofree char *path = frames_path(image->frames, frame);
         g_autofree char *values_path = frames_path(image->values, frame);
-        g_autoptr(GMappedFile) file = map_shot(image->scene, values_path);
+        g_autoptr(GMappedFile) file = map_snapshot(image->scene, values_path);
         if (file) {
-            g_array_append_vals(image->waiting, &(struct waiting_frame){frame, shot_in(file)->spread}, 1);
+            g_array_append_vals(image->waiting, &(struct waiting_frame){frame, snapshot_in(file)->spread}, 1);
         } else {
-            image->range = shot_saved_range(path);
+            image->range = snapshot_saved_range(path);
             image->settled = image->range.low < image->range.high;
         }
     }
     if (image->settled)
         g_array_set_size(image->waiting, 0);
     g_autofree char *last = frames_path(image->frames, image->next_frame - 1);
-    image->level = shot_saved_level(last);
+    image->level = snapshot_saved_level(last);
 }
 
 void image_open(struct image *image, const struct output_context *context, const struct image_request *request,
@@ -198,7 +199,7 @@ static bool redraw_waiting(const struct image *image, struct range range, enum f
     return ok;
 }
 
-static bool take_shot(struct image *image, int64_t step, struct shot **shot, struct error *error)
+static bool take_snapshot(struct image *image, int64_t step, struct snapshot **snapshot, struct error *error)
 {
     const struct setup *setup = image->context->setup;
     double last_time = units_time(&setup->units, (image->next_frame - 1) * image->request->every);
@@ -206,24 +207,24 @@ static bool take_shot(struct image *image, int64_t step, struct shot **shot, str
         last_time >= LEVEL_SETTLING_TIME * setup->reference.length / setup->reference.velocity && image->level != 0;
     if (!image->scene)
         image->scene = scene_open(setup, image->request);
-    return shot_take(shot, image->scene, image->context, step, held ? image->level : NAN, error);
+    return snapshot_take(snapshot, image->scene, image->context, step, held ? image->level : NAN, error);
 }
 
 static int64_t most_waiting(const struct scene *scene)
 {
-    return MIN((int64_t)(WAITING_BYTES / shot_bytes(scene)) + 1, WAITING_FRAMES);
+    return MIN((int64_t)(WAITING_BYTES / snapshot_bytes(scene)) + 1, WAITING_FRAMES);
 }
 
 bool image_write_frame(struct image *image, enum file_durability durability, struct error *error)
 {
     int64_t frame = image->next_frame;
     struct picture_job picture = {.durability = FILE_CACHED};
-    if (!take_shot(image, frame * image->request->every, &picture.shot, error))
+    if (!take_snapshot(image, frame * image->request->every, &picture.snapshot, error))
         return false;
     image->next_frame++;
-    image->level = picture.shot->level;
+    image->level = picture.snapshot->level;
     if (!image->settled) {
-        g_array_append_vals(image->waiting, &(struct waiting_frame){frame, picture.shot->spread}, 1);
+        g_array_append_vals(image->waiting, &(struct waiting_frame){frame, picture.snapshot->spread}, 1);
         picture.values_path = frames_path(image->values, frame);
     }
     picture.path = frames_path(image->frames, frame);
@@ -245,12 +246,12 @@ bool image_finish(struct image *image, int64_t step, enum ending ending, enum fi
     const struct image_request *request = image->request;
     const char *folder = image->context->folder;
     struct picture_job final = {.durability = durability};
-    if (ending != ENDING_DIVERGED && !take_shot(image, step, &final.shot, error))
+    if (ending != ENDING_DIVERGED && !take_snapshot(image, step, &final.snapshot, error))
         return false;
     if (!image->scene)
         return true;
-    final.range = current_range(image, final.shot ? final.shot->spread : spread_empty());
-    if (final.shot) {
+    final.range = current_range(image, final.snapshot ? final.snapshot->spread : spread_empty());
+    if (final.snapshot) {
         final.path = g_strdup_printf("%s/%s.png", folder, request->name);
         final.tile_path = image->context->tiles ? tile_path(folder, request->name) : NULL;
         if (!submit_picture(image, final, error))
@@ -290,6 +291,7 @@ double image_disk_bytes(const struct setup *setup, const struct image_request *r
     /* Smooth flows take a third of this, and turbulence in 3D up to twice as much. */
     double picture = 0.6 * scene.figure.width * scene.figure.height;
     int64_t frames = frames_after(setup->requests.run.steps, request->every);
-    double waiting = request->has_range ? 0 : (double)MIN(frames, most_waiting(&scene)) * (double)shot_bytes(&scene);
+    double waiting =
+        request->has_range ? 0 : (double)MIN(frames, most_waiting(&scene)) * (double)snapshot_bytes(&scene);
     return picture * (1 + (double)frames * (request->animate ? 2 : 1)) + waiting;
 }

@@ -16,7 +16,7 @@ struct scene {
     struct coloring coloring;
     char *title, *note, *value_label;
     double dt;
-    struct raster grid; /* the shape of a shot's values; the scene has none */
+    struct raster grid; /* the shape of a snapshot's values; the scene has none */
 
     /* A slice. */
     struct section section;

@@ -34,7 +34,7 @@ static void store_values(const struct tile_header *header, const struct raster *
     }
 }
 
-static void store_cover(const struct tile_header *header, const struct shot *shot, const struct scene *scene,
+static void store_cover(const struct tile_header *header, const struct snapshot *snapshot, const struct scene *scene,
                         uint8_t *planes)
 {
     size_t size = (size_t)header->width * header->height;
@@ -42,14 +42,15 @@ static void store_cover(const struct tile_header *header, const struct shot *sho
     struct canvas canvas = canvas_on_cover(cover, header->width, header->height, 0.55);
     struct rect plot = scene->figure.plot;
     struct flow flow;
-    if (shot_flow(shot, scene, &flow)) {
+    if (snapshot_flow(snapshot, scene, &flow)) {
         struct palette palette;
-        scale_palette(&palette, &scene->coloring, scale_range(&scene->coloring, shot->spread), shot->spread.whole);
+        scale_palette(&palette, &scene->coloring, scale_range(&scene->coloring, snapshot->spread),
+                      snapshot->spread.whole);
         streamlines_draw(&canvas, (struct rect){0, 0, header->width, header->height}, &flow, palette.pale);
     }
     cairo_scale(canvas.cairo, header->width / plot.width, header->height / plot.height);
-    if (shot_cover(shot, scene))
-        raster_cover(&canvas, (struct rect){0, 0, plot.width, plot.height}, shot_cover(shot, scene));
+    if (snapshot_cover(snapshot, scene))
+        raster_cover(&canvas, (struct rect){0, 0, plot.width, plot.height}, snapshot_cover(snapshot, scene));
     canvas_close(&canvas);
     for (size_t i = 0; i < size; i++) {
         planes[COVER_ALPHA * size + i] = (uint8_t)(cover[i] >> 24);
@@ -57,7 +58,7 @@ static void store_cover(const struct tile_header *header, const struct shot *sho
     }
 }
 
-bool tile_save(const struct shot *shot, const struct scene *scene, const char *path, struct error *error)
+bool tile_save(const struct snapshot *snapshot, const struct scene *scene, const char *path, struct error *error)
 {
     double aspect = scene->figure.plot.width / scene->figure.plot.height;
     double width = fmin(fmin(TILE_SIDE * sqrt(aspect), TILE_WIDEST), TILE_TALLEST * aspect);
@@ -72,13 +73,13 @@ bool tile_save(const struct shot *shot, const struct scene *scene, const char *p
     header->coloring.map = scene->coloring.map;
     header->coloring.fixed = scene->coloring.fixed;
     header->coloring.range = scene->coloring.range;
-    header->spread = shot->spread;
+    header->spread = snapshot->spread;
 
     size_t size = PLANES * (size_t)header->width * header->height;
     g_autofree uint8_t *planes = g_malloc(size);
-    struct raster raster = shot_raster(shot, scene);
+    struct raster raster = snapshot_raster(snapshot, scene);
     store_values(header, &raster, planes);
-    store_cover(header, shot, scene, planes);
+    store_cover(header, snapshot, scene, planes);
     uLongf packed = compressBound(size);
     g_autofree uint8_t *bytes = g_malloc(sizeof *header + packed);
     memcpy(bytes, header, sizeof *header);

@@ -26,7 +26,7 @@ struct piece {
 bool volume_read(struct simulation *simulation, int slot, const struct extract *extract, float *values,
                  struct error *error)
 {
-    errand_announce(simulation_plan(simulation)->form.ranks, (struct errand){ERRAND_READ, .extract = *extract});
+    errand_announce(simulation_plan(simulation)->traits.ranks, (struct errand){ERRAND_READ, .extract = *extract});
     return simulation_read(simulation, slot, extract, values, error);
 }
 

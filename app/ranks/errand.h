@@ -28,9 +28,9 @@ struct errand {
     enum errand_kind kind;
     union {
         double peak_speed, dt;
-        struct stint stint;
+        struct step_request asked;
         struct extract extract;
-        struct cell_box box;
+        struct box box;
         struct {
             struct field field;
             int point_count;

@@ -15,12 +15,12 @@ struct follower {
 
 static bool open_simulation(struct follower *follower, struct error *error)
 {
-    struct form form = form_of(&follower->setup->problem);
+    struct traits traits = traits_of(&follower->setup->problem);
     struct plan plan;
     g_clear_pointer(&follower->context.simulation, simulation_close);
     bool ok = (follower->device.queue || device_open(&follower->device, follower->info, error)) &&
-              plan_choose(&plan, &form, 1, follower->info, error);
-    return ranks_agree(form.ranks, ok, error) &&
+              plan_choose(&plan, &traits, 1, follower->info, error);
+    return ranks_agree(traits.ranks, ok, error) &&
            simulation_open(&follower->context.simulation, &plan, &follower->device, error);
 }
 
@@ -33,7 +33,7 @@ static bool read_points(const struct follower *follower, const struct errand *er
                                   errand->point_count, values, error);
 }
 
-static bool give_excerpt(const struct problem *problem, const struct cell_box *box)
+static bool give_excerpt(const struct problem *problem, const struct box *box)
 {
     struct problem excerpt = excerpt_open(problem, box);
     excerpt_close(&excerpt);
@@ -59,7 +59,7 @@ static bool run_errand(struct follower *follower, struct errand *errand, struct 
         signals_defer();
         return simulation_load(simulation, 0, problem, error);
     case ERRAND_RUN:
-        return simulation_run(simulation, &errand->stint, error);
+        return simulation_run(simulation, &errand->asked, error);
     case ERRAND_READ:
         return simulation_read(simulation, 0, &errand->extract, NULL, error);
     case ERRAND_READ_POINTS:

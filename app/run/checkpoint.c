@@ -44,7 +44,7 @@ static bool write_content(void *context, struct stream *stream, struct error *er
     bool ok = stream_write_array(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
               stream_write_array(stream, run->history.values, error);
     return ranks_agree(run->point.setup->problem.ranks, ok, error) &&
-           simulation_save(run->workshop->simulation, run->slot, stream, error);
+           simulation_save(run->resources->simulation, run->slot, stream, error);
 }
 
 static bool history_is_in_order(const struct history *history, int64_t last_step)
@@ -92,7 +92,7 @@ static bool read_content(void *context, struct stream *stream, struct error *err
         run->state.initial_mass +=
             3 * (setup_earlier_pressure(setup) - function_at(&setup->problem.gauge, (double[3]){(double)head.step}));
     return ranks_agree(setup->problem.ranks, ok, error) &&
-           simulation_restore(run->workshop->simulation, run->slot, stream, setup_earlier_pressure(setup), error);
+           simulation_restore(run->resources->simulation, run->slot, stream, setup_earlier_pressure(setup), error);
 }
 
 bool checkpoint_save(struct run *run, struct error *error)

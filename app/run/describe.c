@@ -57,7 +57,7 @@ char *describe_run(const struct setup *setup, const struct plan *plan, const str
                            schedule_names[plan->schedule], layout_names[plan->layout], memory);
     if (plan_has_halos(plan))
         g_string_append_printf(text, "           on each of %d ranks, in slabs along %c with halos of %d\n",
-                               plan->form.ranks->count, "xyz"[slab_axis(&plan->box)], plan -> division.depth);
+                               plan->traits.ranks->count, "xyz"[slab_axis(&plan->box)], plan -> division.depth);
     return g_string_free(text, FALSE);
 }
 

@@ -28,7 +28,7 @@ static bool write_summary(void *data, struct error *error)
     struct summary summary = {
         .setup = run->point.setup,
         .plan = &job->plan,
-        .device = run->workshop->device.info.name,
+        .device = run->resources->device.info.name,
         .status = run->status,
         .message = run->message,
         .warning = run->warning,
@@ -78,7 +78,7 @@ static bool finish_outputs(struct run *run, struct error *error)
 
 bool ending_write(struct run *run, struct error *error)
 {
-    struct writer *writer = run->workshop->writer;
+    struct writer *writer = run->resources->writer;
     if (run->status == STATUS_NOT_STEADY)
         run->message = why_not_steady(run);
     if (!writer_submit(writer, (struct job){.run = write_history, .data = run}, error) || !finish_outputs(run, error))
@@ -86,7 +86,7 @@ bool ending_write(struct run *run, struct error *error)
     g_clear_pointer(&run->outputs, outputs_close);
 
     struct ending_job *job = g_new(struct ending_job, 1);
-    *job = (struct ending_job){run, *simulation_plan(run->workshop->simulation)};
+    *job = (struct ending_job){run, *simulation_plan(run->resources->simulation)};
     size_t held =
         run->history.values->len * sizeof(double) + run->point.setup->problem.geometry.cut_count * sizeof(struct cut);
     return writer_submit(writer, (struct job){write_summary, g_free, job, held, .fenced = true}, error);

@@ -16,13 +16,13 @@
 struct loop {
     const struct source *source;
     const struct run_options *options;
-    struct workshop workshop;
+    struct resources resources;
 
     /* Of the open simulation. The lists have one item a slot. */
-    struct form form;
+    struct traits traits;
     int slots, busy;
     struct run **runs;
-    struct stint *stints;
+    struct step_request *asked;
     int64_t *distances;
     struct pace pace;
     struct tuner tuner;
@@ -40,30 +40,30 @@ static void close_simulation(struct loop *loop)
 {
     for (int slot = 0; slot < loop->slots; slot++)
         run_free(loop->runs[slot]);
-    g_clear_pointer(&loop->workshop.simulation, simulation_close);
+    g_clear_pointer(&loop->resources.simulation, simulation_close);
     g_clear_pointer(&loop->runs, g_free);
-    g_clear_pointer(&loop->stints, g_free);
+    g_clear_pointer(&loop->asked, g_free);
     g_clear_pointer(&loop->distances, g_free);
     loop->slots = 0;
 }
 
-static bool open_simulation(struct loop *loop, const struct form *form, int points, struct error *error)
+static bool open_simulation(struct loop *loop, const struct traits *traits, int points, struct error *error)
 {
-    struct workshop *workshop = &loop->workshop;
+    struct resources *resources = &loop->resources;
     struct plan plan;
     close_simulation(loop);
-    errand_announce(form->ranks, (struct errand){.kind = ERRAND_OPEN});
-    if (!ranks_agree(form->ranks, plan_choose(&plan, form, MAX(points, 1), &workshop->device.info, error), error))
+    errand_announce(traits->ranks, (struct errand){.kind = ERRAND_OPEN});
+    if (!ranks_agree(traits->ranks, plan_choose(&plan, traits, MAX(points, 1), &resources->device.info, error), error))
         return false;
     tuner_start(&loop->tuner, &plan, loop->waiting, MAX(points, 1));
-    if (!simulation_open(&workshop->simulation, &plan, &workshop->device, error))
+    if (!simulation_open(&resources->simulation, &plan, &resources->device, error))
         return false;
-    loop->form = *form;
-    loop->slots = simulation_plan(workshop->simulation)->slots;
+    loop->traits = *traits;
+    loop->slots = simulation_plan(resources->simulation)->slots;
     loop->runs = g_new0(struct run *, loop->slots);
-    loop->stints = g_new0(struct stint, loop->slots);
+    loop->asked = g_new0(struct step_request, loop->slots);
     loop->distances = g_new0(int64_t, loop->slots);
-    loop->pace = (struct pace){.stride = simulation_stride(workshop->simulation)};
+    loop->pace = (struct pace){.stride = simulation_stride(resources->simulation)};
     return true;
 }
 
@@ -72,7 +72,7 @@ static bool hand_back(struct loop *loop, struct error *error)
 {
     for (struct run *run; (run = g_queue_peek_head(&loop->ended)) && run->written;) {
         struct outcome outcome;
-        progress_clear(&loop->workshop.progress);
+        progress_clear(&loop->resources.progress);
         bool ok = outcome_read(run->point.folder, &outcome)
                       ? loop->source->done(loop->source->context, &run->point, &outcome, error)
                       : error_set(error, ERROR_WRITE, "cannot read %s/%s", run->point.folder, SUMMARY_FILE);
@@ -93,7 +93,7 @@ static bool fetch_point(struct loop *loop, struct error *error)
     loop->source_is_empty = !point.setup;
     if (loop->source_is_empty)
         return true;
-    loop->waiting = run_new(&loop->workshop, point);
+    loop->waiting = run_new(&loop->resources, point);
     return point.built || setup_build(point.setup, loop->options->device->has_double, error) ||
            error_context(error, "%s", point.folder);
 }
@@ -123,10 +123,10 @@ static bool preload(struct loop *loop, struct error *error)
     struct run *run = loop->waiting;
     if (!run)
         return true;
-    struct form form = form_of(&run->point.setup->problem);
+    struct traits traits = traits_of(&run->point.setup->problem);
     char *folder = run->point.folder;
     run->point.folder = NO_FOLDER;
-    loop->preloaded = open_simulation(loop, &form, run->point.alike, error) && run_load(run, 0, error);
+    loop->preloaded = open_simulation(loop, &traits, run->point.alike, error) && run_load(run, 0, error);
     run->point.folder = folder;
     return loop->preloaded;
 }
@@ -157,7 +157,7 @@ static bool start_waiting(struct loop *loop, struct error *error)
     if (!tuner_record(&loop->tuner, run, error) || !run_begin(run, error))
         return false;
     if (run->resumed_from_step > 0 && !loop->source->is_sweep)
-        progress_note(&loop->workshop.progress, "resuming from step %" G_GINT64_FORMAT, run->resumed_from_step);
+        progress_note(&loop->resources.progress, "resuming from step %" G_GINT64_FORMAT, run->resumed_from_step);
     loop->runs[slot] = g_steal_pointer(&loop->waiting);
     loop->busy++;
     signals_defer();
@@ -177,11 +177,11 @@ static bool fill_slots(struct loop *loop, struct error *error)
                 return false;
             continue;
         }
-        struct form form = form_of(&loop->waiting->point.setup->problem);
-        if (loop->slots == 0 || !form_equal(&form, &loop->form)) {
+        struct traits traits = traits_of(&loop->waiting->point.setup->problem);
+        if (loop->slots == 0 || !traits_equal(&traits, &loop->traits)) {
             if (loop->busy > 0)
                 return true;
-            if (!open_simulation(loop, &form, loop->waiting->point.alike, error))
+            if (!open_simulation(loop, &traits, loop->waiting->point.alike, error))
                 return false;
         }
         if (!start_waiting(loop, error))
@@ -213,31 +213,31 @@ static bool run_round(struct loop *loop, int64_t length, struct error *error)
 {
     int64_t longest = 0, total = 0;
     for (int slot = 0; slot < loop->slots; slot++) {
-        loop->stints[slot] = loop->runs[slot] ? run_stint(loop->runs[slot], length) : (struct stint){0};
-        longest = MAX(longest, loop->stints[slot].steps);
-        total += loop->stints[slot].steps;
+        loop->asked[slot] = loop->runs[slot] ? run_step_request(loop->runs[slot], length) : (struct step_request){0};
+        longest = MAX(longest, loop->asked[slot].steps);
+        total += loop->asked[slot].steps;
     }
     double start = clock_seconds();
-    errand_announce(loop->form.ranks, (struct errand){ERRAND_RUN, .stint = *loop->stints});
-    if (!simulation_run(loop->workshop.simulation, loop->stints, error))
+    errand_announce(loop->traits.ranks, (struct errand){ERRAND_RUN, .asked = *loop->asked});
+    if (!simulation_run(loop->resources.simulation, loop->asked, error))
         return false;
     double seconds = clock_seconds() - start;
     pace_learn(&loop->pace, longest, seconds);
-    loop->updates += (double)total * (double)grid_count(&loop->form.grid);
+    loop->updates += (double)total * (double)grid_count(&loop->traits.grid);
 
     for (int slot = 0; slot < loop->slots; slot++) {
         struct run *run = loop->runs[slot];
-        if (run && (!run_advance(run, &loop->stints[slot], error) ||
-                    (run->phase == PHASE_ENDED && !retire(loop, slot, error))))
+        if (run &&
+            (!run_advance(run, &loop->asked[slot], error) || (run->phase == PHASE_ENDED && !retire(loop, slot, error))))
             return false;
         if (run && loop->runs[slot] && run->phase == PHASE_LEAVING) {
             g_queue_push_tail(&loop->returned, g_steal_pointer(&loop->runs[slot]));
             loop->busy--;
         }
     }
-    if (!tuner_learn(&loop->tuner, &loop->workshop, loop->runs, longest, seconds, error))
+    if (!tuner_learn(&loop->tuner, &loop->resources, loop->runs, longest, seconds, error))
         return false;
-    loop->pace.stride = simulation_stride(loop->workshop.simulation);
+    loop->pace.stride = simulation_stride(loop->resources.simulation);
     return true;
 }
 
@@ -269,7 +269,7 @@ static void show_progress(struct loop *loop)
         if (setup->requests.run.steady && !isnan(any->state.residual))
             g_string_append_printf(detail, "  residual %.1e", any->state.residual);
     }
-    progress_show(&loop->workshop.progress, done / MAX(loop->source->count, 1), loop->updates, detail->str);
+    progress_show(&loop->resources.progress, done / MAX(loop->source->count, 1), loop->updates, detail->str);
 }
 
 static bool run_all(struct loop *loop, struct error *error)
@@ -290,7 +290,7 @@ static bool run_all(struct loop *loop, struct error *error)
             return interrupt_all(loop, error);
         if (!run_round(loop, length, error) || !hand_back(loop, error))
             return false;
-        if (length > 0 && progress_is_due(&loop->workshop.progress, clock_seconds()))
+        if (length > 0 && progress_is_due(&loop->resources.progress, clock_seconds()))
             show_progress(loop);
     }
 }
@@ -302,27 +302,27 @@ static void free_run(void *run)
 
 bool loop_run(const struct source *source, const struct run_options *options, struct error *error)
 {
-    struct loop loop = {.source = source, .options = options, .workshop.is_sweep = source->is_sweep};
-    struct workshop *workshop = &loop.workshop;
-    if (!device_open(&workshop->device, options->device, error))
+    struct loop loop = {.source = source, .options = options, .resources.is_sweep = source->is_sweep};
+    struct resources *resources = &loop.resources;
+    if (!device_open(&resources->device, options->device, error))
         return make_room(&loop, false, error);
-    workshop->renderer = renderer_open(&workshop->device);
-    workshop->writer = writer_open(0);
-    progress_start(&workshop->progress, options->quiet);
+    resources->renderer = renderer_open(&resources->device);
+    resources->writer = writer_open(0);
+    progress_start(&resources->progress, options->quiet);
 
-    bool ok = make_room(&loop, true, error) && run_all(&loop, error) && writer_drain(workshop->writer, error) &&
+    bool ok = make_room(&loop, true, error) && run_all(&loop, error) && writer_drain(resources->writer, error) &&
               hand_back(&loop, error);
 
-    progress_clear(&workshop->progress);
+    progress_clear(&resources->progress);
     /* After a failure, jobs may still be reading their runs. */
     struct error repeated;
-    writer_drain(workshop->writer, &repeated);
+    writer_drain(resources->writer, &repeated);
     g_queue_clear_full(&loop.ended, free_run);
     g_queue_clear_full(&loop.returned, free_run);
     run_free(loop.waiting);
     close_simulation(&loop);
-    writer_close(workshop->writer);
-    renderer_close(workshop->renderer);
-    device_close(&workshop->device);
+    writer_close(resources->writer);
+    renderer_close(resources->renderer);
+    device_close(&resources->device);
     return ok;
 }

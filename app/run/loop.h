@@ -1,5 +1,5 @@
-/* The run loop. It takes points from a source, steps as many of one form together as the device takes, and gives each
- * one's results back. A single run is a source of one point. */
+/* The run loop. It takes points from a source, steps as many with equal traits together as the device takes, and gives
+ * each one's results back. A single run is a source of one point. */
 #pragma once
 
 #include "app/run/outcome.h"
@@ -11,13 +11,13 @@ struct point {
     struct setup *setup; /* the loop frees it; it builds the geometry when the point gets a slot */
     char *folder;        /* for its results; the loop frees the name */
     int number;          /* the source's own */
-    int alike;           /* how many points of this form come in a row from here on, this one included */
+    int alike;           /* how many points with these traits come in a row from here on, this one included */
     bool built;          /* setup_build has been called already */
 };
 
 struct source {
-    /* Fills in the next point, or leaves its setup NULL when there are no more. Points of one form (form_equal) should
-     * come together: a change of form waits for every slot to empty. */
+    /* Fills in the next point, or leaves its setup NULL when there are no more. Points with equal traits
+     * should come together: a change of traits waits for every slot to empty. */
     bool (*next)(void *context, struct point *point, struct error *error);
     /* Called once for each point, when its files are written: also if it diverged, never settled or was interrupted.
      * Both arguments last only for the call. */

@@ -12,5 +12,5 @@ struct pace {
 /* The length of the next round, given each busy slot's steps to its next event; it sorts them. A slot with fewer steps
  * to go idles for the rest of the round. */
 int64_t pace_choose(const struct pace *pace, int64_t *distances, int count);
-/* After a round whose longest stint had this many steps. */
+/* After a round whose longest request had this many steps. */
 void pace_learn(struct pace *pace, int64_t steps, double seconds);

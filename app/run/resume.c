@@ -65,8 +65,8 @@ static bool find_ending(struct run *run, bool *has_ended, struct error *error)
         return true;
     if (checkpoint_exists(folder))
         *has_ended = false;
-    else if (run->workshop->is_sweep)
-        progress_warn(&run->workshop->progress, "%s has ended and kept no checkpoint, so it stays as it is", folder);
+    else if (run->resources->is_sweep)
+        progress_warn(&run->resources->progress, "%s has ended and kept no checkpoint, so it stays as it is", folder);
     else
         return error_set(
             error, ERROR_INPUT,

@@ -12,10 +12,10 @@ static const double LONG_RUN_SECONDS = 60;
 /* history.csv is rewritten this often, or less where that would take over a hundredth of the time. */
 static const double TABLE_SECONDS = 10, TABLE_SHARE = 0.01;
 
-struct run *run_new(struct workshop *workshop, struct point point)
+struct run *run_new(struct resources *resources, struct point point)
 {
     struct run *run = g_new(struct run, 1);
-    *run = (struct run){.workshop = workshop, .point = point, .start = clock_seconds()};
+    *run = (struct run){.resources = resources, .point = point, .start = clock_seconds()};
     return run;
 }
 
@@ -66,7 +66,7 @@ static bool close_if_over(struct run *run, struct error *error)
         return true;
     run->phase = PHASE_CLOSING;
     run->stepping_end = clock_seconds();
-    run->keeps_checkpoint = requests->checkpoint.final == TOGGLE_AUTO ? run->state.is_long && !run->workshop->is_sweep
+    run->keeps_checkpoint = requests->checkpoint.final == TOGGLE_AUTO ? run->state.is_long && !run->resources->is_sweep
                                                                       : requests->checkpoint.final == TOGGLE_YES;
     /* It comes before the closing sample, which an extended run must not contain. */
     return !run->keeps_checkpoint || save_checkpoint(run, error);
@@ -80,7 +80,7 @@ static bool load_start(struct run *run, struct error *error)
     history_clear(&run->history);
     run->history = history_new(run->point.setup);
     errand_announce(run->point.setup->problem.ranks, (struct errand){.kind = ERRAND_LOAD});
-    return simulation_load(run->workshop->simulation, run->slot, &run->point.setup->problem, error);
+    return simulation_load(run->resources->simulation, run->slot, &run->point.setup->problem, error);
 }
 
 bool run_load(struct run *run, int slot, struct error *error)
@@ -110,9 +110,9 @@ static bool save_case(const struct run *run, struct error *error)
 
 bool run_begin(struct run *run, struct error *error)
 {
-    const struct workshop *workshop = run->workshop;
-    struct output_context context = {run->point.setup,   run->point.folder, workshop->simulation, run->slot,
-                                     workshop->renderer, workshop->writer,  workshop->is_sweep};
+    const struct resources *resources = run->resources;
+    struct output_context context = {run->point.setup,    run->point.folder, resources->simulation, run->slot,
+                                     resources->renderer, resources->writer, resources->is_sweep};
     bool resumed = run->phase == PHASE_STEPPING;
     if (!resume_clear_ending(run, error) || !save_case(run, error) ||
         !outputs_open(&run->outputs, &context, resumed ? run->state.step : -1, error))
@@ -151,25 +151,25 @@ static bool row_is_due(const struct run *run, int64_t step)
            (run->phase == PHASE_CLOSING || step % run->point.setup->requests.history_every == 0);
 }
 
-struct stint run_stint(const struct run *run, int64_t round)
+struct step_request run_step_request(const struct run *run, int64_t round)
 {
     const struct setup *setup = run->point.setup;
     const struct requests *requests = &setup->requests;
     int64_t distance = run_distance(run), step = run->state.step + distance;
     int64_t test_step = MIN(next_multiple(run->state.step, requests->run.interval), requests->run.steps);
-    struct stint stint = {.steps = MIN(round, distance),
-                          .checkerboard_step = watch_can_see_checkerboard(setup, test_step) ? test_step : 0};
+    struct step_request asked = {.steps = MIN(round, distance),
+                                 .checkerboard_step = watch_can_see_checkerboard(setup, test_step) ? test_step : 0};
     if (round < distance)
-        return stint;
+        return asked;
 
-    stint.measures = MEASURE_TOTALS;
+    asked.measures = MEASURE_TOTALS;
     if (distance > 0 && step % requests->run.interval == 0)
-        stint.measures |= MEASURE_RESIDUAL;
-    if (distance > 0 && step == stint.checkerboard_step)
-        stint.measures |= MEASURE_CHECKERBOARD;
+        asked.measures |= MEASURE_RESIDUAL;
+    if (distance > 0 && step == asked.checkerboard_step)
+        asked.measures |= MEASURE_CHECKERBOARD;
     if (requests->average.on && step >= requests->average.from && row_is_due(run, step))
-        stint.measures |= MEASURE_MEANS;
-    return stint;
+        asked.measures |= MEASURE_MEANS;
+    return asked;
 }
 
 static bool restart_slower(struct run *run, struct error *error)
@@ -178,12 +178,12 @@ static bool restart_slower(struct run *run, struct error *error)
     double peak = run->state.watch.peak, old_dt = setup->units.dt;
     g_clear_pointer(&run->outputs, outputs_close);
     /* The flow was still gaining speed, by an amount that is not known. */
-    if (!writer_drain(run->workshop->writer, error) || !resume_slow_down(run, 2 * peak, error))
+    if (!writer_drain(run->resources->writer, error) || !resume_slow_down(run, 2 * peak, error))
         return false;
-    progress_note(&run->workshop->progress,
+    progress_note(&run->resources->progress,
                   "%s: the flow has reached %.2g cells a step; starting again with a time step of %.3g instead of %.3g",
                   run->point.folder, peak, setup->units.dt, old_dt);
-    if (setup->problem.collision == simulation_plan(run->workshop->simulation)->form.collision)
+    if (setup->problem.collision == simulation_plan(run->resources->simulation)->traits.collision)
         return load_start(run, error) && run_begin(run, error);
     run->phase = PHASE_LEAVING;
     return true;
@@ -194,24 +194,24 @@ static void warn_of_speed(struct run *run)
     if (run->warning)
         return;
     run->warning = setup_remedy(run->point.setup, TROUBLE_TOO_FAST, run->state.watch.peak);
-    progress_warn(&run->workshop->progress, "%s: %s", run->point.folder, run->warning);
+    progress_warn(&run->resources->progress, "%s: %s", run->point.folder, run->warning);
 }
 
-static void record(struct run *run, const struct stint *stint)
+static void record(struct run *run, const struct step_request *asked)
 {
     struct run_state *state = &run->state;
     if (run->phase == PHASE_STARTING)
-        state->initial_mass = stint->sample.mass;
-    if (stint->measures & MEASURE_RESIDUAL)
-        state->residual = stint->sample.residual;
+        state->initial_mass = asked->sample.mass;
+    if (asked->measures & MEASURE_RESIDUAL)
+        state->residual = asked->sample.residual;
     if (row_is_due(run, state->step))
         history_add(&run->history, state->step,
-                    &(struct reading){run->point.setup, &stint->sample, state->initial_mass, state->residual});
+                    &(struct reading){run->point.setup, &asked->sample, state->initial_mass, state->residual});
 }
 
-static bool serve_step(struct run *run, const struct stint *stint, struct error *error)
+static bool serve_step(struct run *run, const struct step_request *asked, struct error *error)
 {
-    switch (watch_judge(&run->state.watch, run->point.setup, run->restarts, run->state.step, stint, &run->message)) {
+    switch (watch_judge(&run->state.watch, run->point.setup, run->restarts, run->state.step, asked, &run->message)) {
     case VERDICT_DIVERGED:
         run->phase = PHASE_ENDED;
         run->status = STATUS_DIVERGED;
@@ -225,7 +225,7 @@ static bool serve_step(struct run *run, const struct stint *stint, struct error 
     case VERDICT_SOUND:
         break;
     }
-    record(run, stint);
+    record(run, asked);
     run->phase = PHASE_STEPPING;
     return outputs_write_due(run->outputs, run->state.step, error) && close_if_over(run, error);
 }
@@ -236,28 +236,28 @@ static bool serve_timers(struct run *run, double now, struct error *error)
         double start = clock_seconds();
         if (!history_save_table(&run->history, run->point.folder, error))
             return false;
-        double cost = (clock_seconds() - start) * simulation_plan(run->workshop->simulation)->slots;
+        double cost = (clock_seconds() - start) * simulation_plan(run->resources->simulation)->slots;
         run->table_due = now + fmax(TABLE_SECONDS, cost / TABLE_SHARE);
     }
     return now < run->checkpoint_due || save_checkpoint(run, error);
 }
 
-bool run_advance(struct run *run, const struct stint *stint, struct error *error)
+bool run_advance(struct run *run, const struct step_request *asked, struct error *error)
 {
     if (run->phase == PHASE_CLOSING) {
-        record(run, stint);
+        record(run, asked);
         run->phase = PHASE_ENDED;
         return true;
     }
     double now = clock_seconds();
     if (run->phase == PHASE_STARTING)
         run->stepping_start = now;
-    run->state.step += stint->steps;
-    run->steps_taken += stint->steps;
+    run->state.step += asked->steps;
+    run->steps_taken += asked->steps;
     run->state.is_long = run->state.is_long || now - run->start > LONG_RUN_SECONDS;
-    if (stint->measures && !serve_step(run, stint, error))
+    if (asked->measures && !serve_step(run, asked, error))
         return false;
-    return run->phase != PHASE_STEPPING || stint->steps == 0 || serve_timers(run, now, error);
+    return run->phase != PHASE_STEPPING || asked->steps == 0 || serve_timers(run, now, error);
 }
 
 bool run_interrupt(struct run *run, struct error *error)

@@ -1,5 +1,5 @@
 /* One point's run, in one slot of a simulation. What is measured and written depends only on the step number, never on
- * how the loop cuts the run into stints, so a resumed run repeats an unbroken one. */
+ * how the loop cuts the run into rounds, so a resumed run repeats an unbroken one. */
 #pragma once
 
 #include "app/output/outputs.h"
@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 
 /* What all the runs of a command share. */
-struct workshop {
+struct resources {
     struct device device;
     struct simulation *simulation;
     struct renderer *renderer;
@@ -37,7 +37,7 @@ enum phase {
 };
 
 struct run {
-    struct workshop *workshop;
+    struct resources *resources;
     struct point point;
     int slot;
     int restarts; /* with a smaller time step */
@@ -60,7 +60,7 @@ struct run {
 };
 
 /* Takes the point over. */
-struct run *run_new(struct workshop *workshop, struct point point);
+struct run *run_new(struct resources *resources, struct point point);
 /* NULL is allowed. */
 void run_free(struct run *run);
 
@@ -72,9 +72,9 @@ bool run_begin(struct run *run, struct error *error);
 /* The steps to the next thing that is due. 0 means that something is due now. */
 int64_t run_distance(const struct run *run);
 /* Its part in a round of about this many steps. */
-struct stint run_stint(const struct run *run, int64_t round);
-/* Takes the answer to that stint. The run may end here, with a status. */
-bool run_advance(struct run *run, const struct stint *stint, struct error *error);
+struct step_request run_step_request(const struct run *run, int64_t round);
+/* Takes the answer to that request. The run may end here, with a status. */
+bool run_advance(struct run *run, const struct step_request *asked, struct error *error);
 /* Ends a run that is stepping, with a checkpoint. */
 bool run_interrupt(struct run *run, struct error *error);
 

@@ -15,7 +15,7 @@ static const double STEADY_SHARE = 0.05;
 /* A plan is recorded with its key, as it means nothing on another device. */
 static char *record_prefix(const struct tuner *tuner, const struct run *run)
 {
-    g_autofree char *key = tuning_key(&tuner->usual, &run->workshop->device.info);
+    g_autofree char *key = tuning_key(&tuner->usual, &run->resources->device.info);
     return g_strconcat(key, " ", NULL);
 }
 
@@ -23,7 +23,7 @@ void tuner_start(struct tuner *tuner, struct plan *plan, const struct run *run, 
 {
     *tuner = (struct tuner){.usual = *plan,
                             .points = points,
-                            .settled = plan->form.choices.schedule != SCHEDULE_AUTO || plan_has_halos(plan)};
+                            .settled = plan->traits.choices.schedule != SCHEDULE_AUTO || plan_has_halos(plan)};
     g_auto(GStrv) records = folder_recall(run->point.folder, KEY_PLAN);
     if (!records[0] || plan_has_halos(plan))
         return;
@@ -31,7 +31,7 @@ void tuner_start(struct tuner *tuner, struct plan *plan, const struct run *run, 
     g_autofree char *prefix = record_prefix(tuner, run);
     struct candidate kept;
     if (g_str_has_prefix(last, prefix) && candidate_parse(&kept, last + strlen(prefix)) &&
-        candidate_apply(kept, plan, &run->workshop->device.info)) {
+        candidate_apply(kept, plan, &run->resources->device.info)) {
         tuner->chosen = kept;
         tuner->settled = true;
     }
@@ -68,28 +68,28 @@ static void keep_ranking(const char *path, const struct ranking *ranking)
     file_save(path, text, strlen(text), FILE_CACHED, &ignored);
 }
 
-static bool close_workshop(struct workshop *workshop, struct run **runs, int slots, struct error *error)
+static bool close_resources(struct resources *resources, struct run **runs, int slots, struct error *error)
 {
     for (int slot = 0; slot < slots; slot++)
         if (runs[slot])
             g_clear_pointer(&runs[slot]->outputs, outputs_close);
-    if (!writer_drain(workshop->writer, error))
+    if (!writer_drain(resources->writer, error))
         return false;
-    g_clear_pointer(&workshop->simulation, simulation_close);
+    g_clear_pointer(&resources->simulation, simulation_close);
     return true;
 }
 
-static bool start_again(struct tuner *tuner, struct workshop *workshop, struct run **runs, struct candidate best,
+static bool start_again(struct tuner *tuner, struct resources *resources, struct run **runs, struct candidate best,
                         struct error *error)
 {
     struct plan plan = tuner->usual;
-    if (candidate_apply(best, &plan, &workshop->device.info) &&
-        simulation_open(&workshop->simulation, &plan, &workshop->device, error))
+    if (candidate_apply(best, &plan, &resources->device.info) &&
+        simulation_open(&resources->simulation, &plan, &resources->device, error))
         tuner->chosen = best;
-    else if (!simulation_open(&workshop->simulation, &tuner->usual, &workshop->device, error))
+    else if (!simulation_open(&resources->simulation, &tuner->usual, &resources->device, error))
         return false;
-    plan = *simulation_plan(workshop->simulation);
-    progress_note(&workshop->progress, "starting again on the fastest plan: %s schedule, %s layout, %d step%s a pass",
+    plan = *simulation_plan(resources->simulation);
+    progress_note(&resources->progress, "starting again on the fastest plan: %s schedule, %s layout, %d step%s a pass",
                   schedule_names[plan.schedule], layout_names[plan.layout], plan.division.depth,
                   plan.division.depth > 1 ? "s" : "");
     for (int slot = 0; slot < plan.slots; slot++)
@@ -99,10 +99,10 @@ static bool start_again(struct tuner *tuner, struct workshop *workshop, struct r
     return true;
 }
 
-static bool tune(struct tuner *tuner, struct workshop *workshop, struct run **runs, const struct run *any,
+static bool tune(struct tuner *tuner, struct resources *resources, struct run **runs, const struct run *any,
                  double run_seconds, struct error *error)
 {
-    g_autofree char *key = tuning_key(&tuner->usual, &workshop->device.info);
+    g_autofree char *key = tuning_key(&tuner->usual, &resources->device.info);
     g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "lbmsim", "plans", key, NULL);
     struct ranking ranking = recall_ranking(path);
     /* Each plan takes about as long to start as this run did. Two are timed at the least, and one starts again. */
@@ -111,17 +111,17 @@ static bool tune(struct tuner *tuner, struct workshop *workshop, struct run **ru
     bool times = !tuning_is_complete(&ranking, &tuner->usual) && allowance.seconds > 2 * start_seconds;
     if (!times && ranking.best.schedule == SCHEDULE_AUTO)
         return true;
-    if (!close_workshop(workshop, runs, tuner->usual.slots, error))
+    if (!close_resources(resources, runs, tuner->usual.slots, error))
         return false;
     if (times) {
-        progress_note(&workshop->progress, "this will be a long run, so a few plans are timed first");
-        tuning_continue(&ranking, &tuner->usual, &any->point.setup->problem, &workshop->device, allowance);
+        progress_note(&resources->progress, "this will be a long run, so a few plans are timed first");
+        tuning_continue(&ranking, &tuner->usual, &any->point.setup->problem, &resources->device, allowance);
         keep_ranking(path, &ranking);
     }
-    return start_again(tuner, workshop, runs, ranking.best, error);
+    return start_again(tuner, resources, runs, ranking.best, error);
 }
 
-bool tuner_learn(struct tuner *tuner, struct workshop *workshop, struct run **runs, int64_t steps, double seconds,
+bool tuner_learn(struct tuner *tuner, struct resources *resources, struct run **runs, int64_t steps, double seconds,
                  struct error *error)
 {
     tuner->steps += (double)steps;
@@ -139,5 +139,5 @@ bool tuner_learn(struct tuner *tuner, struct workshop *workshop, struct run **ru
     const struct run_request *request = &any->point.setup->requests.run;
     double run_seconds = tuner->seconds / tuner->steps * (double)request->steps * (request->steady ? STEADY_SHARE : 1) *
                          tuner->points / tuner->usual.slots;
-    return run_seconds < LONG_SECONDS || signals_caught() || tune(tuner, workshop, runs, any, run_seconds, error);
+    return run_seconds < LONG_SECONDS || signals_caught() || tune(tuner, resources, runs, any, run_seconds, error);
 }

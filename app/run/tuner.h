@@ -19,6 +19,7 @@ struct tuner {
 void tuner_start(struct tuner *tuner, struct plan *plan, const struct run *run, int points);
 /* Puts the plan in the record of the run's folder. */
 bool tuner_record(const struct tuner *tuner, const struct run *run, struct error *error);
-/* Follows each round. It may replace the workshop's simulation, and then starts the runs, one a slot or NULL, again. */
-bool tuner_learn(struct tuner *tuner, struct workshop *workshop, struct run **runs, int64_t steps, double seconds,
+/* Follows each round. It may replace the simulation, and then starts the runs, one a slot or NULL, again.
+ */
+bool tuner_learn(struct tuner *tuner, struct resources *resources, struct run **runs, int64_t steps, double seconds,
                  struct error *error);

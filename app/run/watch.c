@@ -31,8 +31,8 @@ static int most_restarts(const struct setup *setup)
 /* A flow that may outgrow its expected speed has to be caught before it blows up. */
 static int64_t sample_gap(const struct setup *setup)
 {
-    struct form form = form_of(&setup->problem);
-    if (!setup->reference.velocity_estimated && !form.velocity_openings)
+    struct traits traits = traits_of(&setup->problem);
+    if (!setup->reference.velocity_estimated && !traits.velocity_openings)
         return LONGEST_GAP;
     int64_t gap = setup->requests.run.interval / 8 / SHORTEST_GAP * SHORTEST_GAP;
     return CLAMP(gap, SHORTEST_GAP, LONGEST_GAP);
@@ -49,9 +49,9 @@ static char *diagnosis(const struct watch *watch, const struct setup *setup, int
 }
 
 enum verdict watch_judge(struct watch *watch, const struct setup *setup, int restarts, int64_t step,
-                         const struct stint *stint, char **message)
+                         const struct step_request *asked, char **message)
 {
-    const struct sample *sample = &stint->sample;
+    const struct sample *sample = &asked->sample;
     if (!(sample->peak_speed < 1) || !(sample->mass > 0)) {
         *message = diagnosis(watch, setup, step, sample->peak_at, TROUBLE_BLOWN_UP);
         return VERDICT_DIVERGED;
@@ -62,7 +62,7 @@ enum verdict watch_judge(struct watch *watch, const struct setup *setup, int res
     watch->due = step + (watch->too_fast && !was_too_fast ? SHORTEST_GAP : sample_gap(setup));
 
     double flicker = sample->checkerboard * fmin(1, setup->problem.speed / watch->peak);
-    if (stint->measures & MEASURE_CHECKERBOARD && flicker > CHECKERBOARD_LIMIT) {
+    if (asked->measures & MEASURE_CHECKERBOARD && flicker > CHECKERBOARD_LIMIT) {
         *message = diagnosis(watch, setup, step, sample->checkerboard_at, TROUBLE_CHECKERBOARD);
         return VERDICT_DIVERGED;
     }

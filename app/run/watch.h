@@ -20,7 +20,7 @@ enum verdict {
 
 /* Whether the start's sound waves have died down enough for the checkerboard test. */
 bool watch_can_see_checkerboard(const struct setup *setup, int64_t step);
-/* The stint has measured the totals at `step`, in a run that was slowed down `restarts` times. With VERDICT_DIVERGED,
- * *message gives the step, the place and a remedy; g_free it. */
+/* The request has measured the totals at `step`, in a run that was slowed down `restarts` times. With
+ * VERDICT_DIVERGED, *message gives the step, the place and a remedy; g_free it. */
 enum verdict watch_judge(struct watch *watch, const struct setup *setup, int restarts, int64_t step,
-                         const struct stint *stint, char **message);
+                         const struct step_request *asked, char **message);

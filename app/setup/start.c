@@ -147,8 +147,8 @@ static double least_unstable(const struct setup *setup)
     for (int a = 0; a < setup->units.dimensions; a++)
         if (is_duct(setup, a))
             return STABLE_DUCT;
-    struct form form = form_of(&setup->problem);
-    if (form.bodies || form_has_openings(&form))
+    struct traits traits = traits_of(&setup->problem);
+    if (traits.bodies || traits_has_openings(&traits))
         return STABLE_WITH_OBSTACLES;
     int lids = 0;
     for (int s = 0; s < setup->problem.surface_count; s++)

@@ -16,9 +16,9 @@ enum { MOST_WARNED_POINTS = 5, MOST_FAILURES_SHOWN = 20, MOST_VALUES_SHOWN = 6 }
 /* sweep.csv is rewritten as points end, but not more than once a second, nor for more than this share of the time. */
 static const double TABLE_SECONDS = 1, TABLE_SHARE = 0.02;
 
-/* The rank's points of one form, which run together. */
+/* The rank's points with equal traits, which run together. */
 struct batch {
-    struct form form;
+    struct traits traits;
     GArray *points;
 };
 
@@ -37,12 +37,12 @@ struct sweep {
 
 static guint batch_hash(const void *batch)
 {
-    return (guint)grid_count(&((const struct batch *)batch)->form.grid);
+    return (guint)grid_count(&((const struct batch *)batch)->traits.grid);
 }
 
 static gboolean batch_equal(const void *a, const void *b)
 {
-    return form_equal(&((const struct batch *)a)->form, &((const struct batch *)b)->form);
+    return traits_equal(&((const struct batch *)a)->traits, &((const struct batch *)b)->traits);
 }
 
 static void batch_free(void *batch)
@@ -67,15 +67,15 @@ static char *point_title(const struct sweep *sweep, int point)
 static bool check_plan(const struct sweep *sweep, const struct setup *setup, const struct device_info *device,
                        struct error *error)
 {
-    struct form form = form_of(&setup->problem);
+    struct traits traits = traits_of(&setup->problem);
     struct plan plan;
-    return plan_choose(&plan, &form, 1, device, error) || error_context(error, "%s", case_path(sweep->points.file));
+    return plan_choose(&plan, &traits, 1, device, error) || error_context(error, "%s", case_path(sweep->points.file));
 }
 
 static bool join_batch(struct sweep *sweep, GHashTable *batches, int point, const struct setup *setup,
                        const struct device_info *device, struct error *error)
 {
-    struct batch wanted = {.form = form_of(&setup->problem)}, *batch = g_hash_table_lookup(batches, &wanted);
+    struct batch wanted = {.traits = traits_of(&setup->problem)}, *batch = g_hash_table_lookup(batches, &wanted);
     if (!batch) {
         if (!check_plan(sweep, setup, device, error))
             return false;

@@ -1,4 +1,5 @@
-/* A case with a [sweep]: its points are checked, run in batches of one form, and gathered in a table and pictures. */
+/* A case with a [sweep]: its points are checked, run in batches with equal traits, and gathered in a table and
+ * pictures. */
 #pragma once
 
 #include "app/case/case.h"

@@ -6,7 +6,7 @@
 enum { PIECE_CELLS = 1 << 18 };
 
 struct lbm {
-    struct member member; /* may be changed between steps */
+    struct parameters member; /* may be changed between steps */
     unsigned long long step;
     /* In the device's memory. state[step % 2] is the present copy. */
     stored *state[2];
@@ -28,11 +28,11 @@ kernel void read_cells(LATTICE_PARAMETERS, real *flow, unsigned first, unsigned 
         flow[n * FLOW_VALUES + k] = is_solid(&lattice, cell) ? 0 : seen[k];
 }
 
-static struct move move_of(const struct lbm *lbm, unsigned count)
+static struct launch launch_of(const struct lbm *lbm, unsigned count)
 {
     unsigned row = lbm->step < DRIVE_ROWS ? (unsigned)lbm->step : DRIVE_ROWS - 1;
-    struct move move = {count, (unsigned)(lbm->step % 2), row * lbm->member.drive_count, (unsigned)lbm->step, 0, 0};
-    return move;
+    struct launch launch = {count, (unsigned)(lbm->step % 2), row * lbm->member.drive_count, (unsigned)lbm->step, 0, 0};
+    return launch;
 }
 
 static unsigned piece_from(size_t first)
@@ -46,7 +46,7 @@ static void write_flow(struct lbm *lbm, const scalar *flow, bool uniform, unsign
         unsigned count = piece_from(first);
         device_copy(lbm->piece, uniform ? flow : flow + first * FLOW_VALUES,
                     (uniform ? 1 : count) * FLOW_VALUES * sizeof *flow);
-        LAUNCH(import_cells, count, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, how), 0, lbm->piece,
+        LAUNCH(import_cells, count, 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, how), 0, lbm->piece,
                uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW, (unsigned)first, count);
     }
 }
@@ -61,10 +61,10 @@ static void tend_outlets(const struct lbm *lbm, unsigned how)
 {
 #if PRESSURE_OPENINGS
     const unsigned *rows = lbm->member.table_count;
-    LAUNCH(survey_outlets, rows[TABLE_MISMATCHES], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
-    LAUNCH(find_gauge, 1, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+    LAUNCH(survey_outlets, rows[TABLE_MISMATCHES], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
+    LAUNCH(find_gauge, 1, 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
     if (how) {
-        LAUNCH(adapt_outlets, rows[TABLE_OUTLET_LINKS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, how));
+        LAUNCH(adapt_outlets, rows[TABLE_OUTLET_LINKS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, how));
     }
 #else
     (void)lbm, (void)how;
@@ -76,7 +76,7 @@ void lbm_read(const struct lbm *lbm, scalar *flow)
     tend_outlets(lbm, 0);
     for (size_t first = 0; first < CELL_COUNT; first += PIECE_CELLS) {
         unsigned count = piece_from(first);
-        LAUNCH(read_cells, count, 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1), lbm->piece, (unsigned)first, count);
+        LAUNCH(read_cells, count, 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1), lbm->piece, (unsigned)first, count);
         device_copy(flow + first * FLOW_VALUES, lbm->piece, (size_t)count * FLOW_VALUES * sizeof *flow);
     }
 }
@@ -84,15 +84,15 @@ void lbm_read(const struct lbm *lbm, scalar *flow)
 void lbm_step(struct lbm *lbm, unsigned long long steps)
 {
     while (steps--) {
-        LAUNCH(advance, CELL_COUNT / PLANE_COUNT, PLANE_COUNT, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+        LAUNCH(advance, CELL_COUNT / PLANE_COUNT, PLANE_COUNT, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
         if (++lbm->step % ADAPTATION_STEPS == 0)
             tend_outlets(lbm, ADAPT_FOLLOW);
 #if SEALS
         const unsigned *rows = lbm->member.table_count;
         if (lbm->step % SEALING_STEPS == 0 && rows[TABLE_SEALS]) {
-            LAUNCH(survey_leaks, rows[TABLE_LEAKS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
-            LAUNCH(adapt_seals, rows[TABLE_SEALS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
-            LAUNCH(seal_links, rows[TABLE_LEAKY_LINKS], 1, LATTICE_ARGUMENTS(lbm), move_of(lbm, 1));
+            LAUNCH(survey_leaks, rows[TABLE_LEAKS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
+            LAUNCH(adapt_seals, rows[TABLE_SEALS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
+            LAUNCH(seal_links, rows[TABLE_LEAKY_LINKS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
         }
 #endif
     }

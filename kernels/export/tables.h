@@ -6,10 +6,10 @@ struct stretch {
     long long value;
 };
 
-static char *table_place(struct member *member, char *tables, enum table table, unsigned start, unsigned rows)
+static char *table_place(struct parameters *parameters, char *tables, enum table table, unsigned start, unsigned rows)
 {
-    member->table_start[table] = start;
-    member->table_count[table] = rows;
+    parameters->table_start[table] = start;
+    parameters->table_count[table] = rows;
     return tables + (size_t)start * TABLE_UNIT;
 }
 

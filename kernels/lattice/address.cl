@@ -6,46 +6,47 @@
 /* One slot of the simulation, as one launch sees it. */
 struct lattice {
     global stored *now[PARTS], *next[PARTS]; /* the same in place */
-    struct member member;
+    struct parameters parameters;
     global char *tables;
     global const scalar *drives;
-    struct move move;
+    struct launch launch;
     offset origin;
 };
 
-/* A batch finds its members and moves in buffers. A single slot gets them as arguments, which take no registers and no
- * time to load. */
+/* A batch finds its parameters and launches in buffers. A single slot gets them as arguments, which take no
+ * registers and no time to load. */
 #if SLOTS > 1
-#define SLOT_PARAMETERS global const struct member *members, global const struct move *moves, unsigned launch
-#define SLOT_ARGUMENTS(slot) members[slot], moves[launch * SLOTS + (slot)], (unsigned)(slot)
+#define SLOT_PARAMETERS                                                                                                \
+    global const struct parameters *all_parameters, global const struct launch *launches, unsigned turn
+#define SLOT_ARGUMENTS(slot) all_parameters[slot], launches[turn * SLOTS + (slot)], (unsigned)(slot)
 #else
-#define SLOT_PARAMETERS struct member member, struct move move
-#define SLOT_ARGUMENTS(slot) member, move, 0
+#define SLOT_PARAMETERS struct parameters parameters, struct launch launch
+#define SLOT_ARGUMENTS(slot) parameters, launch, 0
 #endif
 #define LATTICE_PARAMETERS STATE_PARAMETERS, global char *tables, global const scalar *drives, SLOT_PARAMETERS
 #define OPEN_LATTICE(name, slot)                                                                                       \
     global stored *const buffers[] = {STATE_BUFFERS};                                                                  \
     struct lattice name = lattice_open(buffers, tables, drives, SLOT_ARGUMENTS(slot))
 #define TABLE(lattice, type, table)                                                                                    \
-    ((global type *)((lattice)->tables + (size_t)(lattice)->member.table_start[table] * TABLE_UNIT))
+    ((global type *)((lattice)->tables + (size_t)(lattice)->parameters.table_start[table] * TABLE_UNIT))
 
 /* A rank's slab has HALOS of its neighbours' planes, and its launches each take some of the planes. */
-#define FIRST_PLANE(lattice) (HALOS ? (lattice)->move.first_plane : 0)
-#define END_PLANE(lattice) (HALOS ? (lattice)->move.end_plane : EXTENT[2])
+#define FIRST_PLANE(lattice) (HALOS ? (lattice)->launch.first_plane : 0)
+#define END_PLANE(lattice) (HALOS ? (lattice)->launch.end_plane : EXTENT[2])
 
 INLINE struct lattice lattice_open(global stored *const *buffers, global char *tables, global const scalar *drives,
-                                   struct member member, struct move move, unsigned slot)
+                                   struct parameters parameters, struct launch launch, unsigned slot)
 {
     struct lattice lattice;
-    lattice.move = move;
-    lattice.member = member;
+    lattice.launch = launch;
+    lattice.parameters = parameters;
     lattice.tables = tables;
-    lattice.drives = drives + lattice.move.drives;
+    lattice.drives = drives + lattice.launch.drives;
     lattice.origin = (offset)slot * SLOT_PITCH;
     EACH (part, PARTS) {
         global stored *first = buffers[part], *second = buffers[IN_PLACE ? part : PARTS + part];
-        lattice.now[part] = lattice.move.parity ? second : first;
-        lattice.next[part] = lattice.move.parity ? first : second;
+        lattice.now[part] = lattice.launch.parity ? second : first;
+        lattice.next[part] = lattice.launch.parity ? first : second;
     }
     return lattice;
 }

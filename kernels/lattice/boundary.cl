@@ -54,8 +54,8 @@ INLINE struct link link_of(const struct lattice *lattice, unsigned n, int step)
 {
     global const scalar *numbers = link_numbers(lattice, n);
     struct link link = {TABLE(lattice, const unsigned, TABLE_LINK_INFO)[n], numbers[0], numbers[1], 1, 0, 0, 0};
-    global const scalar *drives = lattice->drives + (MODULATED ? step * lattice->member.drive_count : 0);
-    link.impedance = lattice->member.impedance.value;
+    global const scalar *drives = lattice->drives + (MODULATED ? step * lattice->parameters.drive_count : 0);
+    link.impedance = lattice->parameters.impedance.value;
     link.expected = PRESSURE_OPENINGS ? drives[DRIVE_EXPECTED] : 0;
     if (MODULATED && LINK_DRIVE(link.info)) {
         drives += LINK_DRIVE(link.info) - 1;

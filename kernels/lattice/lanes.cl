@@ -37,7 +37,7 @@ INLINE struct flow read_flow(const struct lattice *lattice, offset cell)
 {
     real f[POPULATIONS];
     EACH (i, POPULATIONS)
-        f[i] = load_lanes(slot_after(lattice, cell, i, lattice->move.parity), GROUP);
+        f[i] = load_lanes(slot_after(lattice, cell, i, lattice->launch.parity), GROUP);
     return flow_from_values(f);
 }
 #endif

@@ -43,7 +43,7 @@ INLINE void fetch_values(const struct lattice *lattice, offset cell, stored raw[
 #else
     /* A branch for each parity keeps the offsets constant. */
     EACH (parity, 1 + IN_PLACE)
-        if (!IN_PLACE || lattice->move.parity == parity)
+        if (!IN_PLACE || lattice->launch.parity == parity)
             EACH (k, WORDS)
                 raw[k] = *slot_after(lattice, cell, k, parity);
 #endif
@@ -80,7 +80,7 @@ INLINE void put_values(const struct lattice *lattice, offset cell, const stored 
         skew & 1 ? put_vectors(lattice, cell, raw, 1) : put_vectors(lattice, cell, raw, 0);
 #else
     EACH (k, WORDS)
-        *slot_after(lattice, cell, k, lattice->move.parity) = raw[k];
+        *slot_after(lattice, cell, k, lattice->launch.parity) = raw[k];
 #endif
 }
 
@@ -150,7 +150,7 @@ INLINE void read_values(const struct lattice *lattice, offset cell, real v[VALUE
 INLINE void write_values(const struct lattice *lattice, offset cell, real v[VALUES], bool dither)
 {
     stored raw[WORDS + 3] = {0};
-    encode_values(raw, v, dither, (unsigned)cell + lattice->move.step * 0x9e3779b9u);
+    encode_values(raw, v, dither, (unsigned)cell + lattice->launch.step * 0x9e3779b9u);
     put_values(lattice, cell, raw);
 }
 
@@ -171,7 +171,7 @@ INLINE real read_population(const struct lattice *lattice, offset cell, int i)
     populations_from_values(f, v);
     return f[i];
 #else
-    return *slot_after(lattice, cell, i, lattice->move.parity);
+    return *slot_after(lattice, cell, i, lattice->launch.parity);
 #endif
 }
 

@@ -2,7 +2,7 @@
 
 INLINE void observe(const struct lattice *lattice, offset cell, real seen[FLOW_VALUES])
 {
-    struct fluid fluid = fluid_of(&lattice->member);
+    struct fluid fluid = fluid_of(&lattice->parameters);
     struct flow flow = read_flow(lattice, cell);
     seen[FLOW_UZ] = 0;
     EACH (a, DIMENSIONS)
@@ -53,7 +53,7 @@ INLINE void peak_write(global scalar *row, struct peak peak)
 /* Whether this work-item has a row in a table of results. */
 INLINE bool has_row(const struct lattice *lattice, enum table table)
 {
-    return lattice->move.count && get_global_id(0) < lattice->member.table_count[table];
+    return lattice->launch.count && get_global_id(0) < lattice->parameters.table_count[table];
 }
 
 /* The means keep a mean and a sum of squared deviations (Welford) for each of these, cell by cell in the host's order.

@@ -30,19 +30,19 @@ INLINE real wall_shear(const struct lattice *lattice, const int at[3])
             beside_wall |= LINK_KIND(link_of(lattice, link_number(pattern, i), 0).info) == LINK_WALL;
     if (!beside_wall)
         return 0;
-    struct fluid fluid = fluid_of(&lattice->member);
-    struct encounter e;
+    struct fluid fluid = fluid_of(&lattice->parameters);
+    struct collision e;
     real f[POPULATIONS], m[MOMENTS], square = 0;
     gather(lattice, at, f);
     sums_from_populations(m, f);
-    encounter_begin(&e, &fluid, m);
+    collision_begin(&e, &fluid, m);
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
             if (a <= b) {
                 real part = scaled_shear(&e, a, b, 1);
                 square += (a == b ? 0.5f : 1.0f) * part * part;
             }
-    return (1 - 0.5f * rate_at(squared_excess(m, &fluid), &fluid)) * sqrt(square);
+    return (1 - 0.5f * rate_at(squared_nonequilibrium(m, &fluid), &fluid)) * sqrt(square);
 }
 
 INLINE void show_gradient(const struct lattice *lattice, const int at[3], int field, real shown[3])
@@ -76,12 +76,12 @@ INLINE void show_tracks(const struct lattice *lattice, unsigned slot, const int 
             continue;
         EACH (k, TRACKS)
             shown[component] = k == track && window.form == SHOW_INSTANT ? tracks[k] : shown[component];
-        if (MEANS && window.form != SHOW_INSTANT && lattice->move.count) {
+        if (MEANS && window.form != SHOW_INSTANT && lattice->launch.count) {
             real kept = 0;
             EACH (k, TRACKS)
                 if (k == track)
                     kept = means[k][statistic_at(slot, window.form, at)];
-            shown[component] = window.form == SHOW_MEAN ? kept : sqrt(kept / lattice->move.count);
+            shown[component] = window.form == SHOW_MEAN ? kept : sqrt(kept / lattice->launch.count);
         }
     }
 }
@@ -107,7 +107,7 @@ INLINE real offset_at(struct window window, const int at[3])
     return sum;
 }
 
-/* One work-item for each cell of a window, or of a list. A move's count is the number of samples in the means. The
+/* One work-item for each cell of a window, or of a list. A launch's count is the number of samples in the means. The
  * fields are split between kernels so that the common ones build quickly and keep their registers. */
 #define EXTRACT_KERNEL(name, show)                                                                                     \
     kernel void name(LATTICE_PARAMETERS, MEANS_PARAMETERS, unsigned slot, struct window window,                        \

@@ -1,4 +1,4 @@
-/* Copies the state of a move's planes to a buffer, or with a move's count of 2 from it. The words stay as they are
+/* Copies the state of a launch's planes to a buffer, or with a launch's count of 2 from it. The words stay as they are
  * stored, padding included, so both ends must lay out their planes alike. It stops at the last
  * cell, as the margin that follows is the next plane's. One work-item for LANES cells. */
 
@@ -18,11 +18,11 @@ kernel void copy_planes(LATTICE_PARAMETERS, global words *buffer)
     int first[3] = {0, 0, FIRST_PLANE(&lattice)}, end[3] = {EXTENT[0], EXTENT[1] - 1, END_PLANE(&lattice) - 1};
     size_t n = get_global_id(0);
     offset cell = cell_at(first) + (offset)n * LANES;
-    if (!lattice.move.count || cell >= cell_at(end))
+    if (!lattice.launch.count || cell >= cell_at(end))
         return;
     EACH (k, WORDS) {
-        global stored *kept = slot_after(&lattice, cell, k, lattice.move.parity);
-        if (lattice.move.count == 2)
+        global stored *kept = slot_after(&lattice, cell, k, lattice.launch.parity);
+        if (lattice.launch.count == 2)
             STORE_WORDS(kept, buffer[n * WORDS + k]);
         else
             buffer[n * WORDS + k] = LOAD_WORDS(kept);

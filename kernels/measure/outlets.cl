@@ -39,9 +39,9 @@ kernel void survey_outlets(LATTICE_PARAMETERS)
     OPEN_LATTICE(lattice, get_global_id(1));
     if (!has_row(&lattice, TABLE_MISMATCHES))
         return;
-    const unsigned parts = lattice.member.table_count[TABLE_MISMATCHES];
+    const unsigned parts = lattice.parameters.table_count[TABLE_MISMATCHES];
     real sums[MISMATCH_VALUES] = {0};
-    for (size_t n = get_global_id(0); n < lattice.member.table_count[TABLE_OUTLET_LINKS]; n += parts) {
+    for (size_t n = get_global_id(0); n < lattice.parameters.table_count[TABLE_OUTLET_LINKS]; n += parts) {
         if (!TABLE(&lattice, const struct outlet_link, TABLE_OUTLET_LINKS)[n].counts)
             continue;
         struct outlet outlet = outlet_of(&lattice, n);
@@ -62,13 +62,13 @@ kernel void find_gauge(LATTICE_PARAMETERS)
     if (!has_row(&lattice, TABLE_GAUGE))
         return;
     real means[MISMATCH_VALUES] = {0};
-    for (unsigned part = 0; part < lattice.member.table_count[TABLE_MISMATCHES]; part++)
+    for (unsigned part = 0; part < lattice.parameters.table_count[TABLE_MISMATCHES]; part++)
         EACH (k, MISMATCH_VALUES)
             means[k] += TABLE(&lattice, const real, TABLE_MISMATCHES)[part * MISMATCH_VALUES + k];
     EACH (k, MISMATCH_VALUES) {
-        real mean = means[k] / max(lattice.member.outlet_cells, 1u);
+        real mean = means[k] / max(lattice.parameters.outlet_cells, 1u);
         TABLE(&lattice, real, TABLE_GAUGE)
-        [k] = k != MISMATCH_DENSITY ? mean : lattice.drives[DRIVE_GAUGE] - (lattice.move.step ? mean / 3 : 0);
+        [k] = k != MISMATCH_DENSITY ? mean : lattice.drives[DRIVE_GAUGE] - (lattice.launch.step ? mean / 3 : 0);
     }
 }
 
@@ -106,15 +106,15 @@ kernel void adapt_outlets(LATTICE_PARAMETERS)
     struct outlet outlet = outlet_of(&lattice, get_global_id(0));
     global real *adapted = outlet.adapted;
     int i = LINK_DIRECTION(outlet.link.info);
-    if (lattice.move.count != ADAPT_REFRESH) {
-        bool settles = lattice.move.count == ADAPT_SETTLE;
-        real rate = lattice.member.adaptation_rate.value;
+    if (lattice.launch.count != ADAPT_REFRESH) {
+        bool settles = lattice.launch.count == ADAPT_SETTLE;
+        real rate = lattice.parameters.adaptation_rate.value;
         real shear = ghost_sends(&lattice, outlet.entry.cell, i, LINK_FACE(outlet.link.info)) -
                      sender_returning(&outlet.sender, i);
         global const real *means = TABLE(&lattice, const real, TABLE_GAUGE);
         real mean = means[MISMATCH_SPEED], common = means[MISMATCH_REFERENCE];
         adapted[ADAPTED_SPEED] += (settles ? 2 : rate) * (outlet.mismatch - mean) - common -
-                                  lattice.member.common_gain.value * ((2 - outlet.link.impedance) * mean + common);
+                                  lattice.parameters.common_gain.value * ((2 - outlet.link.impedance) * mean + common);
         adapted[ADAPTED_SHEAR] += (settles ? 1 : 0.5f) * (shear - adapted[ADAPTED_SHEAR]);
     }
     scalar impedance = outlet.link.impedance;

@@ -10,7 +10,7 @@ INLINE struct visit visit_start(const struct lattice *lattice)
 {
     unsigned first = (unsigned)FIRST_PLANE(lattice) * EXTENT[1];
     ulong rows = (ulong)END_PLANE(lattice) * EXTENT[1] - first, team = get_global_id(0) / TEAM_ITEMS;
-    unsigned teams = lattice->member.table_count[TABLE_TOTALS] / TEAM_ITEMS;
+    unsigned teams = lattice->parameters.table_count[TABLE_TOTALS] / TEAM_ITEMS;
     struct visit visit = {
         {0, 0, 0}, first + (unsigned)(rows * team / teams), first + (unsigned)(rows * (team + 1) / teams)};
     return visit;
@@ -103,7 +103,7 @@ INLINE void move_statistic(global scalar *means, unsigned slot, int form, const 
     }
 }
 
-/* A move's count is the number of this sample. */
+/* A launch's count is the number of this sample. */
 kernel void gather_means(LATTICE_PARAMETERS, MEANS_PARAMETERS)
 {
     OPEN_MEANS(means);
@@ -111,7 +111,7 @@ kernel void gather_means(LATTICE_PARAMETERS, MEANS_PARAMETERS)
     if (!has_row(&lattice, TABLE_TOTALS))
         return;
     unsigned slot = (unsigned)get_global_id(1);
-    scalar weight = (scalar)1 / lattice.move.count;
+    scalar weight = (scalar)1 / lattice.launch.count;
     for (struct visit visit = visit_start(&lattice); visit_next_row(&visit);)
         for (int *at = visit.at; at[0] < EXTENT[0]; at[0] += TEAM_ITEMS * LANES) {
             real tracks[TRACK_TEMPERATURE + 1], fluid = fluid_lanes(&lattice, at);

@@ -46,9 +46,9 @@ kernel void import_cells(LATTICE_PARAMETERS, unsigned slot, global const real *f
             m[k] = from[n * MOMENTS + k];
     } else {
         global const real *flow = from + (form == TRANSFER_FLOW ? n * FLOW_VALUES : 0);
-        struct fluid fluid = fluid_of(&lattice.member);
+        struct fluid fluid = fluid_of(&lattice.parameters);
         real u[3] = {flow[FLOW_UX], flow[FLOW_UY], flow[FLOW_UZ]};
-        if (lattice.move.count == IMPORT_DISTURBED && lattice.member.table_count[TABLE_EDDIES])
+        if (lattice.launch.count == IMPORT_DISTURBED && lattice.parameters.table_count[TABLE_EDDIES])
             disturb(&lattice, first + (unsigned)n, u);
         moments_at_equilibrium(m, &fluid, 3 * (flow[FLOW_PRESSURE] - gauge_of(&lattice)), u, flow[FLOW_TEMPERATURE]);
     }

@@ -4,8 +4,8 @@
 /* Every WATCH_STRIDE-th cell is watched, WATCHED_RUN of them by each work-item. False for a solid cell or none. */
 INLINE bool watch(const struct lattice *lattice, int turn, unsigned *index, offset *cell, real seen[FLOW_VALUES])
 {
-    *index = (unsigned)get_global_id(0) + turn * lattice->member.table_count[TABLE_RESIDUALS];
-    if (*index >= lattice->member.table_count[TABLE_EARLIER])
+    *index = (unsigned)get_global_id(0) + turn * lattice->parameters.table_count[TABLE_RESIDUALS];
+    if (*index >= lattice->parameters.table_count[TABLE_EARLIER])
         return false;
     *cell = cell_of_number(WATCH_FIRST + *index * WATCH_STRIDE);
     observe(lattice, *cell, seen);
@@ -37,7 +37,7 @@ kernel void residual(LATTICE_PARAMETERS)
         TABLE(&lattice, real, TABLE_RESIDUALS)[get_global_id(0) * RESIDUAL_VALUES + k] = sums[k];
 }
 
-/* Launched at three steps in a row, with a move's count of 1, 2 and 3; leaves the square of the second difference. */
+/* Launched at three steps in a row, with a launch's count of 1, 2 and 3; leaves the square of the second difference. */
 kernel void checkerboard(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
@@ -45,7 +45,7 @@ kernel void checkerboard(LATTICE_PARAMETERS)
         return;
     struct peak peak = {0, FIRST_CELL};
     for (int turn = 0; turn < WATCHED_RUN; turn++) {
-        unsigned index, stage = lattice.move.count;
+        unsigned index, stage = lattice.launch.count;
         offset cell;
         real seen[FLOW_VALUES];
         if (!watch(&lattice, turn, &index, &cell, seen))
@@ -62,8 +62,8 @@ kernel void checkerboard(LATTICE_PARAMETERS)
 INLINE void fold_table(const struct lattice *lattice, enum table table, int columns, int peak_columns, global real *to)
 {
     real folded[TOTAL_VALUES] = {0};
-    for (size_t n = get_global_id(0); n < lattice->member.table_count[table];
-         n += lattice->member.table_count[TABLE_FOLDED]) {
+    for (size_t n = get_global_id(0); n < lattice->parameters.table_count[table];
+         n += lattice->parameters.table_count[TABLE_FOLDED]) {
         global const real *row = TABLE(lattice, const real, table) + n * columns;
         bool higher = row[PEAK_VALUE] > folded[PEAK_VALUE];
         EACH (k, TOTAL_VALUES)

@@ -5,19 +5,19 @@ struct fluid {
     scalar acceleration[DIMENSIONS], buoyancy[DIMENSIONS];
 };
 
-INLINE struct fluid fluid_of(const struct member *member)
+INLINE struct fluid fluid_of(const struct parameters *parameters)
 {
-    struct fluid fluid = {member->tau.value,
-                          member->omega.value,
-                          member->omega_odd.value,
-                          member->smagorinsky.value,
-                          member->heat_tau.value,
-                          member->heat_omega.value,
+    struct fluid fluid = {parameters->tau.value,
+                          parameters->omega.value,
+                          parameters->omega_odd.value,
+                          parameters->smagorinsky.value,
+                          parameters->heat_tau.value,
+                          parameters->heat_omega.value,
                           {0},
                           {0}};
     EACH (a, DIMENSIONS) {
-        fluid.acceleration[a] = member->acceleration[a].value;
-        fluid.buoyancy[a] = member->buoyancy[a].value;
+        fluid.acceleration[a] = parameters->acceleration[a].value;
+        fluid.buoyancy[a] = parameters->buoyancy[a].value;
     }
     return fluid;
 }
@@ -30,13 +30,13 @@ INLINE real force_along(const struct fluid *fluid, int a, real temperature)
 }
 
 /* What every collision needs to know of a cell. It starts from sums_from_populations. */
-struct encounter {
+struct collision {
     real u[DIMENSIONS], force[DIMENSIONS];
-    real impulse[DIMENSIONS][DIMENSIONS]; /* (u F + F u) / 2 */
-    real excess[DIMENSIONS][DIMENSIONS];  /* the stress beyond equilibrium, with the pressure still in it */
+    real impulse[DIMENSIONS][DIMENSIONS];        /* (u F + F u) / 2 */
+    real nonequilibrium[DIMENSIONS][DIMENSIONS]; /* the stress beyond equilibrium, with the pressure still in it */
 };
 
-INLINE void encounter_begin(struct encounter *e, const struct fluid *fluid, const real m[MOMENTS])
+INLINE void collision_begin(struct collision *e, const struct fluid *fluid, const real m[MOMENTS])
 {
     EACH (a, DIMENSIONS) {
         e->force[a] = force_along(fluid, a, m[HEAT * TEMPERATURE]);
@@ -47,22 +47,22 @@ INLINE void encounter_begin(struct encounter *e, const struct fluid *fluid, cons
             if (a <= b) {
                 real impulse = a == b ? e->u[a] * e->force[a] : 0.5f * (e->u[a] * e->force[b] + e->u[b] * e->force[a]);
                 e->impulse[a][b] = FORCED ? impulse : NOTHING;
-                e->excess[a][b] = m[STRESS[a][b]] - e->u[a] * e->u[b] + e->impulse[a][b];
+                e->nonequilibrium[a][b] = m[STRESS[a][b]] - e->u[a] * e->u[b] + e->impulse[a][b];
             }
 }
 
-/* The sum of the squares of the excess, without the pressure. */
-INLINE real squared_excess(const real m[MOMENTS], const struct fluid *fluid)
+/* The sum of the squares of the nonequilibrium stress, without the pressure. */
+INLINE real squared_nonequilibrium(const real m[MOMENTS], const struct fluid *fluid)
 {
-    struct encounter e;
-    encounter_begin(&e, fluid, m);
+    struct collision e;
+    collision_begin(&e, fluid, m);
     real normal = NOTHING, shear = NOTHING;
     EACH (a, DIMENSIONS) {
-        real own = without_pressure(e.excess[a][a], m);
+        real own = without_pressure(e.nonequilibrium[a][a], m);
         normal += own * own;
         EACH (b, DIMENSIONS)
             if (a < b)
-                shear += e.excess[a][b] * e.excess[a][b];
+                shear += e.nonequilibrium[a][b] * e.nonequilibrium[a][b];
     }
     return 2 * shear + normal;
 }
@@ -76,7 +76,7 @@ INLINE real rate_at(real square, const struct fluid *fluid)
 }
 
 /* The heat's flux relaxes towards T u; its higher moments are dropped. */
-INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct encounter *e, real flow_omega)
+INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct collision *e, real flow_omega)
 {
 #if HEAT
     /* Its tau is heat_tau + EDDY_HEAT_TAU (1 / flow_omega - tau). */
@@ -87,17 +87,17 @@ INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct 
 #endif
 }
 
-/* `factor` times the excess less its trace, which takes the pressure with it. */
-INLINE real scaled_shear(const struct encounter *e, int a, int b, real factor)
+/* `factor` times the nonequilibrium stress less its trace, which takes the pressure with it. */
+INLINE real scaled_shear(const struct collision *e, int a, int b, real factor)
 {
     if (a != b)
-        return factor * e->excess[a][b];
+        return factor * e->nonequilibrium[a][b];
     if (DIMENSIONS == 2)
-        return ADD_SIGNED(NOTHING, 1 - 2 * a, 0.5f * factor * (e->excess[0][0] - e->excess[1][1]));
+        return ADD_SIGNED(NOTHING, 1 - 2 * a, 0.5f * factor * (e->nonequilibrium[0][0] - e->nonequilibrium[1][1]));
     real trace = NOTHING;
     EACH (c, DIMENSIONS)
-        trace += e->excess[c][c];
-    return factor * e->excess[a][a] + factor * ((scalar)-1 / 3) * trace;
+        trace += e->nonequilibrium[c][c];
+    return factor * e->nonequilibrium[a][a] + factor * ((scalar)-1 / 3) * trace;
 }
 
 /* A collision of populations has two halves, which a CPU runs a vector apart. The first turns a cell's sums into its
@@ -108,8 +108,8 @@ INLINE real scaled_shear(const struct encounter *e, int a, int b, real factor)
 /* Regularized: the shear stress relaxes at omega, and its trace at rate 1, which damps sound. */
 INLINE void summarize_at_rate(real m[MOMENTS], const struct fluid *fluid, real omega)
 {
-    struct encounter e;
-    encounter_begin(&e, fluid, m);
+    struct collision e;
+    collision_begin(&e, fluid, m);
     relax_heat(m, fluid, &e, omega);
     EACH (a, DIMENSIONS) {
         m[MOMENTUM + a] = REGULARIZED ? m[MOMENTUM + a] + e.force[a] : e.u[a];
@@ -123,7 +123,7 @@ INLINE void summarize_at_rate(real m[MOMENTS], const struct fluid *fluid, real o
 
 INLINE void summarize(real m[MOMENTS], const struct fluid *fluid)
 {
-    summarize_at_rate(m, fluid, rate_at(squared_excess(m, fluid), fluid));
+    summarize_at_rate(m, fluid, rate_at(squared_nonequilibrium(m, fluid), fluid));
 }
 
 /* The second takes a pair of populations through the collision. BGK and TRT take the force by Guo's scheme; their rates

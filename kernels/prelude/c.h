@@ -10,7 +10,7 @@
 #pragma GCC diagnostic ignored "-Wunused-variable"
 
 #define INLINE static inline __attribute__((always_inline, unused))
-#define FACT static const
+#define CONSTANT static const
 #define EACH(i, count) _Pragma("GCC unroll 40") for (int i = 0, i##_end = (count); i < i##_end; i++)
 #define kernel INLINE
 #define popcount __builtin_popcount

@@ -7,7 +7,7 @@
 
 #pragma nv_diag_suppress declared_but_not_referenced
 #define INLINE static __device__ __forceinline__
-#define FACT static __device__ const
+#define CONSTANT static __device__ const
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 #define kernel static __global__
 #define popcount __popc

@@ -5,8 +5,8 @@ kernel void arrive(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
     unsigned list = (unsigned)get_global_id(0);
-    if (lattice.move.count && list + 1 < lattice.member.table_count[TABLE_LISTS])
-        arrive_list(&lattice, list, lattice.move.parity);
+    if (lattice.launch.count && list + 1 < lattice.parameters.table_count[TABLE_LISTS])
+        arrive_list(&lattice, list, lattice.launch.parity);
 }
 
 /* Without bodies only the box's outer cells have cut links. These end in the margin, where nothing overwrites what was
@@ -24,7 +24,7 @@ INLINE unsigned unlisted_links(const struct lattice *lattice, const int at[3])
 
 INLINE void update_cell(const struct lattice *lattice, const int at[3], unsigned parity)
 {
-    struct fluid fluid = fluid_of(&lattice->member);
+    struct fluid fluid = fluid_of(&lattice->parameters);
     offset cell = cell_at(at);
     real f[POPULATIONS];
     EACH (i, POPULATIONS)
@@ -43,9 +43,9 @@ kernel void advance(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, CELL_SLOT);
     int at[3];
-    if (!place_of_item(&lattice, at) || !lattice.move.count)
+    if (!place_of_item(&lattice, at) || !lattice.launch.count)
         return;
     EACH (parity, 2)
-        if (lattice.move.parity == parity)
+        if (lattice.launch.parity == parity)
             update_cell(&lattice, at, parity);
 }

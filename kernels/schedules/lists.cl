@@ -6,7 +6,7 @@
  * Within a step each slot belongs to one cell, so only the order of steps between neighbours matters. Pending values
  * come in two sets, by parity, as the cell across a periodic face may be a step ahead. */
 
-#define PENDING_COUNT(lattice) ((size_t)(lattice)->member.table_count[TABLE_PENDING])
+#define PENDING_COUNT(lattice) ((size_t)(lattice)->parameters.table_count[TABLE_PENDING])
 
 /* The replies of one parity; with MASS_FIX, what they owe the rest populations follows them. */
 INLINE global scalar *pending_of(const struct lattice *lattice, unsigned parity)
@@ -40,84 +40,85 @@ INLINE void copy_span(global scalar *to, int to_stride, global const scalar *fro
 }
 
 struct cursor {
-    global const struct run *run, *end;
+    global const struct link_group *group, *end;
 };
 
 INLINE struct cursor cursor_of(const struct lattice *lattice, unsigned list)
 {
     global const unsigned *starts = TABLE(lattice, const unsigned, TABLE_LISTS) + list;
-    global const struct run *runs = TABLE(lattice, const struct run, TABLE_RUNS);
-    struct cursor cursor = {runs + starts[0], runs + starts[1]};
+    global const struct link_group *groups = TABLE(lattice, const struct link_group, TABLE_LINK_GROUPS);
+    struct cursor cursor = {groups + starts[0], groups + starts[1]};
     return cursor;
 }
 
 INLINE bool may_occur(int kind)
 {
-    if (kind % RUN_DIRECT == RUN_SPAN || kind == RUN_END)
+    if (kind % LINKS_DIRECT == LINKS_SPAN || kind == LINKS_END)
         return ROW_LISTS;
-    if (kind % RUN_DIRECT == RUN_NEAR_WALL)
-        return CURVED && kind < RUN_DIRECT;
-    return kind % RUN_DIRECT != RUN_OTHER || OPENINGS || HEAT;
+    if (kind % LINKS_DIRECT == LINKS_NEAR_WALL)
+        return CURVED && kind < LINKS_DIRECT;
+    return kind % LINKS_DIRECT != LINKS_OTHER || OPENINGS || HEAT;
 }
 
-/* Takes the runs of one kind off the front of a list. */
-#define EACH_RUN(name, cursor, of_kind)                                                                                \
-    for (struct run name;                                                                                              \
-         may_occur(of_kind) && (cursor).run < (cursor).end && (name = *(cursor).run).kind == (of_kind);                \
-         (cursor).run++)
+/* Takes the groups of one kind off the front of a list. */
+#define EACH_GROUP(name, cursor, of_kind)                                                                              \
+    for (struct link_group name;                                                                                       \
+         may_occur(of_kind) && (cursor).group < (cursor).end && (name = *(cursor).group).kind == (of_kind);            \
+         (cursor).group++)
 
-/* A run's kind is a constant within its loop, so the compiler drops what only other kinds need. */
-INLINE bool is_wall(struct run run)
+/* A group's kind is a constant within its loop, so the compiler drops what only other kinds need. */
+INLINE bool is_wall(struct link_group group)
 {
-    return run.kind % RUN_DIRECT != RUN_OTHER;
+    return group.kind % LINKS_DIRECT != LINKS_OTHER;
 }
 
-INLINE struct link link_of_run(const struct lattice *lattice, struct run run, int step)
+INLINE struct link link_of_group(const struct lattice *lattice, struct link_group group, int step)
 {
-    struct link link = link_of(lattice, run.link, step);
-    link.info = is_wall(run) ? LINK_WALL : link.info;
+    struct link link = link_of(lattice, group.link, step);
+    link.info = is_wall(group) ? LINK_WALL : link.info;
     return link;
 }
 
-INLINE global scalar *target_of(const struct lattice *lattice, struct run run, unsigned parity)
+INLINE global scalar *target_of(const struct lattice *lattice, struct link_group group, unsigned parity)
 {
-    return run.kind >= RUN_DIRECT ? link_slot_before(lattice, run.to, run.arrival, parity)
-                                  : pending_of(lattice, parity) + run.to;
+    return group.kind >= LINKS_DIRECT ? link_slot_before(lattice, group.to, group.arrival, parity)
+                                      : pending_of(lattice, parity) + group.to;
 }
 
-INLINE void send_ruled(const struct lattice *lattice, struct run run, struct link link, struct sender *sender,
+INLINE void send_ruled(const struct lattice *lattice, struct link_group group, struct link link, struct sender *sender,
                        unsigned parity)
 {
-    global scalar *target = target_of(lattice, run, parity);
-    sender->away = sender->out = *link_slot_after(lattice, run.cell, run.direction, parity);
-    if (TRT || run.kind != RUN_NEAR_WALL)
-        sender->away = *link_slot_after(lattice, run.cell, OPPOSITE(run.direction), parity);
-    struct reply reply = link_send(link, is_wall(run) ? 0 : run.direction, sender);
+    global scalar *target = target_of(lattice, group, parity);
+    sender->away = sender->out = *link_slot_after(lattice, group.cell, group.direction, parity);
+    if (TRT || group.kind != LINKS_NEAR_WALL)
+        sender->away = *link_slot_after(lattice, group.cell, OPPOSITE(group.direction), parity);
+    struct reply reply = link_send(link, is_wall(group) ? 0 : group.direction, sender);
     *target = reply.back;
-    if (MASS_FIX && run.kind < RUN_DIRECT)
+    if (MASS_FIX && group.kind < LINKS_DIRECT)
         target[PENDING_COUNT(lattice)] = reply.rest;
 }
 
-INLINE void send_runs(const struct lattice *lattice, struct cursor *cursor, int direct, unsigned parity, int step)
+INLINE void send_groups(const struct lattice *lattice, struct cursor *cursor, int direct, unsigned parity, int step)
 {
     struct sender sender = {0};
-    EACH_RUN (run, *cursor, direct + RUN_COPY)
-        *target_of(lattice, run, parity) = *link_slot_after(lattice, run.cell, run.direction, parity);
-    EACH_RUN (run, *cursor, direct + RUN_SPAN)
-        copy_span(target_of(lattice, run, parity), direct ? GROUP : 1,
-                  link_slot_after(lattice, run.cell, run.direction, parity), GROUP, run.count,
-                  run.ruled ? send_to_wall(link_of(lattice, run.link, step), &sender).back : 0);
-    EACH_RUN (run, *cursor, direct + RUN_WALL)
-        send_ruled(lattice, run, link_of_run(lattice, run, step), &sender, parity);
+    EACH_GROUP(group, *cursor, direct + LINKS_COPY)
+    *target_of(lattice, group, parity) = *link_slot_after(lattice, group.cell, group.direction, parity);
+    EACH_GROUP(group, *cursor, direct + LINKS_SPAN)
+    copy_span(target_of(lattice, group, parity), direct ? GROUP : 1,
+              link_slot_after(lattice, group.cell, group.direction, parity), GROUP, group.count,
+              group.ruled ? send_to_wall(link_of(lattice, group.link, step), &sender).back : 0);
+    EACH_GROUP(group, *cursor, direct + LINKS_WALL)
+    send_ruled(lattice, group, link_of_group(lattice, group, step), &sender, parity);
     offset known = (offset)-1;
-    EACH_RUN (run, *cursor, direct + RUN_OTHER) {
-        struct link link = link_of(lattice, run.link, step);
-        if (link_needs_flow(link, run.direction) && run.cell != known)
-            read_sender(lattice, known = run.cell, parity, &sender);
-        send_ruled(lattice, run, link, &sender, parity);
+    EACH_GROUP(group, *cursor, direct + LINKS_OTHER)
+    {
+        struct link link = link_of(lattice, group.link, step);
+        if (link_needs_flow(link, group.direction) && group.cell != known)
+            read_sender(lattice, known = group.cell, parity, &sender);
+        send_ruled(lattice, group, link, &sender, parity);
     }
-    EACH_RUN (run, *cursor, direct + RUN_NEAR_WALL)
-        send_ruled(lattice, run, link_of_run(lattice, run, step), &sender, parity);
+    EACH_GROUP(group, *cursor, direct + LINKS_NEAR_WALL)
+    send_ruled(lattice, group, link_of_group(lattice, group, step), &sender, parity);
 }
 
 INLINE void bounce_at_end(const struct lattice *lattice, offset cell, int side, unsigned parity)
@@ -131,24 +132,24 @@ INLINE void bounce_at_end(const struct lattice *lattice, offset cell, int side, 
 INLINE void send_list(const struct lattice *lattice, unsigned list, unsigned parity, int step)
 {
     struct cursor cursor = cursor_of(lattice, list);
-    send_runs(lattice, &cursor, 0, parity, step);
-    send_runs(lattice, &cursor, RUN_DIRECT, parity, step);
-    EACH_RUN (run, cursor, RUN_END)
-        EACH (side, 2)
-            if (run.direction == side)
-                bounce_at_end(lattice, run.cell, side, parity);
+    send_groups(lattice, &cursor, 0, parity, step);
+    send_groups(lattice, &cursor, LINKS_DIRECT, parity, step);
+    EACH_GROUP(group, cursor, LINKS_END)
+    EACH (side, 2)
+        if (group.direction == side)
+            bounce_at_end(lattice, group.cell, side, parity);
 }
 
-INLINE void arrive_ruled(const struct lattice *lattice, struct run run, unsigned parity, bool sharing)
+INLINE void arrive_ruled(const struct lattice *lattice, struct link_group group, unsigned parity, bool sharing)
 {
-    global const scalar *pending = pending_of(lattice, parity) + run.source;
+    global const scalar *pending = pending_of(lattice, parity) + group.source;
     struct reply reply = {*pending, MASS_FIX ? pending[PENDING_COUNT(lattice)] : 0};
     if (sharing)
-        reply = link_arrive(link_of_run(lattice, run, 0), is_wall(run) ? 0 : run.direction, reply,
-                            *link_slot_before(lattice, run.cell, run.direction, parity));
-    *link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity) = reply.back;
-    if (MASS_FIX && is_wall(run))
-        *slot_before(lattice, run.cell, REST, parity) += reply.rest;
+        reply = link_arrive(link_of_group(lattice, group, 0), is_wall(group) ? 0 : group.direction, reply,
+                            *link_slot_before(lattice, group.cell, group.direction, parity));
+    *link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity) = reply.back;
+    if (MASS_FIX && is_wall(group))
+        *slot_before(lattice, group.cell, REST, parity) += reply.rest;
 }
 
 /* Precedes the update from `parity`. Transfers come before curved links, which may share what they bring. */
@@ -156,20 +157,20 @@ INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned p
 {
     struct cursor cursor = cursor_of(lattice, list);
     global const scalar *pending = pending_of(lattice, parity);
-    EACH_RUN (run, cursor, RUN_COPY)
-        *link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity) = pending[run.source];
-    EACH_RUN (run, cursor, RUN_SPAN)
-        copy_span(link_slot_before(lattice, run.cell, OPPOSITE(run.direction), parity), GROUP, pending + run.source, 1,
-                  run.count, 0);
-    EACH_RUN (run, cursor, RUN_WALL)
-        arrive_ruled(lattice, run, parity, false);
-    EACH_RUN (run, cursor, RUN_OTHER)
-        arrive_ruled(lattice, run, parity, CURVED && run.sharing);
-    EACH_RUN (run, cursor, RUN_NEAR_WALL)
-        arrive_ruled(lattice, run, parity, true);
+    EACH_GROUP(group, cursor, LINKS_COPY)
+    *link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity) = pending[group.source];
+    EACH_GROUP(group, cursor, LINKS_SPAN)
+    copy_span(link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity), GROUP, pending + group.source,
+              1, group.count, 0);
+    EACH_GROUP(group, cursor, LINKS_WALL)
+    arrive_ruled(lattice, group, parity, false);
+    EACH_GROUP(group, cursor, LINKS_OTHER)
+    arrive_ruled(lattice, group, parity, CURVED && group.sharing);
+    EACH_GROUP(group, cursor, LINKS_NEAR_WALL)
+    arrive_ruled(lattice, group, parity, true);
 }
 
-/* One work-item a list. Where each row has one, only those of the move's planes count. */
+/* One work-item a list. Where each row has one, only those of the launch's planes count. */
 kernel void send(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
@@ -177,6 +178,6 @@ kernel void send(LATTICE_PARAMETERS)
     int plane = (int)(list / EXTENT[1]);
     if (HALOS && ROW_LISTS && (plane < FIRST_PLANE(&lattice) || plane >= END_PLANE(&lattice)))
         return;
-    if (lattice.move.count && list + 1 < lattice.member.table_count[TABLE_LISTS])
-        send_list(&lattice, list, lattice.move.parity, 0);
+    if (lattice.launch.count && list + 1 < lattice.parameters.table_count[TABLE_LISTS])
+        send_list(&lattice, list, lattice.launch.parity, 0);
 }

@@ -1,24 +1,24 @@
 /* Several steps in one pass over memory, for GPUs.
  *
- * A work-group owns a tile of columns and rows, with a halo one cell wide for each level, and walks through the planes.
- * A level is a step that runs one plane behind the level before. It exchanges its plane's populations through local
- * memory: those that fall complete the plane below, which collides and goes on to the next level; those that stay level
+ * A work-group owns a tile of columns and rows, with a halo one cell wide for each stage, and walks through the planes.
+ * A stage is a step that runs one plane behind the stage before. It exchanges its plane's populations through local
+ * memory: those that fall complete the plane below, which collides and goes on to the next stage; those that stay level
  * join this plane's open sums; those that rise wait in registers for the next plane. Where populations are stored, the
- * first step needs no level: it PULLS them from their cells in global memory.
+ * first step needs no stage: it PULLS them from their cells in global memory.
  *
  * A link is cut for the cells at both its ends. If it is level, each takes its own population back from local memory.
  * If not, the upper cell swaps what it is about to send down for what has come up, which returns both. Solid cells, and
  * places beyond a closed face, have every link cut.
  *
- * Even a branch that is never taken slows a level. So a walk that meets only bulk cells is `smooth`, a constant in a
+ * Even a branch that is never taken slows a stage. So a walk that meets only bulk cells is `in_bulk`, a constant in a
  * second copy of the code, from which the compiler drops all that boundaries need.
  *
- * A small 2D lattice is stored as ONE_PLANE. Nothing rises or falls, so no level lags, and there is no walk to wait
+ * A small 2D lattice is stored as ONE_PLANE. Nothing rises or falls, so no stage lags, and there is no walk to wait
  * for. */
 
 #define CROSSES(i) (SHIFT[i][0] || SHIFT[i][1]) /* to another work-item */
 
-struct level {
+struct stage {
     real open[VALUES];
     real rising[POPULATIONS];
     unsigned tag; /* of the plane that `open` belongs to */
@@ -90,7 +90,7 @@ INLINE real apply_rules(const struct lattice *lattice, local real *own, struct p
 }
 
 /* Puts a plane's populations in f and in local memory, with replies along its cut links, which it returns. */
-INLINE unsigned send(const struct lattice *lattice, local real *own, struct level *level, const real v[VALUES],
+INLINE unsigned send(const struct lattice *lattice, local real *own, struct stage *stage, const real v[VALUES],
                      real f[POPULATIONS], unsigned tag, int step)
 {
     populations_from_values(f, v);
@@ -112,8 +112,8 @@ INLINE unsigned send(const struct lattice *lattice, local real *own, struct leve
     EACH (i, LINKS)
         if (SHIFT[i][2] < 0 && has_link(pattern.cut, i)) {
             real reply = f[i];
-            f[i] = level->rising[OPPOSITE(i)];
-            level->rising[OPPOSITE(i)] = reply;
+            f[i] = stage->rising[OPPOSITE(i)];
+            stage->rising[OPPOSITE(i)] = reply;
             if (CROSSES(i))
                 own[i * ITEMS] = f[i];
         }
@@ -168,19 +168,19 @@ INLINE bool leaves_by_mirror(int plane, int rise)
 
 /* Follows `send` and a barrier. Leaves the values and the tag of the plane below, after its next collision. */
 INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, const struct walker *walker,
-                     local const real *own, struct level *level, real v[VALUES], real f[POPULATIONS], unsigned *tag,
+                     local const real *own, struct stage *stage, real v[VALUES], real f[POPULATIONS], unsigned *tag,
                      unsigned cut, int plane)
 {
     real open[VALUES];
     EACH (k, VALUES)
         open[k] = NOTHING;
-    receive(lattice, open, level->rising, 1, *tag);
+    receive(lattice, open, stage->rising, 1, *tag);
     /* One group at a time, which keeps few of them in registers. */
     EACH (group, 3) {
         int rise = group - 1;
         collect(walker, own, f, rise, cut);
         if (rise <= 0)
-            receive(lattice, rise ? level->open : open, f, rise, rise ? level->tag : *tag);
+            receive(lattice, rise ? stage->open : open, f, rise, rise ? stage->tag : *tag);
         if (leaves_by_mirror(plane, rise)) {
             real reflected[POPULATIONS];
             reflect(reflected, f, rise, cut);
@@ -189,13 +189,13 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
     }
 
     EACH (i, POPULATIONS)
-        level->rising[i] = f[i];
+        stage->rising[i] = f[i];
     EACH (k, VALUES) {
-        v[k] = ONE_PLANE ? open[k] : level->open[k];
-        level->open[k] = open[k];
+        v[k] = ONE_PLANE ? open[k] : stage->open[k];
+        stage->open[k] = open[k];
     }
-    unsigned below = level->tag;
-    level->tag = *tag;
+    unsigned below = stage->tag;
+    stage->tag = *tag;
     *tag = ONE_PLANE ? *tag : below;
 #if STORES_MOMENTS
     summarize(v, fluid);
@@ -205,7 +205,7 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
 }
 
 /* Stands in for `complete` where the plane above needs only what has risen: to sum it, or to return it. */
-INLINE void keep_rising(const struct walker *walker, local const real *own, struct level *level, real f[POPULATIONS],
+INLINE void keep_rising(const struct walker *walker, local const real *own, struct stage *stage, real f[POPULATIONS],
                         unsigned cut, int plane)
 {
     real reflected[POPULATIONS];
@@ -213,7 +213,7 @@ INLINE void keep_rising(const struct walker *walker, local const real *own, stru
     if (leaves_by_mirror(plane, 1))
         reflect(reflected, f, 1, cut);
     EACH (i, POPULATIONS)
-        level->rising[i] = f[i];
+        stage->rising[i] = f[i];
 }
 
 struct fetched {
@@ -227,7 +227,7 @@ INLINE void fetch_plane(const struct lattice *lattice, const struct walker *walk
     int at[3] = {walker->at[0], walker->at[1], plane};
     bool inside = wrap(2, &at[2]) & walker->inside;
     next->cell = cell_at(at);
-    next->cell_class = walker->smooth ? CLASS_BULK : inside ? class_of(lattice, next->cell) : CLASS_SOLID;
+    next->cell_class = walker->in_bulk ? CLASS_BULK : inside ? class_of(lattice, next->cell) : CLASS_SOLID;
 #if STORES_MOMENTS
     fetch_values(lattice, next->cell, next->raw);
 #else
@@ -250,22 +250,22 @@ INLINE unsigned take_plane(const struct lattice *lattice, const struct fluid *fl
     return tag;
 }
 
-INLINE void march(const struct lattice *lattice, local real *shared, struct walk walk, bool smooth)
+INLINE void march(const struct lattice *lattice, local real *shared, struct walk walk, bool in_bulk)
 {
-    struct fluid fluid = fluid_of(&lattice->member);
+    struct fluid fluid = fluid_of(&lattice->parameters);
     struct lattice written = lattice_next(lattice);
-    struct walker walker = walker_of(shared, walk.tile, smooth);
-    struct level levels[DEPTH];
-    EACH (n, LEVELS) {
+    struct walker walker = walker_of(shared, walk.tile, in_bulk);
+    struct stage stages[DEPTH];
+    EACH (n, STAGES) {
         EACH (k, VALUES)
-            levels[n].open[k] = NOTHING;
+            stages[n].open[k] = NOTHING;
         EACH (i, POPULATIONS)
-            levels[n].rising[i] = 0;
-        levels[n].tag = smooth ? CLASS_BULK : CLASS_SOLID;
+            stages[n].rising[i] = 0;
+        stages[n].tag = in_bulk ? CLASS_BULK : CLASS_SOLID;
     }
-    int used = (int)lattice->move.count - PULLS;
+    int used = (int)lattice->launch.count - PULLS;
     /* The next plane loads while this one is worked on. Populations have no registers to spare until a barrier. */
-    bool loads_late = LEVELS && PULLS;
+    bool loads_late = STAGES && PULLS;
     struct fetched next;
     fetch_plane(lattice, &walker, walk.start, &next);
     for (int plane = walk.start; plane < walk.end; plane++) {
@@ -273,24 +273,24 @@ INLINE void march(const struct lattice *lattice, local real *shared, struct walk
         unsigned tag = take_plane(lattice, &fluid, &next, v);
         if (!ONE_PLANE && !loads_late)
             fetch_plane(lattice, &walker, plane + 1, &next);
-        EACH (n, LEVELS) {
-            /* A level starts once the one before has a plane for it. Idle ones keep their barriers, as PoCL doubles its
+        EACH (n, STAGES) {
+            /* A stage starts once the one before has a plane for it. Idle ones keep their barriers, as PoCL doubles its
              * code at each that is skipped. */
             int lead_in = walk.first - walk.lag + n, lowest = PERIODIC[2] ? lead_in : max(lead_in, 0);
             bool active = PULLS + n == 0 || (n < used && (ONE_PLANE || plane - n >= lowest) && warp_is_inside(n));
             local real *own = walker.exchange + n % BUFFERS * BUFFER_SIZE;
             real f[POPULATIONS];
-            if (n % BUFFERS == (n ? n - 1 : LEVELS - 1) % BUFFERS)
+            if (n % BUFFERS == (n ? n - 1 : STAGES - 1) % BUFFERS)
                 barrier(CLK_LOCAL_MEM_FENCE);
-            unsigned cut = active ? send(lattice, own, &levels[n], v, f, tag, PULLS + n) : 0;
+            unsigned cut = active ? send(lattice, own, &stages[n], v, f, tag, PULLS + n) : 0;
             barrier(CLK_LOCAL_MEM_FENCE);
             if (!ONE_PLANE && loads_late && !n)
                 fetch_plane(lattice, &walker, plane + 1, &next);
-            /* No result needs a level's first plane, but leaving it out pays only where there is a branch anyway. */
+            /* No result needs a stage's first plane, but leaving it out pays only where there is a branch anyway. */
             if (active && warp_is_inside(n + 1) && !(IN_RINGS && plane - n == lead_in))
-                complete(lattice, &fluid, &walker, own, &levels[n], v, f, &tag, cut, plane - n);
+                complete(lattice, &fluid, &walker, own, &stages[n], v, f, &tag, cut, plane - n);
             else if (active)
-                keep_rising(&walker, own, &levels[n], f, cut, plane - n);
+                keep_rising(&walker, own, &stages[n], f, cut, plane - n);
         }
         int at[3] = {walker.at[0], walker.at[1], plane - walk.lag};
         if (walker.owner && at[2] >= walk.first)
@@ -308,7 +308,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void advance(LATTICE_P
     local real shared[BUFFERS * BUFFER_SIZE];
     OPEN_LATTICE(lattice, get_group_id(2));
     struct walk walk = walk_of(&lattice);
-    if (is_smooth(&lattice, walk))
+    if (is_in_bulk(&lattice, walk))
         march(&lattice, shared, walk, true);
     else
         march(&lattice, shared, walk, false);

@@ -4,9 +4,9 @@ kernel void advance(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, CELL_SLOT);
     int at[3];
-    if (!place_of_item(&lattice, at) || !lattice.move.count)
+    if (!place_of_item(&lattice, at) || !lattice.launch.count)
         return;
-    struct fluid fluid = fluid_of(&lattice.member);
+    struct fluid fluid = fluid_of(&lattice.parameters);
     struct lattice next = lattice_next(&lattice);
     real f[POPULATIONS];
     gather(&lattice, at, f);

@@ -1,17 +1,17 @@
 /* The share of a march that falls to a work-group, and to each of its work-items.
  *
- * A tile's halo has a ring of work-items for each level, and each level leaves one ring fewer with right values. Where
+ * A tile's halo has a ring of work-items for each stage, and each stage leaves one ring fewer with right values. Where
  * work-items are numbered IN_RINGS, from the inside out, whole warps can leave out the work of the spent rings. */
 
 #define ITEMS (TILE_COLUMNS * TILE_ROWS)
 #define HAS_ROWS (DIMENSIONS == 3 || ONE_PLANE)
 #define MARGIN (HAS_ROWS * TILE_COLUMNS + 1)
 #define BUFFER_SIZE (LINKS * ITEMS + 2 * MARGIN)
-#define PULLS (DEPTH - LEVELS)
+#define PULLS (DEPTH - STAGES)
 
 struct walker {
     int at[2];
-    bool inside, owner, smooth;
+    bool inside, owner, in_bulk;
     bool at_mirror[2][2]; /* by axis and side */
     local real *exchange;
 };
@@ -38,10 +38,10 @@ INLINE int items_inside(int rings)
 /* Finds this work-item's column and row, and returns its place in local memory. */
 INLINE int place_in_tile(int at[2])
 {
-    int item = (int)get_local_id(0), rim = IN_RINGS ? LEVELS : 0;
+    int item = (int)get_local_id(0), rim = IN_RINGS ? STAGES : 0;
     at[0] = rim + item % (TILE_COLUMNS - 2 * rim);
     at[1] = rim + item / (TILE_COLUMNS - 2 * rim);
-    EACH (ring, IN_RINGS * LEVELS) {
+    EACH (ring, IN_RINGS * STAGES) {
         /* A ring's two rows come first, then its two columns. */
         int columns = TILE_COLUMNS - 2 * ring, rows = TILE_ROWS - 2 * ring, n = item - items_inside(ring + 1);
         if (n >= 0) {
@@ -59,16 +59,16 @@ INLINE bool warp_is_inside(int rings)
     return !IN_RINGS || !rings || (int)get_local_id(0) / WARP * WARP < items_inside(rings);
 }
 
-INLINE struct walker walker_of(local real *shared, int tile, bool smooth)
+INLINE struct walker walker_of(local real *shared, int tile, bool in_bulk)
 {
     int in_tile[2], tiles[2] = {tile % TILES_ACROSS, tile / TILES_ACROSS}, size[2] = {TILE_COLUMNS, TILE_ROWS};
     int slot = place_in_tile(in_tile);
-    struct walker walker = {{0, 0}, true, true, smooth, {{false}}, shared + MARGIN + slot};
+    struct walker walker = {{0, 0}, true, true, in_bulk, {{false}}, shared + MARGIN + slot};
     EACH (m, 1 + HAS_ROWS) {
-        walker.at[m] = tiles[m] * (size[m] - 2 * LEVELS) + in_tile[m] - LEVELS;
-        walker.owner &= in_tile[m] >= LEVELS && in_tile[m] < size[m] - LEVELS && walker.at[m] < EXTENT[m];
+        walker.at[m] = tiles[m] * (size[m] - 2 * STAGES) + in_tile[m] - STAGES;
+        walker.owner &= in_tile[m] >= STAGES && in_tile[m] < size[m] - STAGES && walker.at[m] < EXTENT[m];
         EACH (side, 2)
-            walker.at_mirror[m][side] = MIRROR[m][side] && !smooth && walker.at[m] == side * (EXTENT[m] - 1);
+            walker.at_mirror[m][side] = MIRROR[m][side] && !in_bulk && walker.at[m] == side * (EXTENT[m] - 1);
         walker.inside &= wrap(m, &walker.at[m]);
     }
     return walker;
@@ -90,17 +90,17 @@ INLINE struct walk walk_of(const struct lattice *lattice)
         stretch = turn % stretches;
     }
     struct walk walk = {(int)tile};
-    walk.lag = ONE_PLANE ? 0 : (int)lattice->move.count - PULLS;
+    walk.lag = ONE_PLANE ? 0 : (int)lattice->launch.count - PULLS;
     walk.first = FIRST_PLANE(lattice) + (int)stretch * WALK_PLANES;
     walk.start = PERIODIC[2] ? walk.first - walk.lag : max(walk.first - walk.lag, 0);
-    walk.end = lattice->move.count ? min(walk.first + WALK_PLANES, END_PLANE(lattice)) + walk.lag : walk.start;
+    walk.end = lattice->launch.count ? min(walk.first + WALK_PLANES, END_PLANE(lattice)) + walk.lag : walk.start;
     return walk;
 }
 
-INLINE bool is_smooth(const struct lattice *lattice, struct walk walk)
+INLINE bool is_in_bulk(const struct lattice *lattice, struct walk walk)
 {
-    if (!SMOOTH_WALKS || walk.start <= 0 || walk.end <= walk.start || walk.end > EXTENT[2])
+    if (!BULK_WALKS || walk.start <= 0 || walk.end <= walk.start || walk.end > EXTENT[2])
         return false;
-    global const unsigned *below = TABLE(lattice, const unsigned, TABLE_ROUGH) + walk.tile;
+    global const unsigned *below = TABLE(lattice, const unsigned, TABLE_BOUNDARY_PLANES) + walk.tile;
     return below[walk.start * get_num_groups(0)] == below[walk.end * get_num_groups(0)];
 }

@@ -10,22 +10,22 @@
 
 /* What passes between the stages of a step. Smagorinsky's roots take so long that they are a stage of their own, and
  * the first half of the collision waits for it. */
-struct stage {
+struct pipeline {
     real m[MOMENTS];
-    real eddy; /* the squared excess, then omega */
+    real eddy; /* the squared nonequilibrium stress, then omega */
 };
 #define IS_STAGED(k) (REGULARIZED || SMAGORINSKY || (k) < SUMMARY_OMEGA || (k) >= TEMPERATURE)
 
 /* The first and last stages of a step from `parity`, for LANES neighbouring cells. */
 INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                        struct stage *stage)
+                        struct pipeline *stage)
 {
     real f[POPULATIONS], m[MOMENTS];
     EACH (i, POPULATIONS)
         f[i] = load_lanes(slot_before(lattice, cell, i, parity), GROUP);
     sums_from_populations(m, f);
     if (SMAGORINSKY)
-        stage->eddy = squared_excess(m, fluid);
+        stage->eddy = squared_nonequilibrium(m, fluid);
     else
         summarize(m, fluid);
     EACH (k, MOMENTS)
@@ -34,7 +34,7 @@ INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid
 }
 
 INLINE void finish_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
-                         const struct stage *stage)
+                         const struct pipeline *stage)
 {
     real m[MOMENTS];
     EACH (k, MOMENTS)
@@ -74,7 +74,7 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
     arrive_list(lattice, list, parity);
     /* A whole collision is one long chain of dependent operations. With each stage a vector behind the one before, a
      * CPU can work on all at once. */
-    struct stage stages[LAG + 1], *behind[LAG + 1];
+    struct pipeline stages[LAG + 1], *behind[LAG + 1];
     EACH (k, LAG + 1)
         behind[k] = stages + k;
     offset first = cell_at(at);
@@ -88,7 +88,7 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
             behind[1]->eddy = rate_at(behind[1]->eddy, fluid);
         if (begun >> LAG & 1)
             finish_cells(lattice, fluid, first + (n - LAG) * LANES, parity, behind[LAG]);
-        struct stage *done = behind[LAG];
+        struct pipeline *done = behind[LAG];
         EACH (k, LAG)
             behind[LAG - k] = behind[LAG - k - 1];
         behind[0] = done;
@@ -105,7 +105,7 @@ INLINE void update_block(const struct lattice *lattice, const struct fluid *flui
     int end = block + BLOCK_ROWS < EXTENT[1] ? block + BLOCK_ROWS - step : EXTENT[1] + wrapped;
     for (int unwrapped = first; unwrapped < end; unwrapped++) {
         int row = unwrapped < EXTENT[1] ? unwrapped : unwrapped - EXTENT[1];
-        if ((lattice->move.parity + step) & 1)
+        if ((lattice->launch.parity + step) & 1)
             update_row(lattice, fluid, row, plane, step, 1);
         else
             update_row(lattice, fluid, row, plane, step, 0);
@@ -115,8 +115,8 @@ INLINE void update_block(const struct lattice *lattice, const struct fluid *flui
 kernel void advance(LATTICE_PARAMETERS, int wedges)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
-    struct fluid fluid = fluid_of(&lattice.member);
-    int depth = lattice.move.count, slab = (int)get_global_id(0);
+    struct fluid fluid = fluid_of(&lattice.parameters);
+    int depth = lattice.launch.count, slab = (int)get_global_id(0);
     int low = (int)((long)slab * EXTENT[2] / SLABS), high = (int)((slab + 1L) * EXTENT[2] / SLABS);
     int last = wedges ? low + 2 * depth : high;
     for (int block = 0; block < EXTENT[1] && depth; block += BLOCK_ROWS)

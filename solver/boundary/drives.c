@@ -5,7 +5,7 @@ void drives_lay_out(struct tables *tables)
 {
     const struct problem *problem = tables->problem;
     tables->drives = g_new0(unsigned, problem->surface_count);
-    tables->drive_count = tables->plan->form.pressure_openings ? SHARED_DRIVES : 0;
+    tables->drive_count = tables->plan->traits.pressure_openings ? SHARED_DRIVES : 0;
     for (int s = 0; s < problem->surface_count; s++) {
         const struct surface *surface = &problem->surfaces[s];
         bool changes = surface->modulation.call || surface->rise.call;
@@ -20,7 +20,7 @@ void drives_fill(const struct tables *tables, int64_t step, double *row)
     const struct problem *problem = tables->problem;
     /* A boundary acts half way through a step. */
     double time[3] = {(double)step + 0.5};
-    if (tables->plan->form.pressure_openings) {
+    if (tables->plan->traits.pressure_openings) {
         row[DRIVE_GAUGE] = function_at(&problem->gauge, time);
         row[DRIVE_EXPECTED] = outlet_model_speed(&tables->outlets, *time);
     }

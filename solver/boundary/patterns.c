@@ -138,7 +138,7 @@ static void fill_classes(struct builder *builder)
     unsigned char *classes = &TABLE_ROW(tables, unsigned char, TABLE_CLASSES, 0);
     for (int span = 0; span < SPAN_COUNT && tables->problem->geometry.solid; span++)
         mark_solids(tables, plan_span(plan, span), classes);
-    if (plan->form.choices.order != ORDER_X_FASTEST)
+    if (plan->traits.choices.order != ORDER_X_FASTEST)
         g_array_sort(builder->cells, by_cell);
     for (unsigned k = 0; k < builder->cells->len; k++) {
         struct wall_cell cell = g_array_index(builder->cells, struct wall_cell, k);

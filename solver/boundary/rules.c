@@ -68,7 +68,7 @@ struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, u
     rule.ruled = (kind != LINK_WALL && kind != LINK_FLUX) || rule.value != 0 || rule.shape != 0;
     rule.sharing = (kind == LINK_WALL || kind == LINK_TEMPERATURE) && (central ? rule.shape != 0 : rule.shape < 0);
     rule.unique = kind == LINK_PRESSURE || crossing.q != 0.5 || surface->may_draw ||
-                  (surface->shape && rule.value != 0 && form_seals_bodies(&tables->plan->form));
+                  (surface->shape && rule.value != 0 && traits_seals_bodies(&tables->plan->traits));
     rule.info = LINK_INFO((unsigned)kind, (unsigned)i, (unsigned)MAX(surface->face, 0), (unsigned)surface->is_exit,
                           rule.ruled ? tables->drives[cut->surface] : 0);
     return rule;

@@ -35,7 +35,7 @@ static void find_links(const struct tables *tables, int span, GArray *found)
     struct span_cuts cuts = tables_cuts(tables, span);
     for (const struct cut *cut = problem->geometry.cuts + cuts.first; cut < problem->geometry.cuts + cuts.end; cut++) {
         const struct surface *surface = &problem->surfaces[cut->surface];
-        if (!surface->may_draw && !(surface->shape && form_seals_bodies(&tables->plan->form)))
+        if (!surface->may_draw && !(surface->shape && traits_seals_bodies(&tables->plan->traits)))
             continue;
         int at[3], stream = surface->may_draw ? 0 : regions_stream(problem->geometry.regions, cut->cell);
         grid_position(&problem->grid, cut->cell, at);

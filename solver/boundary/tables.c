@@ -1,7 +1,7 @@
 #include "solver/boundary/tables.h"
 
 #include "solver/geometry/geometry.h"
-#include "solver/plan/facts.h"
+#include "solver/plan/defines.h"
 #include "solver/plan/storage.h"
 
 #include <math.h>
@@ -14,9 +14,9 @@ struct table_row table_row_of(enum table table, const struct plan *plan)
         [TABLE_PATTERNS] = {sizeof(struct pattern), 0},
         [TABLE_LINK_INFO] = {sizeof(unsigned), 0},
         [TABLE_LINK_NUMBERS] = {0, 2},
-        [TABLE_ROUGH] = {sizeof(unsigned), 0},
+        [TABLE_BOUNDARY_PLANES] = {sizeof(unsigned), 0},
         [TABLE_LISTS] = {sizeof(unsigned), 0},
-        [TABLE_RUNS] = {sizeof(struct run), 0},
+        [TABLE_LINK_GROUPS] = {sizeof(struct link_group), 0},
         [TABLE_PENDING] = {0, 2},
         [TABLE_TALLIES] = {sizeof(struct tally), 0},
         [TABLE_CHUNKS] = {sizeof(unsigned), 0},
@@ -41,7 +41,7 @@ struct table_row table_row_of(enum table table, const struct plan *plan)
         [TABLE_PROBE_VALUES] = {0, FLOW_VALUES},
     };
     struct table_row row = rows[table];
-    if (table == TABLE_PENDING && plan->form.curved)
+    if (table == TABLE_PENDING && plan->traits.curved)
         row.reals *= 2;
     row.bytes += row.reals * plan->storage.real_size;
     return row;
@@ -79,26 +79,26 @@ number number_of(const struct plan *plan, double value)
     return result;
 }
 
-void tables_fill_member(const struct tables *tables, struct member *member)
+void tables_fill_parameters(const struct tables *tables, struct parameters *parameters)
 {
     const struct plan *plan = tables->plan;
     const struct problem *problem = tables->problem;
     double heat_tau = problem->heat.diffusivity / plan->set.heat_sound_squared + 0.5;
-    member->tau = number_of(plan, problem->tau);
-    member->omega = number_of(plan, 1 / problem->tau);
-    member->omega_odd = number_of(plan, 1 / (TRT_MAGIC / (problem->tau - 0.5) + 0.5));
-    member->smagorinsky = number_of(plan, 18 * sqrt(2) * problem->smagorinsky * problem->smagorinsky);
-    member->heat_tau = number_of(plan, heat_tau);
-    member->heat_omega = number_of(plan, 1 / heat_tau);
+    parameters->tau = number_of(plan, problem->tau);
+    parameters->omega = number_of(plan, 1 / problem->tau);
+    parameters->omega_odd = number_of(plan, 1 / (TRT_MAGIC / (problem->tau - 0.5) + 0.5));
+    parameters->smagorinsky = number_of(plan, 18 * sqrt(2) * problem->smagorinsky * problem->smagorinsky);
+    parameters->heat_tau = number_of(plan, heat_tau);
+    parameters->heat_omega = number_of(plan, 1 / heat_tau);
     for (int a = 0; a < 3; a++) {
-        member->acceleration[a] = number_of(plan, problem->acceleration[a]);
-        member->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
+        parameters->acceleration[a] = number_of(plan, problem->acceleration[a]);
+        parameters->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
     }
-    member->impedance = number_of(plan, tables->outlets.impedance);
-    member->adaptation_rate = number_of(plan, tables->outlets.rate);
-    member->common_gain = number_of(plan, tables->outlets.common_gain);
-    member->outlet_cells = (unsigned)tables->outlets.cells;
-    member->drive_count = tables->drive_count;
+    parameters->impedance = number_of(plan, tables->outlets.impedance);
+    parameters->adaptation_rate = number_of(plan, tables->outlets.rate);
+    parameters->common_gain = number_of(plan, tables->outlets.common_gain);
+    parameters->outlet_cells = (unsigned)tables->outlets.cells;
+    parameters->drive_count = tables->drive_count;
 }
 
 static void probes_build(struct tables *tables)
@@ -120,18 +120,18 @@ static void probes_build(struct tables *tables)
 void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan)
 {
     *tables = (struct tables){.problem = problem, .plan = plan};
-    if (plan->form.pressure_openings || plan->form.suction)
+    if (plan->traits.pressure_openings || plan->traits.suction)
         outlet_model_open(&tables->outlets, problem);
     drives_lay_out(tables);
     patterns_build(tables);
     if (plan->storage.in_place)
-        runs_build(tables);
-    if (plan->division.smooth_walks)
-        roughness_build(tables);
+        link_lists_build(tables);
+    if (plan->division.bulk_walks)
+        bulk_walks_build(tables);
     tallies_build(tables);
-    if (plan->form.pressure_openings)
+    if (plan->traits.pressure_openings)
         outlets_build(tables);
-    if (form_seals(&plan->form))
+    if (traits_seals(&plan->traits))
         seals_build(tables);
     if (problem->disturbance > 0)
         eddies_build(tables);
@@ -142,7 +142,7 @@ void tables_build(struct tables *tables, const struct problem *problem, const st
         if (tables->rows[table])
             counts[table] = tables->rows[table]->len;
     counts[TABLE_EARLIER] =
-        facts_watched_below(&problem->grid, plan->slab.end) - facts_watched_below(&problem->grid, plan->slab.first);
+        defines_watched_below(&problem->grid, plan->slab.end) - defines_watched_below(&problem->grid, plan->slab.first);
     counts[TABLE_WOBBLE] = counts[TABLE_EARLIER];
     counts[TABLE_TOTALS] = plan->division.sum_items;
     counts[TABLE_RESIDUALS] = divide_up((int64_t)counts[TABLE_EARLIER], WATCHED_RUN);

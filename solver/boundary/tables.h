@@ -44,7 +44,7 @@ void tables_build(struct tables *tables, const struct problem *problem, const st
 void tables_forget_rows(struct tables *tables);
 void tables_free(struct tables *tables);
 /* Sets all but where the tables lie. */
-void tables_fill_member(const struct tables *tables, struct member *member);
+void tables_fill_parameters(const struct tables *tables, struct parameters *parameters);
 /* The row of drives for the step that starts at `step`. */
 void drives_fill(const struct tables *tables, int64_t step, double *row);
 
@@ -82,10 +82,10 @@ void drives_lay_out(struct tables *tables);
 void patterns_build(struct tables *tables);
 const struct pattern *pattern_at(const struct tables *tables, int64_t cell);
 unsigned pattern_link(const struct pattern *pattern, int i);
-/* Lists and runs, for the schedules that stream in place. */
-void runs_build(struct tables *tables);
+/* Lists and groups, for the schedules that stream in place. */
+void link_lists_build(struct tables *tables);
 /* Where a march may leave out its code for boundaries. */
-void roughness_build(struct tables *tables);
+void bulk_walks_build(struct tables *tables);
 /* Tallies, chunks and buoyancies. */
 void tallies_build(struct tables *tables);
 void outlets_build(struct tables *tables);

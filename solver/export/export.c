@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-bool export_plan(struct plan *plan, const struct form *form, struct error *error)
+bool export_plan(struct plan *plan, const struct traits *traits, struct error *error)
 {
-    if (form->choices.schedule != SCHEDULE_AUTO && form->choices.schedule != SCHEDULE_PLAIN)
+    if (traits->choices.schedule != SCHEDULE_AUTO && traits->choices.schedule != SCHEDULE_PLAIN)
         return error_set(error, ERROR_INPUT, "only the plain schedule can be exported, and lattice.schedule is %s",
-                         schedule_names[form->choices.schedule]);
+                         schedule_names[traits->choices.schedule]);
     /* The source runs elsewhere, so the limits of this machine's devices must not shape it. */
     const struct device_info roomy = {.name = "exported code",
                                       .has_double = true,
@@ -15,14 +15,14 @@ bool export_plan(struct plan *plan, const struct form *form, struct error *error
                                       .memory = UINT64_C(1) << 50,
                                       .max_buffer = UINT64_C(1) << 50,
                                       .max_group = 256};
-    struct form plain = *form;
+    struct traits plain = *traits;
     plain.choices.schedule = SCHEDULE_PLAIN;
     return plan_choose(plan, &plain, 1, &roomy, error) || error_context(error, "exporting the plain schedule");
 }
 
 static void describe_use(GString *text, const struct export_request *request, const struct plan *plan)
 {
-    const struct form *form = &plan->form;
+    const struct traits *traits = &plan->traits;
     g_string_append_printf(
         text,
         "/* A lattice Boltzmann flow, exported by lbmsim " LBMSIM_VERSION
@@ -40,8 +40,8 @@ static void describe_use(GString *text, const struct export_request *request, co
         " *     lbm_close(&lbm)\n"
         " *   A flow is %s[z][y][x][5]: ux, uy, uz, pressure and temperature, in lattice units. In the case's:\n"
         "%s *\n",
-        form->grid.cells[0], form->grid.cells[1], form->grid.cells[2], plan->set.stencil->name,
-        collision_names[form->collision], precision_names[form->choices.precision],
+        traits->grid.cells[0], traits->grid.cells[1], traits->grid.cells[2], plan->set.stencil->name,
+        collision_names[traits->collision], precision_names[traits->choices.precision],
         request->target == TARGET_C ? "cc -O2 -march=native -fopenmp flow.c -lm -o flow"
                                     : "nvcc -O2 -arch=native flow.cu -o flow",
         request->steps, plan->storage.real_size == 8 ? "double" : "float", request->units);
@@ -60,9 +60,9 @@ static void describe_memory(GString *text, const struct plan *plan)
         " *   There are two copies of the populations. A step reads lbm.state[lbm.step %% 2] and writes "
         "the other.\n"
         " *   Population i of a cell is state[%s], where cell = %c",
-        layout_names[plan->layout], order_names[plan->form.choices.order], places[plan->layout],
+        layout_names[plan->layout], order_names[plan->traits.choices.order], places[plan->layout],
         "xyz"[storage->axis[0]]);
-    if (plan->form.grid.dimensions == 3)
+    if (plan->traits.grid.dimensions == 3)
         g_string_append_printf(text, " + %" PRId64 " * %c", storage->row_pitch, "xyz"[storage->axis[1]]);
     g_string_append_printf(text,
                            " + %" PRId64 " * %c,\n"

@@ -14,7 +14,7 @@ struct export_request {
 enum { EXPORT_MOST_NUMBERS = 1 << 22 };
 
 /* The plan that exported code follows. It refuses choices that need another schedule than `plain`. */
-bool export_plan(struct plan *plan, const struct form *form, struct error *error);
+bool export_plan(struct plan *plan, const struct traits *traits, struct error *error);
 /* g_free the source. */
 bool export_source(const struct export_request *request, const struct plan *plan, char **source, struct error *error);
 

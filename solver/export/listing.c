@@ -81,7 +81,7 @@ static void list_table(struct listing *listing, enum table table, const char *na
     size_t count = listing->tables.counts[table];
     if (!count)
         return;
-    g_autofree char *place = g_strdup_printf("table_place(member, tables, TABLE_%s, %" PRId64 ", %zu)", name,
+    g_autofree char *place = g_strdup_printf("table_place(parameters, tables, TABLE_%s, %" PRId64 ", %zu)", name,
                                              listing->table_bytes / TABLE_UNIT, count);
     listing->table_bytes += round_up((int64_t)count * row.bytes, TABLE_UNIT);
     if (!rows) {
@@ -123,23 +123,23 @@ static void list_number(struct listing *listing, const char *name, number value)
     double wide = listing->plan->storage.real_size == 8 ? value.twice : value.single;
     if (wide == 0)
         return;
-    g_string_append_printf(listing->fill, "    member->%s.value = ", name);
+    g_string_append_printf(listing->fill, "    parameters->%s.value = ", name);
     append_scalar(listing->fill, listing->plan, wide);
     g_string_append(listing->fill, ";\n");
 }
 
-static void list_member(struct listing *listing)
+static void list_parameters(struct listing *listing)
 {
-    struct member member = {0};
-    tables_fill_member(&listing->tables, &member);
-#define NUMBER(name) list_number(listing, #name, member.name)
+    struct parameters parameters = {0};
+    tables_fill_parameters(&listing->tables, &parameters);
+#define NUMBER(name) list_number(listing, #name, parameters.name)
     NUMBER(tau), NUMBER(omega), NUMBER(omega_odd), NUMBER(smagorinsky);
     NUMBER(acceleration[0]), NUMBER(acceleration[1]), NUMBER(acceleration[2]);
-    if (listing->plan->form.heat)
+    if (listing->plan->traits.heat)
         NUMBER(heat_tau), NUMBER(heat_omega), NUMBER(buoyancy[0]), NUMBER(buoyancy[1]), NUMBER(buoyancy[2]);
     NUMBER(impedance), NUMBER(adaptation_rate), NUMBER(common_gain);
-    g_string_append_printf(listing->fill, "    member->drive_count = %u;\n    member->outlet_cells = %u;\n",
-                           member.drive_count, member.outlet_cells);
+    g_string_append_printf(listing->fill, "    parameters->drive_count = %u;\n    parameters->outlet_cells = %u;\n",
+                           parameters.drive_count, parameters.outlet_cells);
 }
 
 /* A row a step, without the rows at the end that repeat the one before. */
@@ -197,7 +197,7 @@ bool listing_emit(GString *text, const struct export_request *request, const str
 {
     g_autoptr(GString) fill = g_string_new(NULL);
     struct listing listing = {.plan = plan, .lists = text, .fill = fill};
-    const struct grid *grid = &plan->form.grid;
+    const struct grid *grid = &plan->traits.grid;
     tables_build(&listing.tables, request->problem, plan);
     g_string_append_printf(text,
                            "#define CELLS_X %d\n#define CELLS_Y %d\n#define CELLS_Z %d\n#define PLANE_COUNT %d\n"
@@ -206,11 +206,11 @@ bool listing_emit(GString *text, const struct export_request *request, const str
                            MAX(listing.tables.outlets.period, 1), listing.tables.outlets.seal_period);
     bool ok = list_flow(&listing, error) && list_drives(&listing, request->steps, error);
     if (ok) {
-        list_member(&listing);
+        list_parameters(&listing);
         list_tables(&listing);
         g_string_append_printf(text,
                                "\n#define TABLE_BYTES %" PRId64
-                               "\n\nstatic void case_fill(struct member *member, char *tables)\n{\n%s}\n",
+                               "\n\nstatic void case_fill(struct parameters *parameters, char *tables)\n{\n%s}\n",
                                listing.table_bytes, fill->str);
     }
     tables_free(&listing.tables);

@@ -144,7 +144,7 @@ static bool port_crosses(const struct integrator *integrator)
 static double enter_cell(struct integrator *integrator, const int at[3], const double min[3], const double max[3])
 {
     const struct grid *grid = &integrator->problem->grid;
-    struct cell_box around;
+    struct box around;
     double area = 1;
     for (int a = 0; a < 3; a++) {
         bool across = a == integrator->normal;
@@ -159,7 +159,7 @@ static double enter_cell(struct integrator *integrator, const int at[3], const d
     int neighbour[3] = {around.low[0], around.low[1], around.low[2]};
     do
         look_at_neighbour(integrator, neighbour);
-    while (cell_box_next(&around, neighbour));
+    while (box_next(&around, neighbour));
     return area;
 }
 
@@ -182,7 +182,7 @@ static void integrate(struct integrator *integrator)
 {
     const struct problem *problem = integrator->problem;
     const struct surface *surface = integrator->surface;
-    struct cell_box box;
+    struct box box;
     double min[3], max[3];
     for (int a = 0; a < 3; a++) {
         bool bounded = surface - problem->surfaces >= FACE_COUNT && a < problem->grid.dimensions;
@@ -197,7 +197,7 @@ static void integrate(struct integrator *integrator)
     }
     struct window_boxes own = window_of_slab(problem, 0, &box);
     int at[3] = {own.boxes->low[0], own.boxes->low[1], own.boxes->low[2]};
-    for (bool more = own.count > 0; more; more = cell_box_next(own.boxes, at)) {
+    for (bool more = own.count > 0; more; more = box_next(own.boxes, at)) {
         double area = enter_cell(integrator, at, min, max);
         if (integrator->home_count)
             integrate_cell(integrator, area);

@@ -20,34 +20,34 @@ static bool find_box(struct body *body, const double min[3], const double max[3]
     return true;
 }
 
-static struct window_boxes cells_to_mark(const struct body *body, const struct cell_box *box)
+static struct window_boxes cells_to_mark(const struct body *body, const struct box *box)
 {
     return window_of_slab(body->problem, slab_reach(body->grid) + MARKED_BEYOND, box);
 }
 
-static void fill_outside_box(const struct body *body, const struct cell_box *planes, uint8_t *solid)
+static void fill_outside_box(const struct body *body, const struct box *planes, uint8_t *solid)
 {
     int at[3] = {0, planes->low[1], planes->low[2]};
     do {
-        bool meets = cell_box_holds(&body->box, (int[3]){body->box.low[0], at[1], at[2]});
+        bool meets = box_holds(&body->box, (int[3]){body->box.low[0], at[1], at[2]});
         body_fill_row(body, solid, at, meets ? body->box.low[0] : planes->high[0]);
         if (meets)
             body_fill_row(body, solid, (int[3]){body->box.high[0], at[1], at[2]}, planes->high[0]);
-    } while (cell_box_next_row(planes, at));
+    } while (box_next_row(planes, at));
 }
 
-static void add_to_bins(struct bodies *bodies, struct body *body, const struct cell_box *cells)
+static void add_to_bins(struct bodies *bodies, struct body *body, const struct box *cells)
 {
-    struct cell_box bins;
+    struct box bins;
     for (int a = 0; a < 3; a++) {
         bins.low[a] = cells->low[a] / BIN_SIDE;
         bins.high[a] = (cells->high[a] - 1) / BIN_SIDE + 1;
     }
     int at[3] = {bins.low[0], bins.low[1], bins.low[2]};
     do {
-        GSList **bin = &bodies->bins[cell_box_index(&bodies->bin_box, at)];
+        GSList **bin = &bodies->bins[box_index(&bodies->bin_box, at)];
         *bin = g_slist_append(*bin, body);
-    } while (cell_box_next(&bins, at));
+    } while (box_next(&bins, at));
 }
 
 static void add_copy(struct bodies *bodies, const struct body *model)
@@ -65,10 +65,10 @@ static void add_copy(struct bodies *bodies, const struct body *model)
 }
 
 /* The periods by which copies are moved. A body as long as the box is meant to run through it, but a ball is not. */
-static struct cell_box find_periods(const struct body *body, const double min[3], const double max[3])
+static struct box find_periods(const struct body *body, const double min[3], const double max[3])
 {
     const struct shape *shape = body->shape;
-    struct cell_box periods = {.high = {1, 1, 1}};
+    struct box periods = {.high = {1, 1, 1}};
     for (int a = 0; a < body->grid->dimensions && !shape->invert; a++) {
         double period = body->grid->cells[a];
         bool rounded = shape->kind == SHAPE_SPHERE || (shape->kind == SHAPE_CYLINDER && a != shape->axis);
@@ -93,17 +93,17 @@ static void add_copies(struct bodies *bodies, const struct problem *problem, int
                         .surface = surface};
     double min[3], max[3];
     shape_bounds(shape, min, max);
-    struct cell_box periods = find_periods(&body, min, max);
+    struct box periods = find_periods(&body, min, max);
     int period[3] = {periods.low[0], periods.low[1], periods.low[2]};
     do {
         for (int a = 0; a < 3; a++)
             body.shift[a] = period[a] * problem->grid.cells[a];
         bool on_grid = find_box(&body, min, max);
         if (!on_grid)
-            body.box = (struct cell_box){.high = {1, 1, 1}};
+            body.box = (struct box){.high = {1, 1, 1}};
         if (on_grid || shape->invert)
             add_copy(bodies, &body);
-    } while (cell_box_next(&periods, period));
+    } while (box_next(&periods, period));
 }
 
 static void free_copy(void *copy)
@@ -123,7 +123,7 @@ void bodies_open(struct bodies *bodies, const struct problem *problem)
         if (!problem->surfaces[i].shape)
             continue;
         if (!bodies->bins) {
-            bodies->bins = g_new0(GSList *, cell_box_count(&bodies->bin_box));
+            bodies->bins = g_new0(GSList *, box_count(&bodies->bin_box));
             bodies->marks = (struct marks){bits_new(grid_count(grid)), bits_new(grid_count(grid))};
         }
         add_copies(bodies, problem, i);
@@ -132,7 +132,7 @@ void bodies_open(struct bodies *bodies, const struct problem *problem)
 
 void bodies_close(struct bodies *bodies)
 {
-    for (int64_t bin = 0; bodies->bins && bin < cell_box_count(&bodies->bin_box); bin++)
+    for (int64_t bin = 0; bodies->bins && bin < box_count(&bodies->bin_box); bin++)
         g_slist_free(bodies->bins[bin]);
     g_free(bodies->bins);
     g_free(bodies->marks.solid);
@@ -143,7 +143,7 @@ void bodies_close(struct bodies *bodies)
 const GSList *bodies_near(const struct bodies *bodies, const int at[3])
 {
     int bin[3] = {at[0] / BIN_SIDE, at[1] / BIN_SIDE, at[2] / BIN_SIDE};
-    return bodies->bins ? bodies->bins[cell_box_index(&bodies->bin_box, bin)] : NULL;
+    return bodies->bins ? bodies->bins[box_index(&bodies->bin_box, bin)] : NULL;
 }
 
 const struct body *bodies_holding(const struct bodies *bodies, const int at[3], int worker)

@@ -6,7 +6,7 @@
 struct bodies {
     const struct grid *grid;
     GPtrArray *copies;
-    struct cell_box bin_box;
+    struct box bin_box;
     GSList **bins;      /* the copies that reach into each block of cells, in the order of the surfaces */
     struct marks marks; /* NULL without bodies */
 };

@@ -42,8 +42,8 @@ struct body {
     const struct stencil *stencil;
     const struct shape *shape;
     int surface;
-    int shift[3];        /* of this copy from the shape, by whole periods */
-    struct cell_box box; /* the cells in and beside the shape; beyond them all is fluid, or solid if it is inverted */
+    int shift[3];   /* of this copy from the shape, by whole periods */
+    struct box box; /* the cells in and beside the shape; beyond them all is fluid, or solid if it is inverted */
     struct window_boxes marked; /* those of them that the rank marks */
 };
 

@@ -6,28 +6,28 @@
 #include <glib.h>
 
 /* The cells from low up to, but without, high. */
-struct cell_box {
+struct box {
     int low[3], high[3];
 };
 
-static inline struct cell_box cell_box_of_grid(const struct grid *grid)
+static inline struct box box_of_grid(const struct grid *grid)
 {
-    return (struct cell_box){.high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
+    return (struct box){.high = {grid->cells[0], grid->cells[1], grid->cells[2]}};
 }
 
-static inline int64_t cell_box_count(const struct cell_box *box)
+static inline int64_t box_count(const struct box *box)
 {
     return (int64_t)(box->high[0] - box->low[0]) * (box->high[1] - box->low[1]) * (box->high[2] - box->low[2]);
 }
 
-static inline bool cell_box_holds(const struct cell_box *box, const int at[3])
+static inline bool box_holds(const struct box *box, const int at[3])
 {
     return at[0] >= box->low[0] && at[0] < box->high[0] && at[1] >= box->low[1] && at[1] < box->high[1] &&
            at[2] >= box->low[2] && at[2] < box->high[2];
 }
 
 /* Numbers the box's own cells, with x fastest. */
-static inline int64_t cell_box_index(const struct cell_box *box, const int at[3])
+static inline int64_t box_index(const struct box *box, const int at[3])
 {
     int64_t index = 0;
     for (int a = 2; a >= 0; a--)
@@ -36,7 +36,7 @@ static inline int64_t cell_box_index(const struct cell_box *box, const int at[3]
 }
 
 /* Steps `at` to the next row of the box, leaving at[0] alone; false after the last. */
-static inline bool cell_box_next_row(const struct cell_box *box, int at[3])
+static inline bool box_next_row(const struct box *box, int at[3])
 {
     if (++at[1] < box->high[1])
         return true;
@@ -45,7 +45,7 @@ static inline bool cell_box_next_row(const struct cell_box *box, int at[3])
 }
 
 /* Puts `at` at the start of the first row of one of the box's parts, and returns how many rows that part has. */
-static inline int64_t cell_box_part(const struct cell_box *box, int part, int parts, int at[3])
+static inline int64_t box_part(const struct box *box, int part, int parts, int at[3])
 {
     int64_t height = box->high[1] - box->low[1], rows = height * (box->high[2] - box->low[2]),
             first = rows * part / parts;
@@ -55,12 +55,12 @@ static inline int64_t cell_box_part(const struct cell_box *box, int part, int pa
     return rows * (part + 1) / parts - first;
 }
 
-static inline bool cell_box_next(const struct cell_box *box, int at[3])
+static inline bool box_next(const struct box *box, int at[3])
 {
     if (++at[0] < box->high[0])
         return true;
     at[0] = box->low[0];
-    return cell_box_next_row(box, at);
+    return box_next_row(box, at);
 }
 
 static inline uint8_t *bits_new(int64_t count)

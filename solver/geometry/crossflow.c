@@ -64,7 +64,7 @@ static void add_crossing(struct crossflow *crossflow, int dimensions, const doub
     /* That of a periodic copy lies far from the shape itself. */
     if (shape->kind != SHAPE_FORMULA && fabs(shape_level(shape, point)) > 2)
         return;
-    struct cell_box around = {{-reach, -reach, -deep}, {reach + 1, reach + 1, deep + 1}};
+    struct box around = {{-reach, -reach, -deep}, {reach + 1, reach + 1, deep + 1}};
     int offset[3] = {-reach, -reach, -deep};
     do {
         if (offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] > reach * reach)
@@ -73,7 +73,7 @@ static void add_crossing(struct crossflow *crossflow, int dimensions, const doub
             shape, (double[]){point[0] + step * offset[0], point[1] + step * offset[1], point[2] + step * offset[2]});
         for (int a = 0; a < 3; a++)
             normal[a] += offset[a] * level;
-    } while (cell_box_next(&around, offset));
+    } while (box_next(&around, offset));
     double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
     add_point(crossflow, point, (double[]){normal[0] / length, normal[1] / length, normal[2] / length});
 }

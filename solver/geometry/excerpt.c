@@ -8,7 +8,7 @@ struct stretch {
     int64_t first, end;
 };
 
-static void add_cuts(const struct problem *problem, const struct cell_box *box, GArray *cuts)
+static void add_cuts(const struct problem *problem, const struct box *box, GArray *cuts)
 {
     for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
         const struct cut *cut = &problem->geometry.cuts[i];
@@ -16,12 +16,12 @@ static void add_cuts(const struct problem *problem, const struct cell_box *box, 
         if (problem->surfaces[cut->surface].face >= 0)
             continue;
         grid_position(&problem->grid, cut->cell, at);
-        if (cell_box_holds(box, at))
+        if (box_holds(box, at))
             g_array_append_vals(cuts, cut, 1);
     }
 }
 
-static void add_solid_row(const struct problem *problem, const struct cell_box *box, const int at[3], GArray *stretches)
+static void add_solid_row(const struct problem *problem, const struct box *box, const int at[3], GArray *stretches)
 {
     bool whole = false;
     for (int a = 1; a < 3; a++)
@@ -38,7 +38,7 @@ static void add_solid_row(const struct problem *problem, const struct cell_box *
     }
 }
 
-struct problem excerpt_open(const struct problem *problem, const struct cell_box *box)
+struct problem excerpt_open(const struct problem *problem, const struct box *box)
 {
     struct problem excerpt = *problem;
     if (!problem->ranks)
@@ -48,7 +48,7 @@ struct problem excerpt_open(const struct problem *problem, const struct cell_box
     struct window_boxes own = window_of_slab(problem, 0, box);
     add_cuts(problem, box, cuts);
     int at[3] = {own.boxes->low[0], own.boxes->low[1], own.boxes->low[2]};
-    for (bool more = own.count > 0; more; more = cell_box_next_row(own.boxes, at))
+    for (bool more = own.count > 0; more; more = box_next_row(own.boxes, at))
         add_solid_row(problem, box, at, stretches);
     ranks_gather(problem->ranks, cuts, false);
     ranks_gather(problem->ranks, stretches, false);

@@ -42,7 +42,7 @@ static double disc_area(const struct shape *shape, const struct window *window)
 /* Stretches the window over a fine lattice of its own, and counts the lines that meet the mesh. */
 static double mesh_share(struct shape *shape, const struct window *window)
 {
-    struct cell_box box = {.high = {1, 1, 1}};
+    struct box box = {.high = {1, 1, 1}};
     for (int a = 1; a < shape->dimensions; a++) {
         box.high[a] = shape->dimensions == 2 ? 8192 : 512;
         shape->rotation[a][a] = box.high[a] / window->size[a - 1];

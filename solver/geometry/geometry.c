@@ -30,9 +30,9 @@ static void spread_bits(uint8_t *to, const uint8_t *from, int64_t bytes, int64_t
 }
 
 /* Leaves in `near` the fluid cells that are marked there or have a solid neighbour. */
-static void mark_neighbours_of_solids(const struct grid *grid, const struct cell_box *planes, const struct marks *marks)
+static void mark_neighbours_of_solids(const struct grid *grid, const struct box *planes, const struct marks *marks)
 {
-    struct cell_box whole = cell_box_of_grid(grid);
+    struct box whole = box_of_grid(grid);
     int64_t first = window_first(&whole, planes) / 8, bytes = (window_end(&whole, planes) + 7) / 8 - first;
     uint8_t *solid = marks->solid + first, *near = marks->near + first;
     g_autofree uint8_t *along_x = bits_new(8 * bytes);
@@ -151,7 +151,7 @@ static void keep_cuts_within_reach(struct problem *problem)
 /* What the parts of a box have found. */
 struct tracing {
     const struct link_tracer *tracer;
-    const struct cell_box *box;
+    const struct box *box;
     int parts;
     struct finding {
         GArray *cuts;
@@ -169,10 +169,10 @@ static void trace_part(void *opaque, int part, int worker)
                             g_new0(struct areas, problem->surface_count)};
     g_autofree struct areas *of_others = g_new0(struct areas, problem->surface_count);
     int at[3];
-    for (int64_t rows = cell_box_part(tracing->box, part, tracing->parts, at); rows > 0; rows--) {
+    for (int64_t rows = box_part(tracing->box, part, tracing->parts, at); rows > 0; rows--) {
         bool own = window_distance(&problem->grid, problem->ranks, at[slab_axis(&problem->grid)]) == 0;
         trace_row(&tracer, at, found.cuts, own ? found.areas : of_others);
-        cell_box_next_row(tracing->box, at);
+        box_next_row(tracing->box, at);
     }
     tracing->findings[part] = found;
 }
@@ -195,8 +195,8 @@ static void trace_cuts(const struct link_tracer *tracer, struct geometry *geomet
 {
     const struct problem *problem = tracer->problem;
     struct window_boxes traced = window_of_slab(problem, slab_reach(&problem->grid) + TRACED_BEYOND, NULL);
-    for (const struct cell_box *box = traced.boxes; box < traced.boxes + traced.count; box++) {
-        int parts = parallel_parts(cell_box_count(box));
+    for (const struct box *box = traced.boxes; box < traced.boxes + traced.count; box++) {
+        int parts = parallel_parts(box_count(box));
         g_autofree struct finding *findings = g_new(struct finding, parts);
         parallel_run(parts, trace_part, &(struct tracing){tracer, box, parts, findings});
         for (int part = 0; part < parts; part++)

@@ -16,7 +16,7 @@ struct census {
 };
 
 struct ballot {
-    const struct cell_box *box;
+    const struct box *box;
     uint8_t *votes;
     bool oriented; /* facets face consistently, so parts that overlap can be told from cavities */
 };
@@ -71,7 +71,7 @@ static void take_census(const struct lines *lines, struct census *census)
 static void add_votes(const struct ballot *ballot, const struct lines *lines, size_t line, double from, double to,
                       uint8_t amount)
 {
-    const struct cell_box *box = ballot->box;
+    const struct box *box = ballot->box;
     int origin[3], at[3];
     lines_cell(lines, line, 0, origin);
     double first = floor(from) + 1, last = floor(to);
@@ -87,9 +87,8 @@ static void add_votes(const struct ballot *ballot, const struct lines *lines, si
     if (first > last)
         return;
     lines_cell(lines, line, (int)first, at);
-    int64_t cell = cell_box_index(box, at);
-    int64_t stride =
-        cell_box_index(box, (int[3]){at[0] + lines->c[0], at[1] + lines->c[1], at[2] + lines->c[2]}) - cell;
+    int64_t cell = box_index(box, at);
+    int64_t stride = box_index(box, (int[3]){at[0] + lines->c[0], at[1] + lines->c[1], at[2] + lines->c[2]}) - cell;
     for (int left = (int)(last - first); left >= 0; left--, cell += stride)
         ballot->votes[cell] += amount;
 }
@@ -116,10 +115,10 @@ static void vote(const struct ballot *ballot, const struct lines *lines, size_t 
 static bool is_tube(const struct body *body, const struct lines *lines, const uint8_t *inside)
 {
     enum { SAMPLING = 7 };
-    const struct cell_box *box = &body->box;
+    const struct box *box = &body->box;
     struct window_boxes own = window_of_slab(body->problem, 0, box);
     int64_t width = box->high[0] - box->low[0], height = box->high[1] - box->low[1];
-    int64_t step = cell_box_count(box) > 1 << 20 ? SAMPLING * SAMPLING * SAMPLING : 1;
+    int64_t step = box_count(box) > 1 << 20 ? SAMPLING * SAMPLING * SAMPLING : 1;
     int64_t end = own.count ? window_end(box, own.boxes) : 0, first = own.count ? window_first(box, own.boxes) : 0;
     double lead = 0; /* of the cells that one can see through over the others */
     for (int64_t cell = (first + step - 1) / step * step; cell < end; cell += step) {
@@ -133,10 +132,10 @@ static bool is_tube(const struct body *body, const struct lines *lines, const ui
     return ranks_combined(body->problem->ranks, COMBINE_SUM, lead) > 0;
 }
 
-static void elect(const struct body *body, const struct cell_box *planes, const struct lines *lines, int voters,
+static void elect(const struct body *body, const struct box *planes, const struct lines *lines, int voters,
                   bool oriented, uint8_t *solid)
 {
-    int64_t cells = cell_box_count(planes), first = window_first(&body->box, planes);
+    int64_t cells = box_count(planes), first = window_first(&body->box, planes);
     g_autofree uint8_t *votes = g_new0(uint8_t, cells);
     struct ballot ballot = {planes, votes, oriented};
     for (int i = 0; i < voters; i++)
@@ -152,7 +151,7 @@ uint8_t *interior_find(const struct body *body, const struct lines *lines, int c
     struct census census = {0};
     for (int i = 0; i < count; i++)
         take_census(&lines[i], &census);
-    int64_t cells = cell_box_count(&body->box);
+    int64_t cells = box_count(&body->box);
     bool must_enclose = body->shape->invert || body->shape->filling == FILLING_SOLID;
     if (!must_enclose && (body->shape->filling == FILLING_NONE || census.odd > MOST_ODD_LINES * census.crossing))
         return bits_new(cells);

@@ -131,7 +131,7 @@ void interpolate_at(const struct problem *problem, const double at[3], struct in
     if (!may_have_cells(problem, at) || !find_home(problem, at, &home))
         return;
     int flat = problem->grid.dimensions == 2;
-    struct cell_box choices = {{-1, -1, flat - 1}, {2, 2, 2 - flat}};
+    struct box choices = {{-1, -1, flat - 1}, {2, 2, 2 - flat}};
     int steps[3] = {-1, -1, flat - 1};
     double least = INFINITY;
     do {
@@ -141,7 +141,7 @@ void interpolate_at(const struct problem *problem, const double at[3], struct in
             least = cost;
             *interpolation = block;
         }
-    } while (cell_box_next(&choices, steps));
+    } while (box_next(&choices, steps));
     keep_own_cells(problem, interpolation);
 }
 

@@ -151,7 +151,7 @@ static void close_crew(void *opaque)
 struct marking {
     const struct body *body;
     const struct marks *marks;
-    const struct cell_box *box;
+    const struct box *box;
     int parts;
 };
 
@@ -160,9 +160,9 @@ static void mark_part(void *opaque, int part, int worker)
     const struct marking *marking = opaque;
     const struct body *body = body_of_worker(marking->body, worker);
     int at[3];
-    for (int64_t rows = cell_box_part(marking->box, part, marking->parts, at); rows > 0; rows--) {
+    for (int64_t rows = box_part(marking->box, part, marking->parts, at); rows > 0; rows--) {
         (isfinite(steepest(body->shape)) ? mark_row_by_distance : mark_row_by_sampling)(body, marking->marks, at);
-        cell_box_next_row(marking->box, at);
+        box_next_row(marking->box, at);
     }
 }
 
@@ -170,10 +170,10 @@ static void mark(struct body *body, const struct marks *marks)
 {
     if (body->shape->kind == SHAPE_FORMULA)
         body->state = crew_new(body);
-    for (const struct cell_box *box = body->marked.boxes; box < body->marked.boxes + body->marked.count; box++) {
+    for (const struct box *box = body->marked.boxes; box < body->marked.boxes + body->marked.count; box++) {
         /* A distance passes over most cells, and fills bytes that its rows share. */
         struct marking marking = {body, marks, box,
-                                  isfinite(steepest(body->shape)) ? 1 : parallel_parts(cell_box_count(box))};
+                                  isfinite(steepest(body->shape)) ? 1 : parallel_parts(box_count(box))};
         parallel_run(marking.parts, mark_part, &marking);
     }
 }

@@ -27,7 +27,7 @@ static int across(const struct lines *lines, int k)
 }
 
 /* Leading with the box's shortest side keeps the table small. */
-static void lay_out(struct lines *lines, const struct cell_box *box, const int c[3])
+static void lay_out(struct lines *lines, const struct box *box, const int c[3])
 {
     int lead = -1;
     for (int a = 0; a < 3; a++)
@@ -158,7 +158,7 @@ static void sort_by_line(struct lines *lines, const GArray *found)
               compare_hits);
 }
 
-void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct cell_box *box,
+void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct box *box,
                  const int c[3])
 {
     lay_out(lines, box, c);

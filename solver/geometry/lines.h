@@ -24,7 +24,7 @@ struct lines {
 };
 
 /* For the shape's mesh moved by `shift` cells. */
-void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct cell_box *box,
+void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct box *box,
                  const int c[3]);
 void lines_free(struct lines *lines);
 

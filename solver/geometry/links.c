@@ -14,7 +14,7 @@ static const double TIE = 1e-4;
  * rim, the flow would fall short by a sixth of a cell all round. */
 enum rank { RANK_OTHER_INLET, RANK_PRESSURE, RANK_WALL, RANK_BODY, RANK_OWN_INLET };
 
-struct link {
+struct path {
     const int *from, *c;
     int to[3], arriving[3]; /* the cell it leads to, and its direction there */
     bool at_face, leaves;   /* it meets a face of the box; it leads to no cell */
@@ -72,7 +72,7 @@ static bool contend(struct owner *owner, const struct surface *surface, enum ran
 }
 
 /* A diagonal link meets a face on the border between two or four of its cells, which may belong to different ports. */
-static void meet_face(const struct link_tracer *tracer, struct link *link, int axis, struct owner *owner)
+static void meet_face(const struct link_tracer *tracer, struct path *link, int axis, struct owner *owner)
 {
     const struct grid *grid = &tracer->problem->grid;
     int face = 2 * axis + (link->c[axis] > 0);
@@ -100,12 +100,12 @@ static bool is_solid(const struct link_tracer *tracer, const int at[3])
 }
 
 /* Follows the part of the link that starts in the cell `cell` or ends there. */
-static void meet_bodies(const struct link_tracer *tracer, const struct link *link, const int cell[3],
+static void meet_bodies(const struct link_tracer *tracer, const struct path *link, const int cell[3],
                         const struct leg *part, struct owner *owner)
 {
     for (const GSList *item = bodies_near(&tracer->bodies, cell); item; item = item->next) {
         const struct body *body = item->data;
-        if (!cell_box_holds(&body->box, cell))
+        if (!box_holds(&body->box, cell))
             continue;
         /* A hollow body is drawn out from the last layer of cells to the face, which opens its end. */
         struct leg leg = *part;
@@ -123,7 +123,7 @@ static void meet_bodies(const struct link_tracer *tracer, const struct link *lin
 }
 
 /* A link that wraps round or is mirrored has two straight halves. */
-static void meet_bodies_on_link(const struct link_tracer *tracer, const struct link *link, struct owner *owner)
+static void meet_bodies_on_link(const struct link_tracer *tracer, const struct path *link, struct owner *owner)
 {
     struct leg leg = {
         .end = link->at_face ? 0.5 : 1, .touch = link->at_face || is_solid(tracer, link->to), .worker = tracer->worker};
@@ -142,7 +142,7 @@ static void meet_bodies_on_link(const struct link_tracer *tracer, const struct l
 }
 
 /* Solid cells that touch only at an edge leave no gap, though a diagonal link fits between them. */
-static bool is_pinched(const struct link_tracer *tracer, const struct link *link, int beside[3])
+static bool is_pinched(const struct link_tracer *tracer, const struct path *link, int beside[3])
 {
     if (abs(link->c[0]) + abs(link->c[1]) + abs(link->c[2]) < 2)
         return false;
@@ -160,7 +160,7 @@ static bool is_pinched(const struct link_tracer *tracer, const struct link *link
 static struct owner find_owner(const struct link_tracer *tracer, const int from[3], const int c[3])
 {
     const struct grid *grid = &tracer->problem->grid;
-    struct link link = {from, c, .to = {from[0], from[1], from[2]}, .arriving = {c[0], c[1], c[2]}};
+    struct path link = {from, c, .to = {from[0], from[1], from[2]}, .arriving = {c[0], c[1], c[2]}};
     struct owner owner = {0};
     for (int a = 0; a < 3; a++)
         if (from[a] + c[a] < 0 || from[a] + c[a] >= grid->cells[a]) {

@@ -24,24 +24,24 @@ static void mark_ends(const struct body *body, const struct lines *lines, size_t
     for (int end = 0; end < 2; end++) {
         int at[3], step = (int)floor(hit->at) + end;
         lines_cell(lines, line, step, at);
-        if (!cell_box_holds(&body->marked.boxes[0], at) && !cell_box_holds(&body->marked.boxes[1], at))
+        if (!box_holds(&body->marked.boxes[0], at) && !box_holds(&body->marked.boxes[1], at))
             continue;
         bits_set(marks->near, grid_index(body->grid, at));
         if (fabs(hit->at - step) <= TOUCHING)
-            bits_set(state->solid, cell_box_index(&body->box, at));
+            bits_set(state->solid, box_index(&body->box, at));
     }
 }
 
-static void copy_solid_cells(const struct body *body, const struct cell_box *box, const struct marks *marks)
+static void copy_solid_cells(const struct body *body, const struct box *box, const struct marks *marks)
 {
     const struct mesh_state *state = body->state;
     int at[3] = {box->low[0], box->low[1], box->low[2]};
     do {
-        int64_t first = cell_box_index(&body->box, at), end = first + box->high[0] - box->low[0];
+        int64_t first = box_index(&body->box, at), end = first + box->high[0] - box->low[0];
         int64_t offset = grid_index(body->grid, at) - first;
         for (int64_t i = bits_next(state->solid, first, end); i < end; i = bits_next(state->solid, i + 1, end))
             bits_set(marks->solid, i + offset);
-    } while (cell_box_next_row(box, at));
+    } while (box_next_row(box, at));
 }
 
 static void trace_pair(void *opaque, int pair, G_GNUC_UNUSED int worker)
@@ -72,8 +72,7 @@ static void mark(struct body *body, const struct marks *marks)
 static bool contains(const struct body *body, const int at[3], G_GNUC_UNUSED int worker)
 {
     const struct mesh_state *state = body->state;
-    return cell_box_holds(&body->box, at) ? bits_get(state->solid, cell_box_index(&body->box, at))
-                                          : body->shape->invert;
+    return box_holds(&body->box, at) ? bits_get(state->solid, box_index(&body->box, at)) : body->shape->invert;
 }
 
 /* NULL if the leg does not meet the mesh. */

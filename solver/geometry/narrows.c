@@ -120,13 +120,13 @@ static void open_axis(const struct probe *probe, GArray *cuts)
 {
     const struct grid *grid = &probe->problem.grid;
     for (int face = 2 * probe->opened; face < 2 * probe->opened + 2; face++) {
-        struct cell_box box = cell_box_of_grid(grid);
+        struct box box = box_of_grid(grid);
         box.low[face / 2] = face & 1 ? grid->cells[face / 2] - 1 : 0;
         box.high[face / 2] = box.low[face / 2] + 1;
         int at[3] = {box.low[0], box.low[1], box.low[2]};
         do
             add_cut(probe, cuts, grid_index(grid, at), face ^ 1, face);
-        while (cell_box_next(&box, at));
+        while (box_next(&box, at));
     }
 }
 

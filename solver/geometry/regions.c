@@ -181,7 +181,7 @@ static void join_ranks(struct regions *regions)
 static void find_and_join_runs(struct regions *regions)
 {
     const struct grid *grid = &regions->problem->grid;
-    struct cell_box whole = cell_box_of_grid(grid);
+    struct box whole = box_of_grid(grid);
     struct window_boxes known = window_of_slab(regions->problem, slab_reach(grid), NULL);
     GArray *runs = g_array_new(false, false, sizeof(struct run));
     int64_t rows[2][2] = {{0}};

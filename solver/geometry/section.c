@@ -51,14 +51,14 @@ static double slice_mesh(const struct section *section, const struct body *body,
 static void file_segment(struct section *section, const struct segment *segment)
 {
     const struct grid *grid = section->bodies->grid;
-    struct cell_box near = {.high = {1, 1, 1}};
+    struct box near = {.high = {1, 1, 1}};
     for (int m = 0; m < 2; m++) {
         int a = section->along[m];
         near.low[a] = (int)CLAMP(fmin(segment->ends[0][m], segment->ends[1][m]) - 1, 0, grid->cells[a]);
         near.high[a] = (int)CLAMP(fmax(segment->ends[0][m], segment->ends[1][m]) + 2, 0, grid->cells[a]);
     }
     int at[3] = {near.low[0], near.low[1], near.low[2]};
-    for (bool more = cell_box_count(&near) > 0; more; more = cell_box_next(&near, at)) {
+    for (bool more = box_count(&near) > 0; more; more = box_next(&near, at)) {
         void *key = GSIZE_TO_POINTER(grid_index(grid, at));
         if (!g_hash_table_contains(section->outlines, key))
             g_hash_table_insert(section->outlines, key, g_array_new(false, false, sizeof *segment));

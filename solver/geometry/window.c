@@ -9,7 +9,7 @@ int window_distance(const struct grid *grid, const struct ranks *ranks, int plan
     return grid->periodic[a] ? MIN((below + planes) % planes, (above + planes) % planes) : MAX(below, above);
 }
 
-struct window_boxes window_of_slab(const struct problem *problem, int margin, const struct cell_box *box)
+struct window_boxes window_of_slab(const struct problem *problem, int margin, const struct box *box)
 {
     const struct grid *grid = &problem->grid;
     struct slab slab = slab_of(grid, problem->ranks);
@@ -23,7 +23,7 @@ struct window_boxes window_of_slab(const struct problem *problem, int margin, co
     }
     struct window_boxes window = {0};
     for (int k = 0; k < 2; k++) {
-        struct cell_box part = box ? *box : cell_box_of_grid(grid);
+        struct box part = box ? *box : box_of_grid(grid);
         part.low[a] = MAX(part.low[a], pieces[k].first);
         part.high[a] = MIN(part.high[a], pieces[k].end);
         if (part.low[a] < part.high[a])

@@ -7,13 +7,13 @@
 /* Boxes of cells, by rising planes. There are two where they reach round a periodic axis. */
 struct window_boxes {
     int count;
-    struct cell_box boxes[2];
+    struct box boxes[2];
 };
 
 /* How many planes a plane lies beyond a rank's slab; 0 within it. */
 int window_distance(const struct grid *grid, const struct ranks *ranks, int plane);
 /* The cells of a box, or of the grid for NULL, that lie at most `margin` planes beyond the slab. */
-struct window_boxes window_of_slab(const struct problem *problem, int margin, const struct cell_box *box);
+struct window_boxes window_of_slab(const struct problem *problem, int margin, const struct box *box);
 
 static inline int window_distance_of_cell(const struct problem *problem, int64_t cell)
 {
@@ -23,12 +23,12 @@ static inline int window_distance_of_cell(const struct problem *problem, int64_t
 }
 
 /* The numbers in `whole` of the first cell of a box of its planes, and of the one after its last. */
-static inline int64_t window_first(const struct cell_box *whole, const struct cell_box *planes)
+static inline int64_t window_first(const struct box *whole, const struct box *planes)
 {
-    return cell_box_index(whole, planes->low);
+    return box_index(whole, planes->low);
 }
 
-static inline int64_t window_end(const struct cell_box *whole, const struct cell_box *planes)
+static inline int64_t window_end(const struct box *whole, const struct box *planes)
 {
-    return window_first(whole, planes) + cell_box_count(planes);
+    return window_first(whole, planes) + box_count(planes);
 }

@@ -11,8 +11,8 @@ int division_group_allowed(const struct plan *plan, const struct device_info *de
 
 int division_deepest(const struct plan *plan)
 {
-    const struct grid *grid = &plan->form.grid;
-    return plan_has_halos(plan) ? MIN(slab_reach(grid), grid->cells[slab_axis(grid)] / ranks_count(plan->form.ranks))
+    const struct grid *grid = &plan->traits.grid;
+    return plan_has_halos(plan) ? MIN(slab_reach(grid), grid->cells[slab_axis(grid)] / ranks_count(plan->traits.ranks))
                                 : INT_MAX;
 }
 

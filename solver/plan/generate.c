@@ -1,7 +1,7 @@
 #include "solver/plan/generate.h"
 
 #include "solver/opencl/program.h"
-#include "solver/plan/facts.h"
+#include "solver/plan/defines.h"
 
 #include <string.h>
 
@@ -18,8 +18,8 @@ static void include(GString *text, const char *const *paths)
 static void emit_common(GString *text, const struct plan *plan, const char *prelude, int lanes)
 {
     INCLUDE(text, prelude);
-    g_string_append(text, "\n/* ---- generated facts ---- */\n\n");
-    facts_emit(text, plan, lanes);
+    g_string_append(text, "\n/* ---- generated definitions ---- */\n\n");
+    defines_emit(text, plan, lanes);
     sums_emit(text, plan);
     INCLUDE(text, "shared.h", "physics/moments.cl", "physics/collide.cl", "physics/links.cl", "lattice/address.cl",
             "lattice/boundary.cl");
@@ -75,7 +75,7 @@ char *generate_source(const struct plan *plan)
 {
     GString *text = g_string_new(NULL);
     emit_common(text, plan, "prelude/opencl.h", plan->division.lanes);
-    facts_emit_schedule(text, plan);
+    defines_emit_schedule(text, plan);
     INCLUDE(text, "lattice/lanes.cl", "measure/cell.cl", "measure/totals.cl");
     if (plan_has_halos(plan))
         INCLUDE(text, "measure/halo.cl");
@@ -92,7 +92,7 @@ char *generate_measuring_source(const struct plan *plan)
 {
     GString *text = g_string_new(NULL);
     emit_common(text, plan, "prelude/opencl.h", 1);
-    facts_emit_measuring(text, plan);
+    defines_emit_measuring(text, plan);
     INCLUDE(text, "measure/cell.cl", "measure/transfer.cl", "measure/watch.cl", "measure/surfaces.cl",
             "measure/outlets.cl", "measure/seals.cl", "measure/fields.cl");
     return g_string_free(text, false);
@@ -103,7 +103,7 @@ char *generate_exported_source(const struct plan *plan, enum target target, cons
     GString *text = g_string_new(NULL);
     emit_common(text, plan, target == TARGET_C ? "prelude/c.h" : "prelude/cuda.h", 1);
     INCLUDE(text, "schedules/plain.cl", "measure/cell.cl", "measure/transfer.cl");
-    if (plan->form.pressure_openings)
+    if (plan->traits.pressure_openings)
         INCLUDE(text, "measure/outlets.cl", "measure/seals.cl");
     /* A macro cannot remove this word: CUDA's __global__ expands to it. */
     g_string_replace(text, "global ", "", 0);

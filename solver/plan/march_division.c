@@ -9,45 +9,46 @@ enum { REGISTERS_A_UNIT = 65536, ROUND_OF_WARPS = 4 * WARP };
 
 static bool has_rows(const struct plan *plan)
 {
-    return plan->form.grid.dimensions == 3 || plan->storage.one_plane;
+    return plan->traits.grid.dimensions == 3 || plan->storage.one_plane;
 }
 
 /* Stored populations take their first step straight from global memory. */
-static int levels_of(const struct plan *plan, int depth)
+static int stages_of(const struct plan *plan, int depth)
 {
     return depth - !plan->storage.moments;
 }
 
 static bool has_mirror(const struct plan *plan, int m)
 {
-    const bool *sides = plan->form.grid.mirror + 2 * plan->storage.axis[m];
+    const bool *sides = plan->traits.grid.mirror + 2 * plan->storage.axis[m];
     return sides[0] || sides[1];
 }
 
-/* Each level keeps open sums and rising populations; beside them are the populations at work and the next plane, with
+/* Each stage keeps open sums and rising populations; beside them are the populations at work and the next plane, with
  * its moments or its addresses. */
 static int march_registers(const struct plan *plan, int depth)
 {
     int values = plan->storage.values, rising = 0;
     for (int i = 0; i < plan->set.links; i++)
         rising += plan->set.c[i][plan->storage.axis[2]] > 0;
-    int levels = plan->storage.one_plane ? 1 : levels_of(plan, depth);
+    int stages = plan->storage.one_plane ? 1 : stages_of(plan, depth);
     int working = plan->set.count + 2 * values;
-    int walls = (plan->storage.moments ? 8 : 16) * plan->form.curved + 8 * (has_mirror(plan, 0) && has_mirror(plan, 1));
+    int walls =
+        (plan->storage.moments ? 8 : 16) * plan->traits.curved + 8 * (has_mirror(plan, 0) && has_mirror(plan, 1));
     /* Where small work-groups leave it the choice, a compiler takes more. */
     int spare = 11 + walls + 10 * !has_rows(plan);
-    return (levels * (values + rising) + working) * plan->storage.real_size / 4 + spare;
+    return (stages * (values + rising) + working) * plan->storage.real_size / 4 + spare;
 }
 
 static bool has_rules_at_faces(const struct plan *plan)
 {
-    return form_has_openings(&plan->form) || (plan->form.heat && !has_rows(plan));
+    return traits_has_openings(&plan->traits) || (plan->traits.heat && !has_rows(plan));
 }
 
 /* Whether some walks meet links with rules of their own at every plane, which makes them several times as long. */
 static bool walks_are_uneven(const struct plan *plan)
 {
-    return !plan->storage.one_plane && (plan->form.curved || has_rules_at_faces(plan));
+    return !plan->storage.one_plane && (plan->traits.curved || has_rules_at_faces(plan));
 }
 
 /* What the device offers a march. */
@@ -73,15 +74,15 @@ static struct filling filling_of(const struct plan *plan, const struct division 
     return (struct filling){together * items, fmax((double)groups / (double)(capacity.units * together), 1)};
 }
 
-/* The work-items that a unit's schedulers spend time on in a level. Spent rings sit out about a third of it. */
+/* The work-items that a unit's schedulers spend time on in a stage. Spent rings sit out about a third of it. */
 static double busy_items(const struct division *division, struct filling filling)
 {
     int64_t all = round_up(filling.items, ROUND_OF_WARPS);
-    int64_t inner = round_up((int64_t)WARP * (division->tile[1] - 2 * division->levels), ROUND_OF_WARPS);
+    int64_t inner = round_up((int64_t)WARP * (division->tile[1] - 2 * division->stages), ROUND_OF_WARPS);
     return (double)(2 * all + (division->in_rings ? inner : all)) / 3;
 }
 
-/* The time that a division takes, in the time of a work-item's level on a full unit. */
+/* The time that a division takes, in the time of a work-item's stage on a full unit. */
 static double march_cost(const struct plan *plan, const struct division *division, struct capacity capacity)
 {
     enum { LATENCY = 300 };
@@ -94,11 +95,11 @@ static double march_cost(const struct plan *plan, const struct division *divisio
         waves = ceil(waves) + 0.4;
     /* Short rows waste the ends of cache lines, and a sector that is written in part has to be read first. */
     bool splits_sectors =
-        division->tiles[0] > 1 && (division->tile[0] - 2 * division->levels) % storage_sector_cells(&plan->storage);
+        division->tiles[0] > 1 && (division->tile[0] - 2 * division->stages) % storage_sector_cells(&plan->storage);
     double waste = (1 + 2.0 / division->tile[0]) * (splits_sectors ? 1.3 : 1);
     /* Stores of structures are much faster from a warp that has one whole row. */
     waste *= plan->layout == LAYOUT_AOS && !division->in_rings ? 1.2 : 1;
-    return waves * (division->walk + 1.5 * division->levels) * (busy_items(division, filling) + LATENCY) * waste;
+    return waves * (division->walk + 1.5 * division->stages) * (busy_items(division, filling) + LATENCY) * waste;
 }
 
 /* Tries each length of walk with a tile. Over long walks neighbours drift apart, and miss each other's halos in cache.
@@ -109,10 +110,10 @@ static void try_tile(struct plan *plan, struct capacity capacity, int columns, i
     struct division trial = plan->division;
     trial.tile[0] = columns;
     trial.tile[1] = rows;
-    trial.tiles[0] = (int)divide_up(extent[0], columns - 2 * trial.levels);
-    trial.tiles[1] = has_rows(plan) ? (int)divide_up(extent[1], rows - 2 * trial.levels) : 1;
+    trial.tiles[0] = (int)divide_up(extent[0], columns - 2 * trial.stages);
+    trial.tiles[1] = has_rows(plan) ? (int)divide_up(extent[1], rows - 2 * trial.stages) : 1;
     /* At other widths, a warp's two rows would meet in the banks of local memory. */
-    trial.in_rings = plan->form.grid.dimensions == 3 && trial.levels && columns - 2 * trial.levels == WARP;
+    trial.in_rings = plan->traits.grid.dimensions == 3 && trial.stages && columns - 2 * trial.stages == WARP;
     int shortest = (int)divide_up(extent[2], MOST_GROUPS), longest = has_rows(plan) ? 64 : 128;
     for (trial.walk = shortest; trial.walk <= MAX(shortest, MIN(extent[2], longest)); trial.walk++) {
         double cost = march_cost(plan, &trial, capacity);
@@ -126,7 +127,7 @@ static void try_tile(struct plan *plan, struct capacity capacity, int columns, i
 /* Deeper passes move less memory, but widen the halo and lengthen the start of a walk. */
 static int march_depth(const struct plan *plan, const struct device_info *device)
 {
-    if (plan->form.grid.dimensions == 3)
+    if (plan->traits.grid.dimensions == 3)
         return !plan->storage.moments && march_registers(plan, 3) <= 240 ? 3 : 2;
     if (plan->storage.one_plane)
         return 4 + !plan->storage.moments;
@@ -139,7 +140,7 @@ static int march_depth(const struct plan *plan, const struct device_info *device
 }
 
 /* No walk at the end of an axis is smooth, and a single wave lasts as long as its slowest. */
-static bool gains_from_smooth_walks(const struct plan *plan, struct capacity capacity)
+static bool gains_from_bulk_walks(const struct plan *plan, struct capacity capacity)
 {
     const struct division *division = &plan->division;
     return division->tiles[0] > 2 && (division->tiles[1] > 2 || !has_rows(plan)) &&
@@ -151,7 +152,7 @@ bool division_arrange_march(struct plan *plan, const struct device_info *device)
     struct division *division = &plan->division;
     division->depth = plan->wanted_depth ? plan->wanted_depth : march_depth(plan, device);
     division->depth = MIN(division->depth, division_deepest(plan));
-    division->levels = levels_of(plan, division->depth);
+    division->stages = stages_of(plan, division->depth);
     int registers = march_registers(plan, division->depth);
     int resident = REGISTERS_A_UNIT / (int)round_up(registers, 8) / ROUND_OF_WARPS * ROUND_OF_WARPS;
     struct capacity capacity = {.units = device->compute_units, .resident = CLAMP(resident, 256, 1024)};
@@ -160,12 +161,12 @@ bool division_arrange_march(struct plan *plan, const struct device_info *device)
     /* NVIDIA's recent GPUs run kernels with over twice the local memory that they report. */
     uint64_t local = device->is_nvidia && !plan->caution ? 112 << 10 : device->local_memory;
     uint64_t margins = 2048, once = (uint64_t)plan->set.links * plan->storage.real_size;
-    /* A level that has the buffer of the one before needs a second barrier, and the last is followed by the first. */
-    int wanted = CLAMP(division->levels, 1, 2 + division->levels % 2);
+    /* A stage that has the buffer of the one before needs a second barrier, and the last is followed by the first. */
+    int wanted = CLAMP(division->stages, 1, 2 + division->stages % 2);
     division->buffers = (int)CLAMP((local - margins) / (once * capacity.items), 1, (uint64_t)wanted);
     capacity.items = (int)MIN((uint64_t)capacity.items, (local - margins) / once);
 
-    int halo = 2 * division->levels;
+    int halo = 2 * division->stages;
     double best = INFINITY;
     for (int columns = halo + 4; columns <= MIN(capacity.items, plan->storage.extent[0] + halo + 7); columns += 4)
         if (has_rows(plan))
@@ -173,6 +174,6 @@ bool division_arrange_march(struct plan *plan, const struct device_info *device)
                 try_tile(plan, capacity, columns, rows, &best);
         else
             try_tile(plan, capacity, columns, 1, &best);
-    division->smooth_walks = best < INFINITY && gains_from_smooth_walks(plan, capacity);
+    division->bulk_walks = best < INFINITY && gains_from_bulk_walks(plan, capacity);
     return best < INFINITY;
 }

@@ -5,8 +5,8 @@
 #include "solver/model/problem.h"
 #include "solver/opencl/device.h"
 
-/* All that the kernels' source depends on. Problems with equal forms can share a simulation. */
-struct form {
+/* All that the kernels' source depends on. Problems with equal traits can share a simulation. */
+struct traits {
     struct grid grid;
     enum stencil_kind stencil;
     enum collision collision;
@@ -17,25 +17,25 @@ struct form {
     const struct ranks *ranks; /* unless NULL, the device has one slab of the grid */
 };
 
-/* Without the geometry, no form is porous. */
-struct form form_of(const struct problem *problem);
-bool form_equal(const struct form *a, const struct form *b);
+/* Without the geometry, nothing is porous. */
+struct traits traits_of(const struct problem *problem);
+bool traits_equal(const struct traits *a, const struct traits *b);
 
 /* Curved walls leak. Where fluid can leave, each body makes up for its leak as a whole, between passes. Elsewhere each
  * cell does so at once, which keeps the mass exactly but roughens the wall a little. */
-static inline bool form_seals_bodies(const struct form *form)
+static inline bool traits_seals_bodies(const struct traits *traits)
 {
-    return form->curved && form->pressure_openings;
+    return traits->curved && traits->pressure_openings;
 }
 
-static inline bool form_seals(const struct form *form)
+static inline bool traits_seals(const struct traits *traits)
 {
-    return form_seals_bodies(form) || form->suction;
+    return traits_seals_bodies(traits) || traits->suction;
 }
 
-static inline bool form_has_openings(const struct form *form)
+static inline bool traits_has_openings(const struct traits *traits)
 {
-    return form->velocity_openings || form->pressure_openings;
+    return traits->velocity_openings || traits->pressure_openings;
 }
 
 enum {
@@ -64,24 +64,24 @@ struct division {
     int depth;                 /* steps in a pass */
     int items;                 /* work-items a group, where each takes a cell or a link */
     int lanes;                 /* cells that a work-item updates at once */
-    int levels;                /* march: the steps of a pass that stream through local memory */
+    int stages;                /* march: the steps of a pass that stream through local memory */
     int tile[2], tiles[2];     /* march: work-items along columns and rows, halo included, and tiles along each */
     int walk, buffers;         /* march: planes a work-group completes, and its buffers in local memory */
     bool in_rings;             /* march: the work-items of a tile are numbered from the inside out */
-    bool smooth_walks;         /* march: walks that meet no boundary get code of their own */
+    bool bulk_walks;           /* march: walks that meet no boundary get code of their own */
     int slabs, block_rows;     /* wavefront */
     int team_items, sum_items; /* sums: work-items that share a row, and work-items a slot */
 };
 
 struct plan {
-    struct form form;
+    struct traits traits;
     enum schedule schedule; /* never auto */
     enum layout layout;     /* never auto */
     int slots;
     uint64_t device_bytes; /* of all slots, without the tables of cut links; once ranks agree, the largest of theirs */
     int caution;           /* how many bolder divisions the device has refused */
     int wanted_depth;      /* steps in a pass, to be tried instead of the rule's; 0 for none */
-    struct slab slab;      /* the planes of the form's grid that the device computes */
+    struct slab slab;      /* the planes of the traits's grid that the device computes */
     int halo[2];           /* the planes of its neighbours that it keeps below and above: as many as a pass has steps */
     struct grid box;       /* the slab with its halos; for a single rank, the grid */
     struct population_set set;
@@ -91,12 +91,12 @@ struct plan {
 
 static inline bool plan_has_halos(const struct plan *plan)
 {
-    return plan->form.ranks != NULL;
+    return plan->traits.ranks != NULL;
 }
 
 static inline int64_t plan_own_cells(const struct plan *plan)
 {
-    return (plan->slab.end - plan->slab.first) * slab_plane_cells(&plan->form.grid);
+    return (plan->slab.end - plan->slab.first) * slab_plane_cells(&plan->traits.grid);
 }
 
 /* Planes of the grid that lie together in the box, each at its own number plus `shift`. */
@@ -110,14 +110,15 @@ enum { SPAN_BELOW, SPAN_OWN, SPAN_ABOVE, SPAN_COUNT };
 /* A halo that is not there has no planes. */
 struct span plan_span(const struct plan *plan, int which);
 
-/* The fastest plan for up to `slots` problems of a form; plan->slots says how many it takes at once. Refuses choices
- * that cannot be honoured (ERROR_INPUT) and a grid that does not fit the device (ERROR_DEVICE), before allocating. */
-bool plan_choose(struct plan *plan, const struct form *form, int slots, const struct device_info *device,
+/* The fastest plan for up to `slots` problems with these traits; plan->slots says how many it takes at once. Refuses
+ * choices that cannot be honoured (ERROR_INPUT) and a grid that does not fit the device (ERROR_DEVICE), before
+ * allocating. */
+bool plan_choose(struct plan *plan, const struct traits *traits, int slots, const struct device_info *device,
                  struct error *error);
 /* The next plan to try after the device has refused this one's kernels; false if there is none. */
 bool plan_retreat(struct plan *plan, const struct device_info *device);
 /* Keeps the schedule, but takes at most `depth` steps a pass; false if that does not fit. */
 bool plan_limit_depth(struct plan *plan, int depth, const struct device_info *device);
 
-/* Why a schedule cannot run a form with a layout; NULL if it can. */
-const char *plan_objection(const struct form *form, enum schedule schedule, enum layout layout);
+/* Why a schedule cannot run these traits with a layout; NULL if it can. */
+const char *plan_objection(const struct traits *traits, enum schedule schedule, enum layout layout);

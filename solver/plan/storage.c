@@ -7,9 +7,9 @@
 
 static void order_axes(struct placement *storage, const struct plan *plan)
 {
-    const struct form *form = &plan->form;
+    const struct traits *traits = &plan->traits;
     static const int orders[2][ORDER_COUNT][3] = {{{0, 2, 1}, {1, 2, 0}}, {{0, 1, 2}, {2, 1, 0}}};
-    memcpy(storage->axis, orders[form->grid.dimensions - 2][form->choices.order], sizeof storage->axis);
+    memcpy(storage->axis, orders[traits->grid.dimensions - 2][traits->choices.order], sizeof storage->axis);
     if (storage->one_plane) {
         storage->axis[1] = storage->axis[2];
         storage->axis[2] = 2;
@@ -50,7 +50,7 @@ uint64_t storage_part_bytes(const struct placement *storage, int part)
 
 int storage_tracks(const struct plan *plan)
 {
-    return plan->form.means ? plan->form.grid.dimensions + 2 + plan->form.heat : 0;
+    return plan->traits.means ? plan->traits.grid.dimensions + 2 + plan->traits.heat : 0;
 }
 
 uint64_t storage_track_bytes(const struct plan *plan)
@@ -85,12 +85,12 @@ static bool split_into_parts(struct placement *storage, uint64_t max_buffer)
 
 bool storage_arrange(struct plan *plan, const struct device_info *device)
 {
-    const struct form *form = &plan->form;
+    const struct traits *traits = &plan->traits;
     struct placement *storage = &plan->storage;
-    enum precision precision = form->choices.precision;
+    enum precision precision = traits->choices.precision;
     *storage =
         (struct placement){.in_place = plan->schedule == SCHEDULE_INPLACE || plan->schedule == SCHEDULE_WAVEFRONT,
-                           .moments = plan->schedule == SCHEDULE_MARCH && form->collision == COLLISION_REGULARIZED,
+                           .moments = plan->schedule == SCHEDULE_MARCH && traits->collision == COLLISION_REGULARIZED,
                            .real_size = precision == PRECISION_DOUBLE ? 8 : 4};
     storage->copies = storage->in_place ? 1 : 2;
     storage->values = storage->moments ? plan->set.moments : plan->set.count;
@@ -98,14 +98,14 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     storage->group = plan->layout == LAYOUT_SOA ? 1 : plan->layout == LAYOUT_PACKED ? 4 : storage->words;
     /* A walk through the planes pays only where there are enough of them to keep the device busy, also while the slow
      * walks along an opening last. */
-    int64_t most_cells = (form_has_openings(form) ? 10000L : 6000L) * device->compute_units;
-    storage->one_plane = plan->schedule == SCHEDULE_MARCH && form->grid.dimensions == 2 && !plan_has_halos(plan) &&
-                         grid_count(&form->grid) * plan->slots <= most_cells;
+    int64_t most_cells = (traits_has_openings(traits) ? 10000L : 6000L) * device->compute_units;
+    storage->one_plane = plan->schedule == SCHEDULE_MARCH && traits->grid.dimensions == 2 && !plan_has_halos(plan) &&
+                         grid_count(&traits->grid) * plan->slots <= most_cells;
     order_axes(storage, plan);
-    set_pitches(storage, form->grid.dimensions, plan->slots, device);
+    set_pitches(storage, traits->grid.dimensions, plan->slots, device);
 
     bool fits = split_into_parts(storage, device->max_buffer);
-    uint64_t track = plan->form.means * storage_track_bytes(plan) * plan->slots;
+    uint64_t track = plan->traits.means * storage_track_bytes(plan) * plan->slots;
     plan->device_bytes = storage->slot_pitch * plan->slots + storage_tracks(plan) * track;
     for (int side = 0; side < 2; side++)
         plan->device_bytes += plan->halo[side] ? 2 * MAILBOX_TURNS * storage_halo_bytes(plan) : 0;

@@ -1,6 +1,6 @@
 /* Moments are sums over a 3 x 3 x 3 block of populations, and these separate by axis: along each, three values give
  * their sum, their difference and the sum of the outer two. That shares most of the additions. */
-#include "solver/plan/facts.h"
+#include "solver/plan/defines.h"
 
 #include <string.h>
 

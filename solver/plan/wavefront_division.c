@@ -18,7 +18,7 @@ void division_arrange_wavefront(struct plan *plan, const struct device_info *dev
     int64_t cache = CLAMP((int64_t)device->cache / cores / 2, 512 << 10, 8 << 20);
     int64_t rows_in_cache = cache / (storage->row_pitch * storage->values * storage->real_size);
     /* Past 8 steps, what is saved in memory is lost to narrow blocks; whole planes gain from fewer launches. */
-    int deepest = plan->form.grid.dimensions == 2 ? 48 : (16 + 2) * (int64_t)rows <= rows_in_cache ? 16 : 8;
+    int deepest = plan->traits.grid.dimensions == 2 ? 48 : (16 + 2) * (int64_t)rows <= rows_in_cache ? 16 : 8;
     int depth = (int)CLAMP(planes / division->slabs / 2, 1, deepest);
     /* Beside a halo, the first launch completes the planes to be sent; and halos, computed twice, stay a small part. */
     if (plan_has_halos(plan))

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A cut link at one step. */
-struct link {
+struct cut_link {
     const struct surface *surface;
     const int *c;
     double q, point[3], wall[3], modulation;
@@ -19,11 +19,11 @@ struct link {
     double outward; /* the cell's momentum through the surface's face */
 };
 
-static struct link link_of(const struct host_flow *flow, const struct cut *cut)
+static struct cut_link link_of(const struct host_flow *flow, const struct cut *cut)
 {
     const struct problem *problem = flow->problem;
-    struct link link = {&problem->surfaces[cut->surface], flow->set.c[cut->direction], cut->fraction,
-                        .f = flow->f + cut->cell * flow->set.count};
+    struct cut_link link = {&problem->surfaces[cut->surface], flow->set.c[cut->direction], cut->fraction,
+                            .f = flow->f + cut->cell * flow->set.count};
     int face = MAX(link.surface->face, 0);
     double time = (double)flow->step + 0.5, modulation = link.modulation = surface_modulation(link.surface, time);
     problem_cut_point(problem, cut, link.point);
@@ -43,7 +43,8 @@ static struct link link_of(const struct host_flow *flow, const struct cut *cut)
 }
 
 /* Bouzidi's interpolation of `sign` times the population, plus what the wall adds. */
-static double interpolate(const struct link *link, int i, bool fed, double sign, double added, const double *arrived)
+static double interpolate(const struct cut_link *link, int i, bool fed, double sign, double added,
+                          const double *arrived)
 {
     double q = fed ? link->q : fmax(link->q, 0.5);
     if (q < 0.5)
@@ -52,26 +53,26 @@ static double interpolate(const struct link *link, int i, bool fed, double sign,
 }
 
 /* Ginzburg's central linear interpolation. */
-static double interpolate_centrally(const struct link *link, int i, double added, const double *arrived)
+static double interpolate_centrally(const struct cut_link *link, int i, double added, const double *arrived)
 {
     double q = link->fed ? link->q : 0.5;
     return link->f[i] + ((1 - 2 * q) * (link->fed ? arrived[i] - link->f[i ^ 1] : 0) + 2 * added) / (1 + 2 * q);
 }
 
-static double equilibrium_back(const struct population_set *set, const struct link *link, const double u[3])
+static double equilibrium_back(const struct population_set *set, const struct cut_link *link, const double u[3])
 {
     return reference_quadratic(set, link->c, u) - 3 * reference_dot(link->c, u);
 }
 
 /* By how much the face would be too dense, with an impedance of 1. */
-static double face_excess(const struct host_flow *flow, const struct link *link, size_t k)
+static double face_excess(const struct host_flow *flow, const struct cut_link *link, size_t k)
 {
     double expected = outlet_model_speed(&flow->outlets, (double)flow->step + 0.5) + flow->speed[k];
     return (sqrt(3) * (link->outward - expected) + link->cell.density - link->target) / 2;
 }
 
 /* NULL for a link that cannot leak, or lies in fluid with no way out. */
-static struct host_seal *seal_of(const struct host_flow *flow, const struct link *link, size_t k)
+static struct host_seal *seal_of(const struct host_flow *flow, const struct cut_link *link, size_t k)
 {
     const struct problem *problem = flow->problem;
     const struct cut *cut = &problem->geometry.cuts[k];
@@ -84,7 +85,7 @@ static struct host_seal *seal_of(const struct host_flow *flow, const struct link
     return stream < 0 ? NULL : &flow->seals[cut->surface * problem->surface_count + stream];
 }
 
-static double flow_back(const struct host_flow *flow, const struct link *link, size_t k, const double *arrived)
+static double flow_back(const struct host_flow *flow, const struct cut_link *link, size_t k, const double *arrived)
 {
     int i = flow->problem->geometry.cuts[k].direction, face = link->surface->face;
     double w = flow->set.weight[i], speed = seal_of(flow, link, k) ? seal_of(flow, link, k)->speed : 0;
@@ -106,7 +107,7 @@ static double flow_back(const struct host_flow *flow, const struct link *link, s
                                                      : interpolate(link, i, link->fed, 1, added, arrived);
 }
 
-static double heat_back(const struct population_set *set, const struct link *link, int i, const double *arrived)
+static double heat_back(const struct population_set *set, const struct cut_link *link, int i, const double *arrived)
 {
     const struct surface *surface = link->surface;
     double given = surface->thermal == THERMAL_INSULATED ? 0 : function_at(&surface->thermal_value, link->point);
@@ -117,7 +118,7 @@ static double heat_back(const struct population_set *set, const struct link *lin
 }
 
 /* The same by extrapolation from the fluid. */
-static double measured_excess(const struct host_flow *flow, const struct link *link, size_t k)
+static double measured_excess(const struct host_flow *flow, const struct cut_link *link, size_t k)
 {
     const struct problem *problem = flow->problem;
     int at[3], inwards[3] = {-link->c[0], -link->c[1], -link->c[2]};
@@ -128,20 +129,20 @@ static double measured_excess(const struct host_flow *flow, const struct link *l
     return 1.5 * link->cell.density - 0.5 * inner - link->target;
 }
 
-static double reference_speed(const struct host_flow *flow, G_GNUC_UNUSED const struct link *link, size_t k)
+static double reference_speed(const struct host_flow *flow, G_GNUC_UNUSED const struct cut_link *link, size_t k)
 {
     return flow->speed[k];
 }
 
 static double mean_of(const struct host_flow *flow,
-                      double (*excess)(const struct host_flow *, const struct link *, size_t))
+                      double (*excess)(const struct host_flow *, const struct cut_link *, size_t))
 {
     const struct problem *problem = flow->problem;
     double sum = 0;
     for (size_t k = 0; k < problem->geometry.cut_count; k++) {
         const struct cut *cut = &problem->geometry.cuts[k];
         if (problem->surfaces[cut->surface].kind == SURFACE_PRESSURE && cut->direction < 2 * problem->grid.dimensions) {
-            struct link link = link_of(flow, cut);
+            struct cut_link link = link_of(flow, cut);
             sum += excess(flow, &link, k);
         }
     }
@@ -152,7 +153,7 @@ void reference_let_in(const struct host_flow *flow, double *arrived)
 {
     for (size_t k = 0; k < flow->problem->geometry.cut_count; k++) {
         const struct cut *cut = &flow->problem->geometry.cuts[k];
-        struct link link = link_of(flow, cut);
+        struct cut_link link = link_of(flow, cut);
         double *own = arrived + cut->cell * flow->set.count;
         if (surface_is_opening(link.surface))
             own[cut->direction ^ 1] = flow_back(flow, &link, k, own);
@@ -168,7 +169,7 @@ void reference_bounce(struct host_flow *flow, double *arrived)
     memset(flow->forces, 0, problem->surface_count * sizeof *flow->forces);
     for (size_t k = 0; k < problem->geometry.cut_count; k++) {
         const struct cut *cut = &problem->geometry.cuts[k];
-        struct link link = link_of(flow, cut);
+        struct cut_link link = link_of(flow, cut);
         double *own = arrived + cut->cell * set->count;
         int i = cut->direction, heat = set->flow_links + i;
         own[i ^ 1] = flow_back(flow, &link, k, own);
@@ -182,7 +183,7 @@ void reference_bounce(struct host_flow *flow, double *arrived)
 }
 
 /* What the ghost cell sends beyond an equilibrium. */
-static double ghost_shear(const struct host_flow *flow, const struct cut *cut, const struct link *link)
+static double ghost_shear(const struct host_flow *flow, const struct cut *cut, const struct cut_link *link)
 {
     const struct problem *problem = flow->problem;
     const struct population_set *set = &flow->set;
@@ -205,7 +206,7 @@ void reference_adapt(struct host_flow *flow, bool settles)
     double mean = mean_of(flow, face_excess), common = mean_of(flow, reference_speed);
     double shift = common + model->common_gain * ((2 - model->impedance) * mean / sqrt(3) + common);
     for (size_t k = 0; k < geometry->cut_count; k++) {
-        struct link link = link_of(flow, &geometry->cuts[k]);
+        struct cut_link link = link_of(flow, &geometry->cuts[k]);
         if (link.surface->kind != SURFACE_PRESSURE)
             continue;
         flow->speed[k] += (settles ? 2 : model->rate) * (face_excess(flow, &link, k) - mean) / sqrt(3) - shift;
@@ -218,7 +219,7 @@ void reference_seal(struct host_flow *flow, const double *arrived)
     const struct geometry *geometry = &flow->problem->geometry;
     for (size_t k = 0; k < geometry->cut_count; k++) {
         const struct cut *cut = &geometry->cuts[k];
-        struct link link = link_of(flow, cut);
+        struct cut_link link = link_of(flow, cut);
         struct host_seal *seal = seal_of(flow, &link, k);
         if (seal) {
             double w = flow->set.weight[cut->direction], m = link.modulation;

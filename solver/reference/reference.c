@@ -105,7 +105,7 @@ static void collide(const struct host_flow *flow, double *f)
     const struct population_set *set = &flow->set;
     int d = set->stencil->dimensions;
     struct cell_moments m = reference_moments(set, f);
-    double force[3], u[3], after[3], excess[3][3] = {{0}}, stress[3][3] = {{0}}, trace = 0, square = 0;
+    double force[3], u[3], after[3], nonequilibrium[3][3] = {{0}}, stress[3][3] = {{0}}, trace = 0, square = 0;
     for (int a = 0; a < 3; a++) {
         force[a] = problem->acceleration[a] + problem->heat.buoyancy[a] * m.temperature;
         u[a] = m.j[a] + force[a] / 2;
@@ -114,17 +114,17 @@ static void collide(const struct host_flow *flow, double *f)
     for (int a = 0; a < d; a++)
         for (int b = 0; b < d; b++) {
             for (int i = 0; i < set->flow_links; i++)
-                excess[a][b] += f[i] * set->c[i][a] * set->c[i][b];
-            excess[a][b] += (u[a] * force[b] + force[a] * u[b]) / 2 - u[a] * u[b] - (a == b) * m.density / 3;
-            trace += (a == b) * excess[a][b];
-            square += excess[a][b] * excess[a][b];
+                nonequilibrium[a][b] += f[i] * set->c[i][a] * set->c[i][b];
+            nonequilibrium[a][b] += (u[a] * force[b] + force[a] * u[b]) / 2 - u[a] * u[b] - (a == b) * m.density / 3;
+            trace += (a == b) * nonequilibrium[a][b];
+            square += nonequilibrium[a][b] * nonequilibrium[a][b];
         }
     double tau = problem->tau, eddy = problem->smagorinsky;
     tau = (tau + sqrt(tau * tau + 18 * sqrt(2) * eddy * eddy * sqrt(square))) / 2;
     for (int a = 0; a < d; a++)
         for (int b = 0; b < d; b++)
             stress[a][b] = u[a] * u[b] + (u[a] * force[b] + force[a] * u[b]) / 2 +
-                           (1 - 1 / tau) * (excess[a][b] - (a == b) * trace / d);
+                           (1 - 1 / tau) * (nonequilibrium[a][b] - (a == b) * trace / d);
     if (problem->collision == COLLISION_REGULARIZED)
         rebuild_flow(flow, f, m.density, after, stress);
     else
@@ -163,9 +163,9 @@ void reference_open(struct host_flow *flow, const struct problem *problem)
     for (int64_t cell = 0; cell < grid_count(&problem->grid); cell++)
         if (!geometry_is_solid(geometry, cell))
             start_cell(flow, cell);
-    struct form form = form_of(problem);
-    flow->seals_bodies = form_seals_bodies(&form);
-    if (form_seals(&form))
+    struct traits traits = traits_of(problem);
+    flow->seals_bodies = traits_seals_bodies(&traits);
+    if (traits_seals(&traits))
         flow->seals = g_new0(struct host_seal, (size_t)problem->surface_count * problem->surface_count);
     outlet_model_open(&flow->outlets, problem);
     reference_adapt(flow, true);

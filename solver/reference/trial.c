@@ -38,24 +38,24 @@ bool trial_plan(const struct trial *trial, const struct device_info *actual, str
 {
     struct device_info pretended = *actual, *device = &pretended;
     device->compute_units = trial->units ? trial->units : actual->compute_units;
-    struct specimen specimen;
-    specimen_open(&specimen, trial, trial->seed);
-    struct form form = form_of(&specimen.problem);
-    specimen_close(&specimen);
-    if (!plan_choose(plan, &form, MAX(trial->slots, 1), device, error))
+    struct random_problem made;
+    random_problem_open(&made, trial, trial->seed);
+    struct traits traits = traits_of(&made.problem);
+    random_problem_close(&made);
+    if (!plan_choose(plan, &traits, MAX(trial->slots, 1), device, error))
         return false;
     plan->wanted_depth = trial->depth;
     plan->caution = trial->caution;
     return division_arrange(plan, device) || error_set(error, ERROR_DEVICE, "no tile has room for that depth");
 }
 
-static bool open_loaded(struct simulation **simulation, const struct trial *trial, const struct specimen *specimens,
-                        const struct device *device, struct error *error)
+static bool open_loaded(struct simulation **simulation, const struct trial *trial,
+                        const struct random_problem *problems, const struct device *device, struct error *error)
 {
     struct plan plan;
     bool ok = trial_plan(trial, &device->info, &plan, error) && simulation_open(simulation, &plan, device, error);
     for (int s = 0; ok && s < plan.slots; s++)
-        ok = simulation_load(*simulation, s, &specimens[s].problem, error);
+        ok = simulation_load(*simulation, s, &problems[s].problem, error);
     return ok;
 }
 
@@ -76,14 +76,14 @@ static bool take_bytes(void *context, uint64_t at, void *bytes, size_t size, str
     return true;
 }
 
-static bool change_schedule(struct simulation **simulation, const struct trial *trial, const struct specimen *specimens,
-                            const struct device *device, struct error *error)
+static bool change_schedule(struct simulation **simulation, const struct trial *trial,
+                            const struct random_problem *problems, const struct device *device, struct error *error)
 {
     struct trial rest = *trial;
     rest.choices = (struct choices){.precision = trial->choices.precision, .schedule = trial->resumed_on};
     struct simulation *first = g_steal_pointer(simulation);
     g_autoptr(GByteArray) saved = g_byte_array_new();
-    bool ok = open_loaded(simulation, &rest, specimens, device, error);
+    bool ok = open_loaded(simulation, &rest, problems, device, error);
     for (int s = 0; ok && s < simulation_plan(first)->slots; s++)
         ok = simulation_save(first, s, &(struct stream){put_bytes, saved}, error) &&
              simulation_restore(*simulation, s, &(struct stream){take_bytes, saved}, 0, error);
@@ -91,40 +91,41 @@ static bool change_schedule(struct simulation **simulation, const struct trial *
     return ok;
 }
 
-/* Each slot takes its own number of steps, in two uneven stints. */
-static bool run_and_compare(struct simulation **simulation, const struct trial *trial, const struct specimen *specimens,
-                            const struct device *device, double *difference, struct error *error)
+/* Each slot takes its own number of steps, in two uneven rounds. */
+static bool run_and_compare(struct simulation **simulation, const struct trial *trial,
+                            const struct random_problem *problems, const struct device *device, double *difference,
+                            struct error *error)
 {
     const struct plan plan = *simulation_plan(*simulation);
-    g_autofree struct stint *stints = g_new0(struct stint, plan.slots);
-    g_autofree double *populations = g_new(double, grid_count(&plan.form.grid) * plan.set.count);
+    g_autofree struct step_request *asked = g_new0(struct step_request, plan.slots);
+    g_autofree double *populations = g_new(double, grid_count(&plan.traits.grid) * plan.set.count);
     for (int s = 0; s < plan.slots; s++)
-        stints[s].steps = trial->steps / 3 + s;
-    bool ok = simulation_run(*simulation, stints, error) &&
-              (trial->resumed_on == SCHEDULE_AUTO || change_schedule(simulation, trial, specimens, device, error));
+        asked[s].steps = trial->steps / 3 + s;
+    bool ok = simulation_run(*simulation, asked, error) &&
+              (trial->resumed_on == SCHEDULE_AUTO || change_schedule(simulation, trial, problems, device, error));
     for (int s = 0; s < plan.slots; s++)
-        stints[s] = (struct stint){.steps = trial->steps - trial->steps / 3 + 2 * s, .measures = MEASURE_TOTALS};
-    ok = ok && simulation_run(*simulation, stints, error);
+        asked[s] = (struct step_request){.steps = trial->steps - trial->steps / 3 + 2 * s, .measures = MEASURE_TOTALS};
+    ok = ok && simulation_run(*simulation, asked, error);
     *difference = 0;
     for (int s = 0; ok && s < plan.slots; s++)
         if ((ok = simulation_read_populations(*simulation, s, populations, error)))
-            *difference = worse(*difference,
-                                compare(&specimens[s].problem, trial->steps + 3 * s, populations, &stints[s].sample));
+            *difference =
+                worse(*difference, compare(&problems[s].problem, trial->steps + 3 * s, populations, &asked[s].sample));
     return ok;
 }
 
 bool trial_run(const struct trial *trial, const struct device *device, double *difference, struct error *error)
 {
     int slots = MAX(trial->slots, 1);
-    g_autofree struct specimen *specimens = g_new(struct specimen, slots);
+    g_autofree struct random_problem *problems = g_new(struct random_problem, slots);
     for (int s = 0; s < slots; s++)
-        specimen_open(&specimens[s], trial, trial->seed + s);
+        random_problem_open(&problems[s], trial, trial->seed + s);
     struct simulation *simulation = NULL;
-    bool ok = open_loaded(&simulation, trial, specimens, device, error) &&
-              run_and_compare(&simulation, trial, specimens, device, difference, error);
+    bool ok = open_loaded(&simulation, trial, problems, device, error) &&
+              run_and_compare(&simulation, trial, problems, device, difference, error);
     simulation_close(simulation);
     for (int s = 0; s < slots; s++)
-        specimen_close(&specimens[s]);
+        random_problem_close(&problems[s]);
     return ok;
 }
 

@@ -29,7 +29,7 @@ struct trial {
 };
 
 /* A problem with all that it points to. It must not move. */
-struct specimen {
+struct random_problem {
     struct problem problem;
     struct surface surfaces[FACE_COUNT + 2];
     struct shape shapes[2];
@@ -41,8 +41,8 @@ struct specimen {
     GRand *random;
 };
 
-void specimen_open(struct specimen *specimen, const struct trial *trial, unsigned seed);
-void specimen_close(struct specimen *specimen);
+void random_problem_open(struct random_problem *made, const struct trial *trial, unsigned seed);
+void random_problem_close(struct random_problem *made);
 
 /* The plan that the trial starts from. */
 bool trial_plan(const struct trial *trial, const struct device_info *device, struct plan *plan, struct error *error);

@@ -33,7 +33,7 @@ static struct window bare_window(const struct simulation *simulation, const stru
                             .in_solids = number_of(&simulation->plan, extract->in_solids),
                             .field = (int)extract->field.base,
                             .form = (int)extract->field.form,
-                            .components = field_components(extract->field, simulation->plan.form.grid.dimensions),
+                            .components = field_components(extract->field, simulation->plan.traits.grid.dimensions),
                             .total = 1};
     for (int a = 0; a < 3; a++) {
         window.first[a] = extract->first[a];
@@ -103,7 +103,7 @@ struct extract simulation_own_part(const struct simulation *simulation, const st
 bool simulation_read(struct simulation *simulation, int slot, const struct extract *extract, float *values,
                      struct error *error)
 {
-    const struct ranks *ranks = simulation->plan.form.ranks;
+    const struct ranks *ranks = simulation->plan.traits.ranks;
     if (!ranks)
         return simulation_read_own(simulation, slot, extract, values, error);
     int below;

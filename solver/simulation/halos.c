@@ -13,7 +13,7 @@ bool halos_open(struct simulation *simulation, struct error *error)
     const struct plan *plan = &simulation->plan;
     if (!plan_has_halos(plan))
         return true;
-    mailboxes_open(mailboxes, plan->form.ranks, (bool[]){plan->halo[0], plan->halo[1]}, storage_halo_bytes(plan));
+    mailboxes_open(mailboxes, plan->traits.ranks, (bool[]){plan->halo[0], plan->halo[1]}, storage_halo_bytes(plan));
     cl_int status;
     halos->queue = clCreateCommandQueue(device->context, device->info.id, 0, &status);
     bool ok = device_check(status, "opening the device", error);
@@ -64,7 +64,7 @@ static bool copy_planes(struct simulation *simulation, unsigned direction, unsig
     bool ok = true;
     for (int side = 0; ok && side < 2; side++) {
         struct slab planes = planes_at_end(plan, side, direction == UNPACK);
-        struct move move = {direction, parity, .first_plane = planes.first, .end_plane = planes.end};
+        struct launch move = {direction, parity, .first_plane = planes.first, .end_plane = planes.end};
         ok = !plan->halo[side] || queue_move(simulation, KERNEL_COPY_PLANES, move,
                                              storage_halo_cells(plan) / plan->division.lanes, buffers[side], error);
     }
@@ -136,7 +136,7 @@ bool halos_trade(struct simulation *simulation, bool *ok, struct error *error)
     struct halos *halos = &simulation->halos;
     *ok = *ok && device_check(clWaitForEvents(1, &halos->packed), "packing halos", error) &&
           copy_mail(halos, true, error);
-    if (!ranks_agree(simulation->plan.form.ranks, *ok, error))
+    if (!ranks_agree(simulation->plan.traits.ranks, *ok, error))
         return false;
     int64_t start = g_get_monotonic_time();
     mailboxes_trade(&halos->mailboxes, turn_of(halos));
@@ -148,9 +148,9 @@ bool halos_trade(struct simulation *simulation, bool *ok, struct error *error)
 
 bool halos_share_sums(struct simulation *simulation, enum table table, bool ok, struct error *error)
 {
-    const struct ranks *ranks = simulation->plan.form.ranks;
-    size_t start = table_byte(simulation, 0, table),
-           count = simulation->members->table_count[table] * (size_t)table_row_of(table, &simulation->plan).reals;
+    const struct ranks *ranks = simulation->plan.traits.ranks;
+    size_t start = table_byte(simulation, 0, table), count = simulation->all_parameters->table_count[table] *
+                                                             (size_t)table_row_of(table, &simulation->plan).reals;
     g_autofree double *sums = g_new0(double, count);
     ok = ok && queue_flush(simulation, error) && reals_read(simulation, simulation->tables, start, sums, count, error);
     ranks_combine(ranks, COMBINE_SUM, sums, count);

@@ -34,7 +34,7 @@ enum kernel {
     KERNEL_COUNT
 };
 
-struct launch {
+struct queued {
     enum kernel kernel;
     size_t items; /* a slot, unless the kernel spans the grid */
     int planes;   /* of a kernel that does */
@@ -72,14 +72,14 @@ struct simulation {
     cl_program stepping, measuring;
     cl_kernel kernels[KERNEL_COUNT]; /* NULL where the plan has no use for one */
     size_t group_sizes[KERNEL_COUNT];
-    cl_mem state[2 * MAX_PARTS], means[MOST_TRACKS], member_buffer;
+    cl_mem state[2 * MAX_PARTS], means[MOST_TRACKS], parameter_buffer;
     cl_mem tables;
     size_t table_room; /* bytes a slot */
     struct scratch moves, drives, transfer, list;
     struct halos halos;
     struct slot *slots;
-    struct member *members;
-    /* Launches that wait for queue_flush: struct launch, a row of moves for each, and their modulation factors. */
+    struct parameters *all_parameters;
+    /* Launches that wait for queue_flush: struct queued, a row of moves for each, and their modulation factors. */
     GArray *queued, *queued_moves, *queued_drives;
     bool bound; /* the kernels' common arguments are current */
 };
@@ -90,12 +90,12 @@ struct simulation {
 bool kernels_open(struct simulation *simulation, struct error *error);
 void kernels_close(struct simulation *simulation);
 bool scratch_reserve(struct simulation *simulation, struct scratch *scratch, size_t size, struct error *error);
-/* Queues a launch with one count a slot (struct move), unless all are 0. */
+/* Queues a launch with one count a slot (struct launch), unless all are 0. */
 void queue_add(struct simulation *simulation, enum kernel kernel, const unsigned *counts);
 /* The same for some planes of the only slot, unless there are none. */
 void queue_planes(struct simulation *simulation, enum kernel kernel, unsigned count, struct slab planes);
 /* Queues a launch of the only slot with its own move and a buffer, and sends it off. */
-bool queue_move(struct simulation *simulation, enum kernel kernel, struct move move, size_t items, cl_mem buffer,
+bool queue_move(struct simulation *simulation, enum kernel kernel, struct launch move, size_t items, cl_mem buffer,
                 struct error *error);
 /* Queues a launch for one slot and sends it off. `items` is for kernels that have neither a table nor the grid. */
 bool queue_one(struct simulation *simulation, enum kernel kernel, int slot, unsigned count, size_t items,
@@ -130,7 +130,7 @@ void reals_narrow(int real_size, const double *values, void *bytes, size_t count
 
 static inline size_t table_byte(const struct simulation *simulation, int slot, enum table table)
 {
-    return (size_t)simulation->members[slot].table_start[table] * TABLE_UNIT;
+    return (size_t)simulation->all_parameters[slot].table_start[table] * TABLE_UNIT;
 }
 
 void slot_empty(struct slot *slot);
@@ -138,9 +138,9 @@ bool tables_reserve(struct simulation *simulation, size_t bytes_a_slot, struct e
 /* Has the pressure openings adapt in one of the ADAPT_ ways, and finds their gauge. All ranks take part, even one that
  * is not `ok`. */
 bool outlets_start(struct simulation *simulation, int slot, unsigned how, bool ok, struct error *error);
-/* Waits for the device, and turns the results of the stints' measures into their samples. All ranks take part, even one
- * that is not `ok`. */
-bool samples_collect(struct simulation *simulation, struct stint *stints, bool ok, struct error *error);
+/* Waits for the device, and turns the results of the steppings' measures into their samples. All ranks take part, even
+ * one that is not `ok`. */
+bool samples_collect(struct simulation *simulation, struct step_request *steppings, bool ok, struct error *error);
 /* Moves cells, as the box numbers them, between the state and simulation->transfer. */
 bool transfer_cells(struct simulation *simulation, enum kernel kernel, int slot, enum transfer form, int64_t first,
                     int64_t count, struct error *error);

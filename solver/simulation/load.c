@@ -29,7 +29,7 @@ bool tables_reserve(struct simulation *simulation, size_t bytes_a_slot, struct e
                                                   s * room, used, 0, NULL, NULL),
                               "moving tables", error);
         for (int table = 0; table < TABLE_COUNT; table++)
-            simulation->members[s].table_start[table] += (unsigned)(s * (room - old_room) / TABLE_UNIT);
+            simulation->all_parameters[s].table_start[table] += (unsigned)(s * (room - old_room) / TABLE_UNIT);
     }
     buffer_release(&old);
     simulation->table_room = room;
@@ -55,8 +55,8 @@ static bool upload_tables(struct simulation *simulation, int s, struct error *er
         const GArray *rows = tables->rows[table];
         struct table_row row = table_row_of(table, &simulation->plan);
         size_t start = base + starts[table], count = tables->counts[table];
-        simulation->members[s].table_start[table] = (unsigned)(start / TABLE_UNIT);
-        simulation->members[s].table_count[table] = (unsigned)count;
+        simulation->all_parameters[s].table_start[table] = (unsigned)(start / TABLE_UNIT);
+        simulation->all_parameters[s].table_count[table] = (unsigned)count;
         if (rows && row.reals)
             ok = reals_write(simulation, simulation->tables, start, (double *)(void *)rows->data, count * row.reals,
                              error);
@@ -66,14 +66,14 @@ static bool upload_tables(struct simulation *simulation, int s, struct error *er
     return ok;
 }
 
-static bool upload_member(struct simulation *simulation, int s, struct error *error)
+static bool upload_parameters(struct simulation *simulation, int s, struct error *error)
 {
     const struct plan *plan = &simulation->plan;
-    struct member *member = &simulation->members[s];
-    tables_fill_member(&simulation->slots[s].tables, member);
+    struct parameters *parameters = &simulation->all_parameters[s];
+    tables_fill_parameters(&simulation->slots[s].tables, parameters);
     simulation->bound = false;
-    return buffer_write(simulation->device, simulation->member_buffer, 0, plan->slots * sizeof *member,
-                        simulation->members, error);
+    return buffer_write(simulation->device, simulation->parameter_buffer, 0, plan->slots * sizeof *parameters,
+                        simulation->all_parameters, error);
 }
 
 static bool start_flow(struct simulation *simulation, int s, struct span span, struct error *error)
@@ -106,7 +106,7 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
     bool ok = upload_tables(simulation, slot, error);
     tables_forget_rows(&own->tables);
     size_t bytes = storage_track_bytes(&simulation->plan);
-    ok = ok && upload_member(simulation, slot, error);
+    ok = ok && upload_parameters(simulation, slot, error);
     for (int track = 0; ok && track < storage_tracks(&simulation->plan); track++)
         ok = buffer_clear(simulation->device, simulation->means[track], slot * bytes, bytes, error);
     for (int span = 0; ok && span < SPAN_COUNT; span++)

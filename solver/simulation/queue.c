@@ -50,15 +50,15 @@ static bool plan_uses(const struct plan *plan, enum kernel kernel)
     case KERNEL_SURVEY:
     case KERNEL_ADAPT:
     case KERNEL_GAUGE:
-        return plan->form.pressure_openings;
+        return plan->traits.pressure_openings;
     case KERNEL_SURVEY_LEAKS:
     case KERNEL_ADAPT_SEALS:
     case KERNEL_SEAL_LINKS:
-        return form_seals(&plan->form);
+        return traits_seals(&plan->traits);
     case KERNEL_SURFACES:
-        return plan->form.bodies || form_has_openings(&plan->form) || plan->form.heat;
+        return plan->traits.bodies || traits_has_openings(&plan->traits) || plan->traits.heat;
     case KERNEL_MEANS:
-        return plan->form.means;
+        return plan->traits.means;
     case KERNEL_COPY_PLANES:
         return plan_has_halos(plan);
     default:
@@ -81,7 +81,7 @@ static bool bind_common(struct simulation *simulation, struct error *error)
     arguments[count++] = ARGUMENT(simulation->tables);
     arguments[count++] = ARGUMENT(simulation->drives.buffer);
     bool batch = simulation->plan.slots > 1;
-    arguments[count++] = batch ? ARGUMENT(simulation->member_buffer) : ARGUMENT(*simulation->members);
+    arguments[count++] = batch ? ARGUMENT(simulation->parameter_buffer) : ARGUMENT(*simulation->all_parameters);
     if (batch)
         arguments[count++] = ARGUMENT(simulation->moves.buffer);
     for (int k = 0; k < KERNEL_COUNT; k++) {
@@ -98,7 +98,7 @@ static bool bind_common(struct simulation *simulation, struct error *error)
     return simulation->bound = true;
 }
 
-static void size_launch(const struct simulation *simulation, struct launch launch, size_t groups[3], size_t items[3])
+static void size_launch(const struct simulation *simulation, struct queued launch, size_t groups[3], size_t items[3])
 {
     const struct plan *plan = &simulation->plan;
     const struct division *division = &plan->division;
@@ -148,12 +148,12 @@ static void add_drives(struct simulation *simulation, const struct slot *slot, u
 static void add_launch(struct simulation *simulation, enum kernel kernel, size_t items, struct slab planes,
                        const unsigned *counts, int only)
 {
-    struct launch launch = {kernel, items, planes.end - planes.first};
+    struct queued launch = {kernel, items, planes.end - planes.first};
     const struct kernel_info *info = &kernel_infos[launch.kernel];
     for (int s = 0; s < simulation->plan.slots; s++) {
         const struct slot *slot = &simulation->slots[s];
-        struct move move = {counts[s],    slot->parity, simulation->queued_drives->len, (unsigned)slot->step,
-                            planes.first, planes.end};
+        struct launch move = {counts[s],    slot->parity, simulation->queued_drives->len, (unsigned)slot->step,
+                              planes.first, planes.end};
         if (info->driven && (move.count || s == only))
             add_drives(simulation, slot, info->over == OVER_SCHEDULE ? move.count : 0);
         g_array_append_val(simulation->queued_moves, move);
@@ -167,7 +167,7 @@ static void add_planes(struct simulation *simulation, enum kernel kernel, const 
     size_t items = 0;
     for (int s = 0; s < simulation->plan.slots; s++)
         if (counts[s])
-            items = MAX(items, info->over == OVER_TABLE ? simulation->members[s].table_count[info->table] : 1);
+            items = MAX(items, info->over == OVER_TABLE ? simulation->all_parameters[s].table_count[info->table] : 1);
     if (items && simulation->kernels[kernel] && planes.first < planes.end)
         add_launch(simulation, kernel, items, planes, counts, -1);
 }
@@ -193,10 +193,10 @@ static bool bind_and_flush(struct simulation *simulation, enum kernel kernel, co
            queue_flush(simulation, error);
 }
 
-bool queue_move(struct simulation *simulation, enum kernel kernel, struct move move, size_t items, cl_mem buffer,
+bool queue_move(struct simulation *simulation, enum kernel kernel, struct launch move, size_t items, cl_mem buffer,
                 struct error *error)
 {
-    struct launch launch = {kernel, items};
+    struct queued launch = {kernel, items};
     g_array_append_val(simulation->queued, launch);
     g_array_append_val(simulation->queued_moves, move);
     return bind_and_flush(simulation, kernel, &ARGUMENT(buffer), 1, error);
@@ -218,7 +218,7 @@ bool queue_flush(struct simulation *simulation, struct error *error)
 {
     const GArray *moves = simulation->queued_moves, *drives = simulation->queued_drives;
     bool batch = simulation->plan.slots > 1;
-    size_t move_bytes = batch ? moves->len * sizeof(struct move) : 0;
+    size_t move_bytes = batch ? moves->len * sizeof(struct launch) : 0;
     bool ok =
         scratch_reserve(simulation, &simulation->moves, move_bytes, error) &&
         scratch_reserve(simulation, &simulation->drives, drives->len * sizeof(double), error) &&
@@ -226,11 +226,11 @@ bool queue_flush(struct simulation *simulation, struct error *error)
         reals_write(simulation, simulation->drives.buffer, 0, (double *)(void *)drives->data, drives->len, error) &&
         (simulation->bound || bind_common(simulation, error));
     for (unsigned n = 0; ok && n < simulation->queued->len; n++) {
-        struct launch launch = g_array_index(simulation->queued, struct launch, n);
+        struct queued launch = g_array_index(simulation->queued, struct queued, n);
         size_t groups[3], items[3];
         size_launch(simulation, launch, groups, items);
         cl_kernel kernel = simulation->kernels[launch.kernel];
-        struct argument which = batch ? ARGUMENT(n) : ARGUMENT(g_array_index(moves, struct move, n));
+        struct argument which = batch ? ARGUMENT(n) : ARGUMENT(g_array_index(moves, struct launch, n));
         ok = program_bind(kernel, launch_argument(simulation), &which, 1, error) &&
              program_launch(simulation->device, kernel, groups, items, error);
     }
@@ -262,7 +262,7 @@ bool kernels_open(struct simulation *simulation, struct error *error)
     for (enum kernel k = KERNEL_ADVANCE; k < KERNEL_IMPORT; k++)
         if (simulation->kernels[k])
             add_launch(simulation, k, 1, plan->storage.own, idle, -1);
-    cl_mem unused = simulation->member_buffer;
+    cl_mem unused = simulation->parameter_buffer;
     return bind_and_flush(simulation, KERNEL_COPY_PLANES, &ARGUMENT(unused), plan_has_halos(plan), error) &&
            device_wait(simulation->device, error);
 }

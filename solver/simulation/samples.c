@@ -13,7 +13,7 @@ struct results {
 
 static size_t results_rows(const struct results *results, enum table table)
 {
-    return results->simulation->members[results->slot].table_count[table];
+    return results->simulation->all_parameters[results->slot].table_count[table];
 }
 
 static void results_row(const struct results *results, enum table table, size_t row, double *values)
@@ -28,7 +28,7 @@ static void results_row(const struct results *results, enum table table, size_t 
 static double find_peak(const struct results *results, int column, int at[3])
 {
     const struct plan *plan = &results->simulation->plan;
-    const struct ranks *ranks = plan->form.ranks;
+    const struct ranks *ranks = plan->traits.ranks;
     double row[FOLDED_VALUES], peak = 0;
     int64_t cell = plan->storage.first_cell + plan->storage.own.first * plan->storage.plane_pitch;
     for (size_t n = 0; n < results_rows(results, TABLE_FOLDED); n++) {
@@ -113,11 +113,11 @@ static double residual_of(const double *sums, const struct problem *problem)
     return sqrt(heat > flow || isnan(heat) ? heat : flow);
 }
 
-static void sample_slot(const struct results *results, struct stint *stint)
+static void sample_slot(const struct results *results, struct step_request *stepping)
 {
     const struct slot *slot = &results->simulation->slots[results->slot];
     const struct problem *problem = slot->tables.problem;
-    struct sample *sample = &stint->sample;
+    struct sample *sample = &stepping->sample;
     *sample = (struct sample){.surfaces = slot->surfaces, .probes = slot->probes};
     double row[FOLDED_VALUES], sums[FOLDED_VALUES] = {0};
     for (size_t n = 0; n < results_rows(results, TABLE_FOLDED); n++) {
@@ -126,31 +126,32 @@ static void sample_slot(const struct results *results, struct stint *stint)
             sums[k] += row[k];
     }
     ranks_combine(problem->ranks, COMBINE_SUM, sums, FOLDED_VALUES);
-    if (stint->measures & MEASURE_TOTALS) {
+    if (stepping->measures & MEASURE_TOTALS) {
         sample->peak_speed = find_peak(results, FOLDED_TOTALS, sample->peak_at);
         sample_box(sums + FOLDED_TOTALS, problem, sample);
         sample_surfaces(results, slot);
         sample_probes(results, slot);
     }
-    if (stint->measures & MEASURE_RESIDUAL)
+    if (stepping->measures & MEASURE_RESIDUAL)
         sample->residual = residual_of(sums + FOLDED_RESIDUALS, problem);
-    if (stint->measures & MEASURE_CHECKERBOARD && slot->checkerboard_stage == CHECKERBOARD_STAGES && problem->speed > 0)
+    if (stepping->measures & MEASURE_CHECKERBOARD && slot->checkerboard_stage == CHECKERBOARD_STAGES &&
+        problem->speed > 0)
         sample->checkerboard = find_peak(results, FOLDED_CHECKERBOARD, sample->checkerboard_at) / (4 * problem->speed);
 }
 
-bool samples_collect(struct simulation *simulation, struct stint *stints, bool ok, struct error *error)
+bool samples_collect(struct simulation *simulation, struct step_request *steppings, bool ok, struct error *error)
 {
-    const struct ranks *ranks = simulation->plan.form.ranks;
+    const struct ranks *ranks = simulation->plan.traits.ranks;
     ok = ranks_agree(ranks, ok && device_wait(simulation->device, error), error);
     for (int s = 0; ok && s < simulation->plan.slots; s++) {
-        if (!(stints[s].measures & ~(unsigned)MEASURE_MEANS))
+        if (!(steppings[s].measures & ~(unsigned)MEASURE_MEANS))
             continue;
         size_t start = table_byte(simulation, s, TABLE_FOLDED);
         size_t size = table_byte(simulation, s, TABLE_CLASSES) + simulation->slots[s].table_bytes - start;
         g_autofree char *bytes = g_malloc(size);
         ok = ranks_agree(ranks, buffer_read(simulation->device, simulation->tables, start, size, bytes, error), error);
         if (ok)
-            sample_slot(&(struct results){simulation, s, bytes}, &stints[s]);
+            sample_slot(&(struct results){simulation, s, bytes}, &steppings[s]);
     }
     return ok;
 }

@@ -14,7 +14,8 @@ static bool allocate(struct simulation *simulation, struct error *error)
         if (!buffer_create(simulation->device, storage_track_bytes(plan) * plan->slots, &simulation->means[track],
                            error))
             return false;
-    return buffer_create(simulation->device, plan->slots * sizeof(struct member), &simulation->member_buffer, error) &&
+    return buffer_create(simulation->device, plan->slots * sizeof(struct parameters), &simulation->parameter_buffer,
+                         error) &&
            tables_reserve(simulation, storage->slot_pitch, error) && device_wait(simulation->device, error);
 }
 
@@ -24,9 +25,9 @@ static struct simulation *simulation_new(const struct plan *plan, const struct d
     *simulation = (struct simulation){.plan = *plan,
                                       .device = device,
                                       .slots = g_new0(struct slot, plan->slots),
-                                      .members = g_new0(struct member, plan->slots),
-                                      .queued = g_array_new(false, false, sizeof(struct launch)),
-                                      .queued_moves = g_array_new(false, false, sizeof(struct move)),
+                                      .all_parameters = g_new0(struct parameters, plan->slots),
+                                      .queued = g_array_new(false, false, sizeof(struct queued)),
+                                      .queued_moves = g_array_new(false, false, sizeof(struct launch)),
                                       .queued_drives = g_array_new(false, false, sizeof(double))};
     return simulation;
 }
@@ -34,7 +35,7 @@ static struct simulation *simulation_new(const struct plan *plan, const struct d
 /* The ranks take the same passes, and trade their planes as they are stored. */
 static bool align_plans(struct plan *plan, const struct device *device, struct error *error)
 {
-    const struct ranks *ranks = plan->form.ranks;
+    const struct ranks *ranks = plan->traits.ranks;
     const struct placement *storage = &plan->storage;
     int depth = (int)ranks_combined(ranks, COMBINE_MIN, plan->division.depth);
     bool fits = depth == plan->division.depth || plan_limit_depth(plan, depth, &device->info);
@@ -50,7 +51,7 @@ static bool align_plans(struct plan *plan, const struct device *device, struct e
 bool simulation_open(struct simulation **simulation, const struct plan *plan, const struct device *device,
                      struct error *error)
 {
-    const struct ranks *ranks = plan->form.ranks;
+    const struct ranks *ranks = plan->traits.ranks;
     struct plan attempt = *plan;
     for (bool retreats = true; retreats && align_plans(&attempt, device, error);) {
         *simulation = simulation_new(&attempt, device);
@@ -75,14 +76,14 @@ void simulation_close(struct simulation *simulation)
         buffer_release(&simulation->state[n]);
     for (int track = 0; track < MOST_TRACKS; track++)
         buffer_release(&simulation->means[track]);
-    cl_mem *others[] = {&simulation->member_buffer, &simulation->tables,          &simulation->moves.buffer,
-                        &simulation->drives.buffer, &simulation->transfer.buffer, &simulation->list.buffer};
+    cl_mem *others[] = {&simulation->parameter_buffer, &simulation->tables,          &simulation->moves.buffer,
+                        &simulation->drives.buffer,    &simulation->transfer.buffer, &simulation->list.buffer};
     for (size_t n = 0; n < G_N_ELEMENTS(others); n++)
         buffer_release(others[n]);
     for (int s = 0; s < simulation->plan.slots; s++)
         slot_empty(&simulation->slots[s]);
     g_free(simulation->slots);
-    g_free(simulation->members);
+    g_free(simulation->all_parameters);
     g_array_unref(simulation->queued);
     g_array_unref(simulation->queued_moves);
     g_array_unref(simulation->queued_drives);

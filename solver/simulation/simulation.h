@@ -26,7 +26,7 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
 enum measure {
     MEASURE_TOTALS = 1,       /* sums over the box, surfaces and probes */
     MEASURE_RESIDUAL = 2,     /* the change since it was last asked for, or since step 0 */
-    MEASURE_CHECKERBOARD = 4, /* at the stint's `checkerboard_step` */
+    MEASURE_CHECKERBOARD = 4, /* at the stepping's `checkerboard_step` */
     MEASURE_MEANS = 8,        /* adds this instant to the mean and rms fields */
 };
 
@@ -50,7 +50,7 @@ struct sample {
     double bulk[3];                        /* mean velocity over the whole box */
     double peak_speed;                     /* infinite if any value is not finite */
     int peak_at[3];                        /* the cell that has it */
-    const struct surface_sample *surfaces; /* one a surface; both lists last until the next stint */
+    const struct surface_sample *surfaces; /* one a surface; both lists last until the next stepping */
     const struct probe_sample *probes;
     /* MEASURE_RESIDUAL: the relative L2 change of velocity or of temperature, whichever is larger */
     double residual;
@@ -60,19 +60,19 @@ struct sample {
 };
 
 /* What one slot does in a call of simulation_run: some steps (or none), then some measures. All zeros is idle. */
-struct stint {
+struct step_request {
     int64_t steps;
     unsigned measures;
     /* Unless 0, the step of the next checkerboard test. It looks at the two steps before as well, which may lie in
-     * earlier stints; if they were not all seen, it finds nothing. */
+     * earlier steppings; if they were not all seen, it finds nothing. */
     int64_t checkerboard_step;
     struct sample sample; /* the answer */
 };
 
-/* Takes one stint a slot, and returns when the device has done them all. The flow does not depend on how a run is cut
- * into stints. */
-bool simulation_run(struct simulation *simulation, struct stint *stints, struct error *error);
-/* A stint whose steps are a multiple of this runs at full speed. */
+/* Takes one stepping a slot, and returns when the device has done them all. The flow does not depend on how a run is
+ * cut into steppings. */
+bool simulation_run(struct simulation *simulation, struct step_request *steppings, struct error *error);
+/* A stepping whose steps are a multiple of this runs at full speed. */
 int simulation_stride(const struct simulation *simulation);
 
 /* A field on the cells first + k * stride, 0 <= k < count, as scale * value + offset, and `in_solids` in solid cells

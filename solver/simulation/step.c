@@ -1,4 +1,4 @@
-/* Turning stints into launches. */
+/* Turning steppings into launches. */
 #include "solver/simulation/internal.h"
 
 /* Launches in flight at once. */
@@ -100,7 +100,7 @@ static bool adapt_seals(const struct stepper *stepper, struct error *error)
 
 bool outlets_start(struct simulation *simulation, int slot, unsigned how, bool ok, struct error *error)
 {
-    if (!ranks_agree(simulation->plan.form.ranks, ok, error))
+    if (!ranks_agree(simulation->plan.traits.ranks, ok, error))
         return false;
     g_autofree unsigned *marks = g_new0(unsigned, simulation->plan.slots);
     marks[slot] = how;
@@ -134,11 +134,11 @@ static bool queue_steps(struct stepper *stepper, struct error *error)
     return true;
 }
 
-static void queue_measure(struct stepper *stepper, const struct stint *stints, unsigned measure, enum kernel kernel,
-                          unsigned count)
+static void queue_measure(struct stepper *stepper, const struct step_request *steppings, unsigned measure,
+                          enum kernel kernel, unsigned count)
 {
     for (int s = 0; s < stepper->slots; s++) {
-        bool wanted = stints[s].measures & measure;
+        bool wanted = steppings[s].measures & measure;
         if (wanted && measure == MEASURE_MEANS)
             count = ++stepper->simulation->slots[s].mean_samples;
         stepper->marks[s] = wanted ? count : 0;
@@ -146,14 +146,14 @@ static void queue_measure(struct stepper *stepper, const struct stint *stints, u
     queue_add(stepper->simulation, kernel, stepper->marks);
 }
 
-/* Goes on to the step that a stage of the checkerboard test looks at, in the slots whose stints get that far. */
-static bool queue_stage(struct stepper *stepper, const struct stint *stints, const int64_t *ends, unsigned stage,
-                        struct error *error)
+/* Goes on to the step that a stage of the checkerboard test looks at, in the slots whose steppings get that far. */
+static bool queue_stage(struct stepper *stepper, const struct step_request *steppings, const int64_t *ends,
+                        unsigned stage, struct error *error)
 {
     struct slot *slots = stepper->simulation->slots;
     g_autofree unsigned *stages = g_new0(unsigned, stepper->slots);
     for (int s = 0; s < stepper->slots; s++) {
-        int64_t step = stints[s].checkerboard_step - CHECKERBOARD_STAGES + stage;
+        int64_t step = steppings[s].checkerboard_step - CHECKERBOARD_STAGES + stage;
         bool due = slots[s].step < step && step <= ends[s];
         stepper->left[s] = due ? step - slots[s].step : 0;
         if (due) {
@@ -166,27 +166,27 @@ static bool queue_stage(struct stepper *stepper, const struct stint *stints, con
     return ok;
 }
 
-bool simulation_run(struct simulation *simulation, struct stint *stints, struct error *error)
+bool simulation_run(struct simulation *simulation, struct step_request *steppings, struct error *error)
 {
     int slots = simulation->plan.slots;
     g_autofree int64_t *left = g_new(int64_t, slots), *ends = g_new(int64_t, slots);
     g_autofree unsigned *depth = g_new(unsigned, slots), *marks = g_new0(unsigned, slots);
     struct stepper stepper = {simulation, slots, left, depth, marks, true};
     for (int s = 0; s < slots; s++)
-        ends[s] = simulation->slots[s].step + stints[s].steps;
+        ends[s] = simulation->slots[s].step + steppings[s].steps;
     for (unsigned stage = 1; stage <= CHECKERBOARD_STAGES; stage++)
-        if (!queue_stage(&stepper, stints, ends, stage, error))
+        if (!queue_stage(&stepper, steppings, ends, stage, error))
             return false;
     for (int s = 0; s < slots; s++)
         left[s] = ends[s] - simulation->slots[s].step;
     if (!queue_steps(&stepper, error))
         return false;
-    queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_TOTALS, 1);
+    queue_measure(&stepper, steppings, MEASURE_TOTALS, KERNEL_TOTALS, 1);
     stepper.ok = survey_outlets(simulation, marks, stepper.ok, error);
-    queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_SURFACES, 1);
-    queue_measure(&stepper, stints, MEASURE_TOTALS, KERNEL_PROBES, 1);
-    queue_measure(&stepper, stints, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);
-    queue_measure(&stepper, stints, ~(unsigned)MEASURE_MEANS, KERNEL_FOLD, 1);
-    queue_measure(&stepper, stints, MEASURE_MEANS, KERNEL_MEANS, 1);
-    return samples_collect(simulation, stints, stepper.ok && queue_flush(simulation, error), error);
+    queue_measure(&stepper, steppings, MEASURE_TOTALS, KERNEL_SURFACES, 1);
+    queue_measure(&stepper, steppings, MEASURE_TOTALS, KERNEL_PROBES, 1);
+    queue_measure(&stepper, steppings, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);
+    queue_measure(&stepper, steppings, ~(unsigned)MEASURE_MEANS, KERNEL_FOLD, 1);
+    queue_measure(&stepper, steppings, MEASURE_MEANS, KERNEL_MEANS, 1);
+    return samples_collect(simulation, steppings, stepper.ok && queue_flush(simulation, error), error);
 }

@@ -17,18 +17,18 @@ static double seconds_since(int64_t start)
 static bool time_steps(struct simulation *simulation, int64_t steps, double *seconds, struct error *error)
 {
     int slots = simulation_plan(simulation)->slots;
-    g_autofree struct stint *stints = g_new0(struct stint, slots);
+    g_autofree struct step_request *asked = g_new0(struct step_request, slots);
     for (int s = 0; s < slots; s++)
-        stints[s].steps = steps;
+        asked[s].steps = steps;
     int64_t start = g_get_monotonic_time();
-    bool ok = simulation_run(simulation, stints, error);
+    bool ok = simulation_run(simulation, asked, error);
     *seconds = seconds_since(start);
     return ok;
 }
 
 static bool time_loaded(struct timing *timing, struct simulation *simulation, double seconds, struct error *error)
 {
-    double updates = (double)grid_count(&timing->plan.form.grid) * timing->plan.slots, taken = 0, spent = 0;
+    double updates = (double)grid_count(&timing->plan.traits.grid) * timing->plan.slots, taken = 0, spent = 0;
     /* The warm-up doubles its steps until they fill a round. In place, two passes see both parities. */
     int64_t steps = 2 * (int64_t)simulation_stride(simulation);
     bool ok;

@@ -4,7 +4,7 @@
  * of the pressure openings' links; the watched cells at the last steady test; the means. None of it depends on the
  * ranks, nor on the plan but whether a cell's values are moments or populations. Checkpoints hold it, so a change needs
  * a new checkpoint format. */
-#include "solver/plan/facts.h"
+#include "solver/plan/defines.h"
 #include "solver/plan/storage.h"
 #include "solver/simulation/internal.h"
 
@@ -147,8 +147,8 @@ static bool pass_outlets(const struct passage *passage, struct error *error)
                             run.count * ADAPTED_VALUES, error);
     }
     end_section(passage, passage->saved.outlet_links * ADAPTED_VALUES);
-    size_t seals = simulation->members[passage->slot].table_count[TABLE_SEAL_SPEEDS];
-    if (ok && (!passage->saving || ranks_lead(simulation->plan.form.ranks)))
+    size_t seals = simulation->all_parameters[passage->slot].table_count[TABLE_SEAL_SPEEDS];
+    if (ok && (!passage->saving || ranks_lead(simulation->plan.traits.ranks)))
         ok = pass_reals(passage, 0, simulation->tables, table_byte(simulation, passage->slot, TABLE_SEAL_SPEEDS), seals,
                         error);
     end_section(passage, (int64_t)seals);
@@ -158,11 +158,12 @@ static bool pass_outlets(const struct passage *passage, struct error *error)
 static bool pass_watched(const struct passage *passage, struct error *error)
 {
     const struct simulation *simulation = passage->simulation;
-    const struct grid *grid = &simulation->plan.form.grid;
-    bool ok = pass_reals(passage, facts_watched_below(grid, simulation->plan.slab.first) * WATCHED_VALUES,
+    const struct grid *grid = &simulation->plan.traits.grid;
+    bool ok = pass_reals(passage, defines_watched_below(grid, simulation->plan.slab.first) * WATCHED_VALUES,
                          simulation->tables, table_byte(simulation, passage->slot, TABLE_EARLIER),
-                         (size_t)simulation->members[passage->slot].table_count[TABLE_EARLIER] * WATCHED_VALUES, error);
-    end_section(passage, facts_watched_below(grid, grid->cells[slab_axis(grid)]) * WATCHED_VALUES);
+                         (size_t)simulation->all_parameters[passage->slot].table_count[TABLE_EARLIER] * WATCHED_VALUES,
+                         error);
+    end_section(passage, defines_watched_below(grid, grid->cells[slab_axis(grid)]) * WATCHED_VALUES);
     return ok;
 }
 
@@ -200,9 +201,9 @@ static struct saved describe(const struct simulation *simulation, int slot)
 {
     const struct plan *plan = &simulation->plan;
     return (struct saved){.step = simulation->slots[slot].step,
-                          .cells = grid_count(&plan->form.grid),
+                          .cells = grid_count(&plan->traits.grid),
                           .outlet_links = simulation->slots[slot].tables.all_outlet_links,
-                          .mean_values = statistics_of(plan) * grid_count(&plan->form.grid),
+                          .mean_values = statistics_of(plan) * grid_count(&plan->traits.grid),
                           .real_size = plan->storage.real_size,
                           .moments = plan->storage.moments,
                           .values = plan->storage.values,
@@ -212,7 +213,7 @@ static struct saved describe(const struct simulation *simulation, int slot)
 /* The leader passes the head, and the others go on from its place. */
 static bool pass_head(struct passage *passage, struct error *error)
 {
-    const struct ranks *ranks = passage->simulation->plan.form.ranks;
+    const struct ranks *ranks = passage->simulation->plan.traits.ranks;
     bool ok = !ranks_lead(ranks) || stream_transfer(passage->stream, &passage->saved, sizeof passage->saved, error);
     ranks_broadcast(ranks, 0, &passage->stream->at, sizeof passage->stream->at);
     ranks_broadcast(ranks, 0, &passage->saved, sizeof passage->saved);
@@ -222,7 +223,7 @@ static bool pass_head(struct passage *passage, struct error *error)
 bool simulation_save(struct simulation *simulation, int slot, struct stream *stream, struct error *error)
 {
     struct passage passage = {simulation, slot, stream, true, describe(simulation, slot)};
-    return pass_head(&passage, error) && ranks_agree(simulation->plan.form.ranks, pass_state(&passage, error), error);
+    return pass_head(&passage, error) && ranks_agree(simulation->plan.traits.ranks, pass_state(&passage, error), error);
 }
 
 bool simulation_restore(struct simulation *simulation, int slot, struct stream *stream, double earlier_pressure,
@@ -245,7 +246,7 @@ bool simulation_restore(struct simulation *simulation, int slot, struct stream *
     bool ok =
         outlets_start(simulation, slot, earlier ? ADAPT_SETTLE : ADAPT_REFRESH, pass_state(&passage, error), error) &&
         device_wait(simulation->device, error);
-    return ranks_agree(simulation->plan.form.ranks, ok, error);
+    return ranks_agree(simulation->plan.traits.ranks, ok, error);
 }
 
 struct widening {

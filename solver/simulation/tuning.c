@@ -34,13 +34,13 @@ bool candidate_parse(struct candidate *candidate, const char *text)
 
 bool candidate_apply(struct candidate candidate, struct plan *plan, const struct device_info *device)
 {
-    struct form form = plan->form;
+    struct traits traits = plan->traits;
     struct plan other;
     struct error error;
-    if (form.choices.schedule != SCHEDULE_AUTO || candidate.schedule == SCHEDULE_AUTO)
+    if (traits.choices.schedule != SCHEDULE_AUTO || candidate.schedule == SCHEDULE_AUTO)
         return false;
-    form.choices.schedule = candidate.schedule;
-    if (!plan_choose(&other, &form, plan->slots, device, &error) || other.slots != plan->slots)
+    traits.choices.schedule = candidate.schedule;
+    if (!plan_choose(&other, &traits, plan->slots, device, &error) || other.slots != plan->slots)
         return false;
     other.caution = candidate.caution;
     other.wanted_depth = candidate.depth;
@@ -71,7 +71,7 @@ char *tuning_key(const struct plan *usual, const struct device_info *device)
 {
     g_autofree char *source = generate_source(usual);
     g_autofree char *all = g_strdup_printf("%s\n%s\n%d %d\n%s", device->name, device->driver, device->compute_units,
-                                           usual->form.choices.layout, source);
+                                           usual->traits.choices.layout, source);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
 

@@ -3,14 +3,14 @@
 
 #include "solver/plan/plan.h"
 
-/* What sets a plan apart from the others of its form. */
+/* What sets a plan apart from the others with its traits. */
 struct candidate {
     enum schedule schedule;
     int caution;
     int depth; /* 0 for the rule's */
 };
 
-/* What is known of one form on one device. It starts as zeros. */
+/* What is known of equal traits on one device. It starts as zeros. */
 struct ranking {
     struct candidate best; /* its schedule is auto until another plan has beaten the rules' */
     int tried;             /* how many of the candidates have been timed */
@@ -23,7 +23,7 @@ bool candidate_parse(struct candidate *candidate, const char *text);
  * schedule. */
 bool candidate_apply(struct candidate candidate, struct plan *plan, const struct device_info *device);
 
-/* A name for all that a ranking depends on: the device, its driver, the form and the kernels' source. g_free it. */
+/* A name for all that a ranking depends on: the device, its driver, the traits and the kernels' source. g_free it. */
 char *tuning_key(const struct plan *usual, const struct device_info *device);
 bool tuning_is_complete(const struct ranking *ranking, const struct plan *usual);
 

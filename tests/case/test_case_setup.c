@@ -71,10 +71,10 @@ static void the_first_stage_knows_the_form_of_any_grid(G_GNUC_UNUSED void **stat
     struct setup *huge = NULL, *small = built(CYLINDER, "fluid.acceleration=0, 1");
     struct error error;
     assert_ok(setup_open(&huge, file, &error), error);
-    struct form before = form_of(&huge->problem), after = form_of(&small->problem);
+    struct traits before = traits_of(&huge->problem), after = traits_of(&small->problem);
     assert_int_equal(before.grid.cells[1], 100000);
     before.grid = after.grid;
-    assert_true(form_equal(&before, &after));
+    assert_true(traits_equal(&before, &after));
     setup_close(huge);
     setup_close(small);
     case_free(file);

@@ -14,7 +14,7 @@ static const char case_source[] = "[domain]\ncells = 8, 6\n[fluid]\nviscosity = 
                                   "[run]\nuntil = 100 steps\n[average]\nfrom = 0\n";
 
 struct bench {
-    struct workshop workshop;
+    struct resources resources;
     struct run *run;
     char *path;
     GByteArray *content; /* of a real checkpoint */
@@ -42,7 +42,7 @@ static bool read_all_bytes(void *array, struct stream *stream, struct error *err
 
 static void open_bench(struct bench *bench)
 {
-    struct workshop *workshop = &bench->workshop;
+    struct resources *resources = &bench->resources;
     struct error error;
     struct case_file *file = NULL;
     struct point point = {.folder = g_dir_make_tmp("lbmsim-fuzz-XXXXXX", NULL)};
@@ -52,18 +52,18 @@ static void open_bench(struct bench *bench)
                 setup_open(&point.setup, file, &error) && setup_build(point.setup, true, &error),
             &error);
     case_free(file);
-    struct form form = form_of(&point.setup->problem);
-    bench->run = run_new(workshop, point);
+    struct traits traits = traits_of(&point.setup->problem);
+    bench->run = run_new(resources, point);
     bench->path = g_build_filename(point.folder, CHECKPOINT_FILE, NULL);
-    require(device_find(NULL, &device, &error) && device_open(&workshop->device, &device, &error) &&
-                plan_choose(&plan, &form, 1, &device, &error) &&
-                simulation_open(&workshop->simulation, &plan, &workshop->device, &error) &&
+    require(device_find(NULL, &device, &error) && device_open(&resources->device, &device, &error) &&
+                plan_choose(&plan, &traits, 1, &device, &error) &&
+                simulation_open(&resources->simulation, &plan, &resources->device, &error) &&
                 run_load(bench->run, 0, &error),
             &error);
     bench->run->state.watch.due = 1;
-    struct stint stint = {.measures = MEASURE_TOTALS};
-    require(simulation_run(workshop->simulation, &stint, &error), &error);
-    history_add(&bench->run->history, 0, &(struct reading){point.setup, &stint.sample, 1, 1});
+    struct step_request asked = {.measures = MEASURE_TOTALS};
+    require(simulation_run(resources->simulation, &asked, &error), &error);
+    history_add(&bench->run->history, 0, &(struct reading){point.setup, &asked.sample, 1, 1});
     require(checkpoint_save(bench->run, &error) && run_load(bench->run, 0, &error), &error);
     bench->content = g_byte_array_new();
     container_read(bench->path, NULL, read_all_bytes, bench->content, &error);
@@ -93,9 +93,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                       : container_write(bench.path, NULL, write_bytes, bytes, &error),
             &error);
     if (run_load(bench.run, 0, &error))
-        require(
-            simulation_run(bench.workshop.simulation, &(struct stint){.steps = 3, .measures = MEASURE_TOTALS}, &error),
-            &error);
+        require(simulation_run(bench.resources.simulation,
+                               &(struct step_request){.steps = 3, .measures = MEASURE_TOTALS}, &error),
+                &error);
     else
         require(error.kind == ERROR_INPUT, &error);
     return 0;

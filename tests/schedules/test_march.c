@@ -17,7 +17,7 @@ static void fixed16_agrees_within_its_noise(G_GNUC_UNUSED void **state)
     device_close(&device);
 }
 
-/* Its stints of 10 and 20 steps end in passes that use fewer levels, or none. */
+/* Its steppings of 10 and 20 steps end in passes that use fewer levels, or none. */
 static void pulled_populations_meet_openings_and_mirrors(G_GNUC_UNUSED void **state)
 {
     struct device device = trials_device(NULL);
@@ -62,7 +62,7 @@ static void walks_that_meet_no_boundary_agree(G_GNUC_UNUSED void **state)
         {SCENE_BOX, STENCIL_D3Q19, .cells = {59, 43, 137}, .steps = 5, .caution = 2},
     };
     for (size_t n = 0; n < G_N_ELEMENTS(trials); n++)
-        assert_true(check_march(trials[n], &device).smooth_walks);
+        assert_true(check_march(trials[n], &device).bulk_walks);
     device_close(&device);
 }
 

@@ -14,25 +14,25 @@ static const struct device_info cpu = {
     .memory = UINT64_C(16) << 30, .max_buffer = UINT64_C(4) << 30, .local_memory = 512 << 10, .cache = 32 << 20};
 /* clang-format on */
 
-static struct form cube(int side)
+static struct traits cube(int side)
 {
-    return (struct form){.grid = {3, {side, side, side}}, .stencil = STENCIL_D3Q19};
+    return (struct traits){.grid = {3, {side, side, side}}, .stencil = STENCIL_D3Q19};
 }
 
-static struct plan planned(struct form form, const struct device_info *device)
+static struct plan planned(struct traits traits, const struct device_info *device)
 {
     struct plan plan;
     struct error error;
-    assert_ok(plan_choose(&plan, &form, 1, device, &error), error);
+    assert_ok(plan_choose(&plan, &traits, 1, device, &error), error);
     return plan;
 }
 
-static struct error refused(struct form form, const struct device_info *device, enum error_kind kind,
+static struct error refused(struct traits traits, const struct device_info *device, enum error_kind kind,
                             const char *reason)
 {
     struct plan plan;
     struct error error;
-    assert_false(plan_choose(&plan, &form, 1, device, &error));
+    assert_false(plan_choose(&plan, &traits, 1, device, &error));
     assert_int_equal(error.kind, kind);
     assert_contains(error.message, reason);
     return error;
@@ -40,17 +40,17 @@ static struct error refused(struct form form, const struct device_info *device, 
 
 static void auto_takes_the_fused_schedule_of_each_device(G_GNUC_UNUSED void **state)
 {
-    struct form form = cube(128);
-    form.bodies = form.curved = form.heat = form.smagorinsky = form.forced = form.pressure_openings = true;
-    assert_int_equal(planned(form, &gpu).schedule, SCHEDULE_MARCH);
-    assert_int_equal(planned(form, &cpu).schedule, SCHEDULE_WAVEFRONT);
+    struct traits traits = cube(128);
+    traits.bodies = traits.curved = traits.heat = traits.smagorinsky = traits.forced = traits.pressure_openings = true;
+    assert_int_equal(planned(traits, &gpu).schedule, SCHEDULE_MARCH);
+    assert_int_equal(planned(traits, &cpu).schedule, SCHEDULE_WAVEFRONT);
 }
 
 static void auto_streams_in_place_where_two_copies_do_not_fit(G_GNUC_UNUSED void **state)
 {
-    struct form form = cube(540);
-    form.collision = COLLISION_BGK;
-    struct plan plan = planned(form, &gpu);
+    struct traits traits = cube(540);
+    traits.collision = COLLISION_BGK;
+    struct plan plan = planned(traits, &gpu);
     assert_int_equal(plan.schedule, SCHEDULE_INPLACE);
     assert_true(plan.storage.parts > 1);
     for (int part = 0; part < plan.storage.parts; part++)
@@ -59,30 +59,30 @@ static void auto_streams_in_place_where_two_copies_do_not_fit(G_GNUC_UNUSED void
 
 static void choices_are_honoured_or_refused(G_GNUC_UNUSED void **state)
 {
-    struct form form = cube(32);
-    struct choices *asked = &form.choices;
+    struct traits traits = cube(32);
+    struct choices *asked = &traits.choices;
     for (int n = 0; n < 2 * SCHEDULE_COUNT * LAYOUT_COUNT * PRECISION_COUNT; n++) {
         asked->schedule = (enum schedule)(n / 2 % SCHEDULE_COUNT);
         asked->layout = (enum layout)(n / 2 / SCHEDULE_COUNT % LAYOUT_COUNT);
         asked->precision = (enum precision)(n / 2 / SCHEDULE_COUNT / LAYOUT_COUNT);
         const struct device_info *device = n % 2 ? &cpu : &gpu;
-        const char *reason = asked->schedule ? plan_objection(&form, asked->schedule, asked->layout) : NULL;
+        const char *reason = asked->schedule ? plan_objection(&traits, asked->schedule, asked->layout) : NULL;
         if (reason) {
-            refused(form, device, ERROR_INPUT, reason);
+            refused(traits, device, ERROR_INPUT, reason);
             continue;
         }
-        struct plan plan = planned(form, device);
+        struct plan plan = planned(traits, device);
         assert_true(!asked->schedule || plan.schedule == asked->schedule);
         assert_true(!asked->layout || plan.layout == asked->layout);
-        assert_int_equal(plan.form.choices.precision, asked->precision);
+        assert_int_equal(plan.traits.choices.precision, asked->precision);
     }
 }
 
 static void fixed16_is_refused_where_it_would_be_wrong(G_GNUC_UNUSED void **state)
 {
-    struct form fixed = cube(32);
+    struct traits fixed = cube(32);
     fixed.choices.precision = PRECISION_FIXED16;
-    struct form forced = fixed, heated = fixed, bgk = fixed, plain = fixed;
+    struct traits forced = fixed, heated = fixed, bgk = fixed, plain = fixed;
     forced.forced = heated.heat = true;
     bgk.collision = COLLISION_BGK;
     plain.choices.schedule = SCHEDULE_PLAIN;
@@ -97,12 +97,12 @@ static void a_weak_device_gets_what_it_can_run(G_GNUC_UNUSED void **state)
     struct device_info weak = gpu;
     weak.has_double = false;
     weak.max_group = 1;
-    struct form form = cube(32);
-    assert_int_equal(planned(form, &weak).division.items, 1);
-    form.choices.schedule = SCHEDULE_MARCH;
-    refused(form, &weak, ERROR_DEVICE, "larger work-groups");
-    form.choices = (struct choices){.precision = PRECISION_DOUBLE};
-    refused(form, &weak, ERROR_DEVICE, "no double precision");
+    struct traits traits = cube(32);
+    assert_int_equal(planned(traits, &weak).division.items, 1);
+    traits.choices.schedule = SCHEDULE_MARCH;
+    refused(traits, &weak, ERROR_DEVICE, "larger work-groups");
+    traits.choices = (struct choices){.precision = PRECISION_DOUBLE};
+    refused(traits, &weak, ERROR_DEVICE, "no double precision");
 }
 
 static void a_grid_too_large_is_told_the_largest_that_fits(G_GNUC_UNUSED void **state)
@@ -119,24 +119,24 @@ static void a_grid_too_large_is_told_the_largest_that_fits(G_GNUC_UNUSED void **
 
 static void a_cell_takes_at_most_85_bytes_or_45_with_fixed16(G_GNUC_UNUSED void **state)
 {
-    struct form form = cube(512);
-    uint64_t cells = grid_count(&form.grid);
-    assert_true(planned(form, &gpu).device_bytes <= 85 * cells);
-    assert_true(planned(form, &cpu).device_bytes <= 85 * cells);
-    form.choices.precision = PRECISION_FIXED16;
-    assert_true(planned(form, &gpu).device_bytes <= 45 * cells);
+    struct traits traits = cube(512);
+    uint64_t cells = grid_count(&traits.grid);
+    assert_true(planned(traits, &gpu).device_bytes <= 85 * cells);
+    assert_true(planned(traits, &cpu).device_bytes <= 85 * cells);
+    traits.choices.precision = PRECISION_FIXED16;
+    assert_true(planned(traits, &gpu).device_bytes <= 45 * cells);
 }
 
 static void retreat_leaves_a_schedule_only_if_it_was_not_asked_for(G_GNUC_UNUSED void **state)
 {
-    struct form form = cube(128);
-    struct plan plan = planned(form, &gpu);
+    struct traits traits = cube(128);
+    struct plan plan = planned(traits, &gpu);
     while (plan.schedule == SCHEDULE_MARCH)
         assert_true(plan_retreat(&plan, &gpu));
     assert_int_equal(plan.schedule, SCHEDULE_PLAIN);
 
-    form.choices.schedule = SCHEDULE_MARCH;
-    for (plan = planned(form, &gpu); plan_retreat(&plan, &gpu);)
+    traits.choices.schedule = SCHEDULE_MARCH;
+    for (plan = planned(traits, &gpu); plan_retreat(&plan, &gpu);)
         assert_int_equal(plan.schedule, SCHEDULE_MARCH);
     assert_true(plan.caution > 0);
 }

@@ -38,12 +38,12 @@ bool trials_check(const struct trial *trial, const struct device *device)
 
 const char *trials_objection(const struct trial *trial)
 {
-    struct form form = {.stencil = trial->stencil,
-                        .collision = trial->collision,
-                        .choices = trial->choices,
-                        .heat = trial->heat,
-                        .forced = trial->scene == SCENE_ARRAY || trial->scene == SCENE_MIRRORS};
-    return plan_objection(&form, trial->choices.schedule, trial->choices.layout);
+    struct traits traits = {.stencil = trial->stencil,
+                            .collision = trial->collision,
+                            .choices = trial->choices,
+                            .heat = trial->heat,
+                            .forced = trial->scene == SCENE_ARRAY || trial->scene == SCENE_MIRRORS};
+    return plan_objection(&traits, trial->choices.schedule, trial->choices.layout);
 }
 
 static int below(GRand *random, int count)

@@ -6,13 +6,13 @@
 
 enum { PHYSICS_COUNT = STENCIL_COUNT * COLLISION_COUNT * ORDER_COUNT * 4 };
 
-static struct form physics(int n, enum precision precision)
+static struct traits physics(int n, enum precision precision)
 {
-    struct form form = {.forced = n & 1, .heat = n & 2, .choices.precision = precision};
-    form.choices.order = (enum order)(n / 4 % ORDER_COUNT);
-    form.collision = (enum collision)(n / 4 / ORDER_COUNT % COLLISION_COUNT);
-    form.stencil = (enum stencil_kind)(n / 4 / ORDER_COUNT / COLLISION_COUNT);
-    return form;
+    struct traits traits = {.forced = n & 1, .heat = n & 2, .choices.precision = precision};
+    traits.choices.order = (enum order)(n / 4 % ORDER_COUNT);
+    traits.collision = (enum collision)(n / 4 / ORDER_COUNT % COLLISION_COUNT);
+    traits.stencil = (enum stencil_kind)(n / 4 / ORDER_COUNT / COLLISION_COUNT);
+    return traits;
 }
 
 static unsigned number_of_reason(GPtrArray *reasons, const char *reason)
@@ -26,8 +26,8 @@ static unsigned number_of_reason(GPtrArray *reasons, const char *reason)
 /* Where nothing runs, the reason is the one given for the simplest physics. */
 static void print_cell(GPtrArray *reasons, enum schedule schedule, enum layout layout, enum precision precision)
 {
-    struct form form = physics(0, precision);
-    const char *reason = plan_objection(&form, schedule, layout);
+    struct traits traits = physics(0, precision);
+    const char *reason = plan_objection(&traits, schedule, layout);
     if (reason) {
         printf(" no (%u) |", number_of_reason(reasons, reason));
         return;
@@ -35,8 +35,8 @@ static void print_cell(GPtrArray *reasons, enum schedule schedule, enum layout l
     unsigned seen = 0;
     fputs(" yes", stdout);
     for (int n = 1; n < PHYSICS_COUNT; n++) {
-        form = physics(n, precision);
-        reason = plan_objection(&form, schedule, layout);
+        traits = physics(n, precision);
+        reason = plan_objection(&traits, schedule, layout);
         unsigned number = reason ? number_of_reason(reasons, reason) : 0;
         if (number && !(seen >> number & 1)) {
             printf("%s%u", seen ? ", " : ", but (", number);

@@ -1,4 +1,4 @@
-/* TABLE_ROUGH, which tells a march's work-group whether its walk meets anything but bulk cells. */
+/* TABLE_BOUNDARY_PLANES, which tells a march's work-group whether its walk meets anything but bulk cells. */
 #include "solver/boundary/tables.h"
 
 /* Past the box counts as rough, even round a periodic axis. */
@@ -8,7 +8,7 @@ static bool is_rough(const struct tables *tables, const int tile[2], int plane)
     const struct division *division = &tables->plan->division;
     int64_t cell = storage->first_cell + plane * storage->plane_pitch;
     for (int m = 0; m < tables->plan->box.dimensions - 1; m++) {
-        int first = tile[m] * (division->tile[m] - 2 * division->levels) - division->levels;
+        int first = tile[m] * (division->tile[m] - 2 * division->stages) - division->stages;
         if (first < 0 || first + division->tile[m] > storage->extent[m])
             return true;
         cell += first * (m ? storage->row_pitch : 1);
@@ -20,11 +20,11 @@ static bool is_rough(const struct tables *tables, const int tile[2], int plane)
     return any != CLASS_BULK;
 }
 
-void roughness_build(struct tables *tables)
+void bulk_walks_build(struct tables *tables)
 {
     const int *tiles = tables->plan->division.tiles;
     int count = tiles[0] * tiles[1];
-    GArray *below = g_array_set_size(tables_start(tables, TABLE_ROUGH), count);
+    GArray *below = g_array_set_size(tables_start(tables, TABLE_BOUNDARY_PLANES), count);
     for (int plane = 0; plane < tables->plan->storage.extent[2]; plane++)
         for (int tile = 0; tile < count; tile++) {
             unsigned rough = g_array_index(below, unsigned, below->len - count) +

@@ -7,16 +7,16 @@ struct edge_cell {
     int at[3];
     const struct pattern *pattern;
     unsigned transfers; /* its links that leave the box uncut */
-    unsigned listed;    /* its cut links that need runs of their own */
+    unsigned listed;    /* its cut links that need groups of their own */
 };
 
 struct builder {
     struct tables *tables;
-    GArray *cells, *runs[RUN_KINDS]; /* of the open list */
-    unsigned leaving[FACE_COUNT];    /* the links that cross each face */
+    GArray *cells, *groups[LINKS_KINDS]; /* of the open list */
+    unsigned leaving[FACE_COUNT];        /* the links that cross each face */
     int64_t face_start[3]; /* of the pending values of transfers, by the first axis of memory that they cross */
     unsigned pending;
-    struct run growing;
+    struct link_group growing;
 };
 
 static unsigned links_leaving(const struct builder *builder, const int at[3], int a)
@@ -39,41 +39,41 @@ static unsigned transfer_index(const struct builder *builder, const int at[3], i
     return (unsigned)(builder->face_start[m] + index);
 }
 
-static void append_run(struct builder *builder, struct run run)
+static void append_group(struct builder *builder, struct link_group group)
 {
-    g_array_append_val(builder->runs[run.kind], run);
+    g_array_append_val(builder->groups[group.kind], group);
 }
 
-/* A run shorter than a vector goes back into single cells. */
-static void finish_run(struct builder *builder)
+/* A group shorter than a vector goes back into single cells. */
+static void finish_group(struct builder *builder)
 {
-    struct run run = builder->growing;
+    struct link_group group = builder->growing;
     builder->growing.count = 0;
-    if (run.count >= MAX(builder->tables->plan->division.lanes, 2)) {
-        run.kind = run.kind < RUN_DIRECT ? RUN_SPAN : RUN_DIRECT + RUN_SPAN;
-        append_run(builder, run);
+    if (group.count >= MAX(builder->tables->plan->division.lanes, 2)) {
+        group.kind = group.kind < LINKS_DIRECT ? LINKS_SPAN : LINKS_DIRECT + LINKS_SPAN;
+        append_group(builder, group);
         return;
     }
-    for (unsigned left = run.count; left > 0; left--, run.cell++, run.to++, run.source++)
-        append_run(builder, run);
+    for (unsigned left = group.count; left > 0; left--, group.cell++, group.to++, group.source++)
+        append_group(builder, group);
 }
 
-static bool continues(const struct run *last, const struct run *run)
+static bool continues(const struct link_group *last, const struct link_group *group)
 {
-    return last->count && last->count < USHRT_MAX && last->direction == run->direction && last->kind == run->kind &&
-           last->arrival == run->arrival && (!run->ruled || last->link == run->link) &&
-           last->cell + last->count == run->cell && last->to + last->count == run->to &&
-           last->source + last->count == run->source;
+    return last->count && last->count < USHRT_MAX && last->direction == group->direction && last->kind == group->kind &&
+           last->arrival == group->arrival && (!group->ruled || last->link == group->link) &&
+           last->cell + last->count == group->cell && last->to + last->count == group->to &&
+           last->source + last->count == group->source;
 }
 
-static void add_run(struct builder *builder, struct run run)
+static void add_group(struct builder *builder, struct link_group group)
 {
-    if (continues(&builder->growing, &run)) {
+    if (continues(&builder->growing, &group)) {
         builder->growing.count++;
         return;
     }
-    finish_run(builder);
-    builder->growing = run;
+    finish_group(builder);
+    builder->growing = group;
 }
 
 /* Whether a link leads to a cell that nothing writes to. A row's last vector may reach into the margin, and a halo is
@@ -90,13 +90,13 @@ static bool ends_in_margin(const struct plan *plan, const int at[3], int i)
     return outside && !(plan->halo[0] && place < storage->own.first) && !(plan->halo[1] && place >= storage->own.end);
 }
 
-/* A run of one link, whose population goes to the cell `there` and takes the place of what its link `j` brings. */
-static struct run direct_run(const struct plan *plan, struct run run, const int there[3], int j)
+/* A group of one link, whose population goes to the cell `there` and takes the place of what its link `j` brings. */
+static struct link_group direct_group(const struct plan *plan, struct link_group group, const int there[3], int j)
 {
-    run.kind += RUN_DIRECT;
-    run.to = run.source = (unsigned)storage_cell(&plan->storage, there);
-    run.arrival = (unsigned char)(j ^ 1);
-    return run;
+    group.kind += LINKS_DIRECT;
+    group.to = group.source = (unsigned)storage_cell(&plan->storage, there);
+    group.arrival = (unsigned char)(j ^ 1);
+    return group;
 }
 
 static void add_transfer(struct builder *builder, const struct edge_cell *cell, int i)
@@ -106,45 +106,45 @@ static void add_transfer(struct builder *builder, const struct edge_cell *cell, 
         c[3] = {plan->set.c[i][0], plan->set.c[i][1], plan->set.c[i][2]};
     grid_follow(&plan->box, there, c);
     int j = population_find(&plan->set, i, c) ^ 1;
-    struct run run = {.cell = cell->cell,
-                      .to = transfer_index(builder, cell->at, i),
-                      .source = transfer_index(builder, there, j),
-                      .count = 1,
-                      .direction = (unsigned char)i,
-                      .kind = RUN_COPY};
+    struct link_group group = {.cell = cell->cell,
+                               .to = transfer_index(builder, cell->at, i),
+                               .source = transfer_index(builder, there, j),
+                               .count = 1,
+                               .direction = (unsigned char)i,
+                               .kind = LINKS_COPY};
     bool direct = ends_in_margin(plan, cell->at, i) && ends_in_margin(plan, there, j);
-    add_run(builder, direct ? direct_run(plan, run, there, j) : run);
+    add_group(builder, direct ? direct_group(plan, group, there, j) : group);
 }
 
 /* Wall links merge only where they share a record, and no curved link shares its record. */
-static void add_cut(struct builder *builder, const struct edge_cell *cell, int i, enum run_kind kind)
+static void add_cut(struct builder *builder, const struct edge_cell *cell, int i, enum group_kind kind)
 {
     const struct tables *tables = builder->tables;
-    struct run run = {.cell = cell->cell,
-                      .link = pattern_link(cell->pattern, i),
-                      .count = 1,
-                      .direction = (unsigned char)i,
-                      .kind = kind,
-                      .ruled = kind != RUN_COPY,
-                      .sharing = cell->pattern->sharing >> i & 1};
-    bool curved = run.sharing ||
-                  (kind == RUN_WALL && TABLE_ROW(tables, double, TABLE_LINK_NUMBERS, 2 * (size_t)run.link + 1) != 0);
+    struct link_group group = {.cell = cell->cell,
+                               .link = pattern_link(cell->pattern, i),
+                               .count = 1,
+                               .direction = (unsigned char)i,
+                               .kind = kind,
+                               .ruled = kind != LINKS_COPY,
+                               .sharing = cell->pattern->sharing >> i & 1};
+    bool curved = group.sharing || (kind == LINKS_WALL &&
+                                    TABLE_ROW(tables, double, TABLE_LINK_NUMBERS, 2 * (size_t)group.link + 1) != 0);
     if (!curved && ends_in_margin(tables->plan, cell->at, i))
-        run = direct_run(tables->plan, run, cell->at, i);
+        group = direct_group(tables->plan, group, cell->at, i);
     else
-        run.to = run.source = builder->pending++;
-    (kind == RUN_OTHER ? append_run : add_run)(builder, run);
+        group.to = group.source = builder->pending++;
+    (kind == LINKS_OTHER ? append_group : add_group)(builder, group);
 }
 
-static enum run_kind kind_of(const struct builder *builder, const struct edge_cell *cell, int i)
+static enum group_kind kind_of(const struct builder *builder, const struct edge_cell *cell, int i)
 {
     if (!(cell->pattern->ruled >> i & 1))
-        return RUN_COPY;
+        return LINKS_COPY;
     unsigned info = TABLE_ROW(builder->tables, unsigned, TABLE_LINK_INFO, pattern_link(cell->pattern, i));
-    return LINK_KIND(info) != LINK_WALL ? RUN_OTHER : cell->pattern->sharing >> i & 1 ? RUN_NEAR_WALL : RUN_WALL;
+    return LINK_KIND(info) != LINK_WALL ? LINKS_OTHER : cell->pattern->sharing >> i & 1 ? LINKS_NEAR_WALL : LINKS_WALL;
 }
 
-/* Returns the links that the run takes care of. */
+/* Returns the links that the group takes care of. */
 static unsigned add_end(struct builder *builder, const struct edge_cell *cell, int side)
 {
     const struct plan *plan = builder->tables->plan;
@@ -155,7 +155,7 @@ static unsigned add_end(struct builder *builder, const struct edge_cell *cell, i
     for (unsigned left = leaving; left; left &= left - 1)
         if (!ends_in_margin(plan, cell->at, __builtin_ctz(left)))
             return 0;
-    append_run(builder, (struct run){.cell = cell->cell, .direction = (unsigned char)side, .kind = RUN_END});
+    append_group(builder, (struct link_group){.cell = cell->cell, .direction = (unsigned char)side, .kind = LINKS_END});
     return leaving;
 }
 
@@ -164,7 +164,7 @@ static unsigned links_to_list(struct builder *builder, const struct edge_cell *c
     const struct plan *plan = builder->tables->plan;
     /* See kernels/schedules/inplace.cl. */
     if (plan->schedule == SCHEDULE_INPLACE)
-        return plan->form.bodies ? cell->pattern->cut : cell->pattern->ruled;
+        return plan->traits.bodies ? cell->pattern->cut : cell->pattern->ruled;
     unsigned listed = cell->pattern->cut;
     for (int side = 0; side < 2; side++)
         listed &= ~add_end(builder, cell, side);
@@ -180,20 +180,20 @@ static void close_list(struct builder *builder)
         for (const struct edge_cell *cell = cells; cell < cells + count; cell++)
             if (cell->transfers >> i & 1)
                 add_transfer(builder, cell, i);
-            else if (cell->listed >> i & 1 && kind_of(builder, cell, i) != RUN_OTHER)
+            else if (cell->listed >> i & 1 && kind_of(builder, cell, i) != LINKS_OTHER)
                 add_cut(builder, cell, i, kind_of(builder, cell, i));
-    finish_run(builder);
+    finish_group(builder);
     for (const struct edge_cell *cell = cells; cell < cells + count; cell++)
         for (unsigned ruled = cell->pattern->ruled; ruled; ruled &= ruled - 1)
-            if (kind_of(builder, cell, __builtin_ctz(ruled)) == RUN_OTHER)
-                add_cut(builder, cell, __builtin_ctz(ruled), RUN_OTHER);
+            if (kind_of(builder, cell, __builtin_ctz(ruled)) == LINKS_OTHER)
+                add_cut(builder, cell, __builtin_ctz(ruled), LINKS_OTHER);
 
-    GArray *runs = builder->tables->rows[TABLE_RUNS];
-    for (int kind = 0; kind < RUN_KINDS; kind++) {
-        g_array_append_vals(runs, builder->runs[kind]->data, builder->runs[kind]->len);
-        g_array_set_size(builder->runs[kind], 0);
+    GArray *groups = builder->tables->rows[TABLE_LINK_GROUPS];
+    for (int kind = 0; kind < LINKS_KINDS; kind++) {
+        g_array_append_vals(groups, builder->groups[kind]->data, builder->groups[kind]->len);
+        g_array_set_size(builder->groups[kind], 0);
     }
-    g_array_append_val(builder->tables->rows[TABLE_LISTS], runs->len);
+    g_array_append_val(builder->tables->rows[TABLE_LISTS], groups->len);
     g_array_set_size(builder->cells, 0);
 }
 
@@ -230,15 +230,15 @@ static void add_row(struct builder *builder, int row, int plane)
         close_list(builder);
 }
 
-void runs_build(struct tables *tables)
+void link_lists_build(struct tables *tables)
 {
     const struct plan *plan = tables->plan;
     const struct grid *grid = &plan->box;
     g_autoptr(GArray) cells = g_array_new(false, false, sizeof(struct edge_cell));
     struct builder builder = {.tables = tables, .cells = cells};
-    for (int kind = 0; kind < RUN_KINDS; kind++)
-        builder.runs[kind] = g_array_new(false, false, sizeof(struct run));
-    tables_start(tables, TABLE_RUNS);
+    for (int kind = 0; kind < LINKS_KINDS; kind++)
+        builder.groups[kind] = g_array_new(false, false, sizeof(struct link_group));
+    tables_start(tables, TABLE_LINK_GROUPS);
     g_array_set_size(tables_start(tables, TABLE_LISTS), 1);
     for (int m = 0; m < 3; m++) {
         int a = plan->storage.axis[m];
@@ -253,6 +253,6 @@ void runs_build(struct tables *tables)
         for (int row = 0; row < plan->storage.extent[1]; row++)
             add_row(&builder, row, plane);
     tables->counts[TABLE_PENDING] = builder.pending;
-    for (int kind = 0; kind < RUN_KINDS; kind++)
-        g_array_unref(builder.runs[kind]);
+    for (int kind = 0; kind < LINKS_KINDS; kind++)
+        g_array_unref(builder.groups[kind]);
 }

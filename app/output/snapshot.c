@@ -1,4 +1,4 @@
-#include "app/output/shot.h"
+#include "app/output/snapshot.h"
 
 #include "app/output/volume.h"
 #include "solver/opencl/buffer.h"
@@ -12,28 +12,29 @@
 /* Values that the level of an isosurface is chosen from. */
 enum { SURVEY_CELLS = 1 << 17 };
 
-size_t shot_bytes(const struct scene *scene)
+size_t snapshot_bytes(const struct scene *scene)
 {
     size_t extra = scene->request.view == VIEW_3D ? raster_size(&scene->grid) : 2 * raster_size(&scene->flow.u);
-    return sizeof(struct shot) + sizeof(float) * (raster_size(&scene->grid) + extra);
+    return sizeof(struct snapshot) + sizeof(float) * (raster_size(&scene->grid) + extra);
 }
 
-struct raster shot_raster(const struct shot *shot, const struct scene *scene)
+struct raster snapshot_raster(const struct snapshot *snapshot, const struct scene *scene)
 {
     struct raster raster = scene->grid;
-    raster.values = (float *)shot->values;
+    raster.values = (float *)snapshot->values;
     return raster;
 }
 
-const uint32_t *shot_cover(const struct shot *shot, const struct scene *scene)
+const uint32_t *snapshot_cover(const struct snapshot *snapshot, const struct scene *scene)
 {
-    return scene->request.view == VIEW_3D ? (const void *)(shot->values + raster_size(&scene->grid)) : scene->bodies;
+    return scene->request.view == VIEW_3D ? (const void *)(snapshot->values + raster_size(&scene->grid))
+                                          : scene->bodies;
 }
 
-bool shot_flow(const struct shot *shot, const struct scene *scene, struct flow *flow)
+bool snapshot_flow(const struct snapshot *snapshot, const struct scene *scene, struct flow *flow)
 {
     *flow = scene->flow;
-    flow->u.values = (float *)shot->values + raster_size(&scene->grid);
+    flow->u.values = (float *)snapshot->values + raster_size(&scene->grid);
     flow->v.values = flow->u.values + raster_size(&flow->u);
     return raster_size(&flow->u) > 0;
 }
@@ -72,12 +73,12 @@ static bool read_fluid(const struct output_context *context, const struct extrac
     return read_scalar(context, &fluid, values, error);
 }
 
-static bool take_slice(struct shot *shot, const struct scene *scene, const struct output_context *context,
+static bool take_slice(struct snapshot *snapshot, const struct scene *scene, const struct output_context *context,
                        struct error *error)
 {
     struct flow flow;
-    bool ok = read_fluid(context, &scene->extract, shot->values, error);
-    for (int k = 0; ok && k < 2 && shot_flow(shot, scene, &flow); k++) {
+    bool ok = read_fluid(context, &scene->extract, snapshot->values, error);
+    for (int k = 0; ok && k < 2 && snapshot_flow(snapshot, scene, &flow); k++) {
         struct extract extract = scene->flow_extract;
         extract.field = (struct field){(enum field_base)(FIELD_UX + scene->section.axes[k]),
                                        scene->request.field.form == FORM_INSTANT ? FORM_INSTANT : FORM_MEAN};
@@ -155,7 +156,7 @@ static bool extract_field(const void *data, const struct extract *extract, cl_me
     return ok;
 }
 
-static bool take_view(struct shot *shot, const struct scene *scene, const struct output_context *context,
+static bool take_view(struct snapshot *snapshot, const struct scene *scene, const struct output_context *context,
                       struct error *error)
 {
     const struct units *units = &context->setup->units;
@@ -178,23 +179,23 @@ static bool take_view(struct shot *shot, const struct scene *scene, const struct
                                  .field = scene->request.field,
                                  .color = scene->coloring.field,
                                  .color_scale = units_of(units, DIMENSION_VELOCITY).scale};
-    double level = shot->level - conversion.offset;
+    double level = snapshot->level - conversion.offset;
     choose_level(values, cells_of(&survey), surface.field, &level, &surface.below);
-    if (isnan(shot->level))
-        shot->level = level + conversion.offset;
-    surface.level = (shot->level - conversion.offset) / conversion.scale;
+    if (isnan(snapshot->level))
+        snapshot->level = level + conversion.offset;
+    surface.level = (snapshot->level - conversion.offset) / conversion.scale;
     struct problem bodies = scene_excerpt(&context->setup->problem, sight->first, sight->count);
     surface.problem = &bodies;
-    bool ok =
-        renderer_draw(context->renderer, &surface, sight, shot->values, (uint32_t *)shot_cover(shot, scene), error);
+    bool ok = renderer_draw(context->renderer, &surface, sight, snapshot->values,
+                            (uint32_t *)snapshot_cover(snapshot, scene), error);
     excerpt_close(&bodies);
     return ok;
 }
 
-bool shot_take(struct shot **shot, const struct scene *scene, const struct output_context *context, int64_t step,
-               double level, struct error *error)
+bool snapshot_take(struct snapshot **snapshot, const struct scene *scene, const struct output_context *context,
+                   int64_t step, double level, struct error *error)
 {
-    g_autofree struct shot *taken = g_malloc(shot_bytes(scene));
+    g_autofree struct snapshot *taken = g_malloc(snapshot_bytes(scene));
     taken->step = step;
     taken->level = scene->request.has_level ? scene->request.level : level;
     if (!(scene->request.view == VIEW_3D ? take_view : take_slice)(taken, scene, context, error))
@@ -203,49 +204,49 @@ bool shot_take(struct shot **shot, const struct scene *scene, const struct outpu
     /* A surface may be of nearly one speed, whose small changes are not worth a whole colour map. */
     if (scene->request.view == VIEW_3D)
         taken->spread = spread_union(taken->spread, (struct spread){{0, 0}, {0, 0}});
-    *shot = g_steal_pointer(&taken);
+    *snapshot = g_steal_pointer(&taken);
     return true;
 }
 
-static void annotate(const struct canvas *canvas, const struct shot *shot, const struct scene *scene,
+static void annotate(const struct canvas *canvas, const struct snapshot *snapshot, const struct scene *scene,
                      const struct palette *palette)
 {
     /* Enough digits to tell neighbouring frames apart. */
-    double frames = scene->request.every ? (double)shot->step / (double)scene->request.every : 0;
+    double frames = scene->request.every ? (double)snapshot->step / (double)scene->request.every : 0;
     char time[NUMBER_TEXT], level[NUMBER_TEXT];
-    ticks_number(time, (double)shot->step * scene->dt, (int)fmax(4, 2 + log10(frames + 1)));
-    ticks_number(level, shot->level, 6);
+    ticks_number(time, (double)snapshot->step * scene->dt, (int)fmax(4, 2 + log10(frames + 1)));
+    ticks_number(level, snapshot->level, 6);
     g_autofree char *when = g_strconcat("t = ", time, NULL);
     g_autofree char *title = g_strconcat(scene->title, scene->request.view == VIEW_3D ? " = " : NULL, level, NULL);
     figure_annotate(canvas, &scene->figure, &(struct captions){title, when, scene->note, scene->value_label}, palette);
 }
 
-bool shot_save(const struct shot *shot, const struct scene *scene, struct range range, const char *path,
-               enum file_durability durability, struct error *error)
+bool snapshot_save(const struct snapshot *snapshot, const struct scene *scene, struct range range, const char *path,
+                   enum file_durability durability, struct error *error)
 {
     const struct figure *figure = &scene->figure;
     bool solid = scene->request.view == VIEW_3D;
     struct picture_file file = {path, durability, {{.key = RANGE_NOTE}, {.key = solid ? LEVEL_NOTE : NULL}}};
     g_snprintf(file.notes[0].text, sizeof file.notes[0].text, "%.17g %.17g", range.low, range.high);
-    g_snprintf(file.notes[1].text, sizeof file.notes[1].text, "%.17g", shot->level);
+    g_snprintf(file.notes[1].text, sizeof file.notes[1].text, "%.17g", snapshot->level);
     struct palette palette;
-    scale_palette(&palette, &scene->coloring, range, shot->spread.whole);
-    struct raster raster = shot_raster(shot, scene);
+    scale_palette(&palette, &scene->coloring, range, snapshot->spread.whole);
+    struct raster raster = snapshot_raster(snapshot, scene);
     if (figure->kind == FIGURE_BARE && !solid)
         return raster_save(&raster, &palette, &file, error);
 
     struct canvas canvas = canvas_open(figure->width, figure->height, figure->zoom);
     struct flow flow;
     raster_paint(&canvas, figure->plot, &raster, &palette);
-    if (shot_flow(shot, scene, &flow))
+    if (snapshot_flow(snapshot, scene, &flow))
         streamlines_draw(&canvas, figure->plot, &flow, palette.pale);
-    if (shot_cover(shot, scene))
-        raster_cover(&canvas, figure->plot, shot_cover(shot, scene));
-    annotate(&canvas, shot, scene, &palette);
+    if (snapshot_cover(snapshot, scene))
+        raster_cover(&canvas, figure->plot, snapshot_cover(snapshot, scene));
+    annotate(&canvas, snapshot, scene, &palette);
     return canvas_save(&canvas, &file, error);
 }
 
-struct range shot_saved_range(const char *path)
+struct range snapshot_saved_range(const char *path)
 {
     g_autofree char *note = picture_read_note(path, RANGE_NOTE);
     char *rest = note;
@@ -253,7 +254,7 @@ struct range shot_saved_range(const char *path)
     return (struct range){low, note ? g_ascii_strtod(rest, NULL) : NAN};
 }
 
-double shot_saved_level(const char *path)
+double snapshot_saved_level(const char *path)
 {
     g_autofree char *note = picture_read_note(path, LEVEL_NOTE);
     return note ? g_ascii_strtod(note, NULL) : NAN;

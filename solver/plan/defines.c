@@ -1,4 +1,4 @@
-#include "solver/plan/facts.h"
+#include "solver/plan/defines.h"
 
 #include "solver/plan/division.h"
 #include "solver/plan/storage.h"
@@ -30,7 +30,7 @@ static void define_scalar(GString *text, const struct plan *plan, const char *na
 /* A table of `rows` numbers, or of rows of `columns` numbers. Without a plan they are whole. */
 static void table(GString *text, const struct plan *plan, const char *name, int rows, int columns, const double *values)
 {
-    g_string_append_printf(text, "FACT %s %s[%d]", plan ? "scalar" : "int", name, rows);
+    g_string_append_printf(text, "CONSTANT %s %s[%d]", plan ? "scalar" : "int", name, rows);
     if (columns > 1)
         g_string_append_printf(text, "[%d]", columns);
     g_string_append(text, " = {");
@@ -51,7 +51,7 @@ static void emit_types(GString *text, const struct plan *plan, int lanes)
     const char *scalar = plan->storage.real_size == 8 ? "double" : "float";
     g_string_append_printf(text,
                            "#define KERNEL_SOURCE\n#define STORED %s\ntypedef STORED stored;\ntypedef %s scalar;\n",
-                           plan->form.choices.precision == PRECISION_FIXED16 ? "uint" : scalar, scalar);
+                           plan->traits.choices.precision == PRECISION_FIXED16 ? "uint" : scalar, scalar);
     g_string_append_printf(text, "typedef %s%.0d real;\n", scalar, lanes > 1 ? lanes : 0);
     /* A CPU folds 64-bit offsets into its addresses; a GPU would spend two registers on each. */
     g_string_append_printf(text, "typedef %s offset;\n", plan->schedule == SCHEDULE_WAVEFRONT ? "long" : "unsigned");
@@ -60,21 +60,21 @@ static void emit_types(GString *text, const struct plan *plan, int lanes)
 
 static void emit_switches(GString *text, const struct plan *plan)
 {
-    const struct form *form = &plan->form;
-    define(text, "REGULARIZED", form->collision == COLLISION_REGULARIZED);
-    define(text, "TRT", form->collision == COLLISION_TRT);
-    define(text, "FORCED", form->forced);
-    define(text, "SMAGORINSKY", form->smagorinsky);
-    define(text, "HEAT", form->heat);
-    define(text, "MEANS", form->means);
-    define(text, "BODIES", form->bodies);
-    define(text, "CURVED", form->curved);
-    define(text, "MASS_FIX", form->curved && !form_seals_bodies(form));
-    define(text, "SEALS", form_seals(form));
-    define(text, "OPENINGS", form_has_openings(form));
-    define(text, "PRESSURE_OPENINGS", form->pressure_openings);
-    define(text, "SUCTION", form->suction);
-    define(text, "MODULATED", form->modulated);
+    const struct traits *traits = &plan->traits;
+    define(text, "REGULARIZED", traits->collision == COLLISION_REGULARIZED);
+    define(text, "TRT", traits->collision == COLLISION_TRT);
+    define(text, "FORCED", traits->forced);
+    define(text, "SMAGORINSKY", traits->smagorinsky);
+    define(text, "HEAT", traits->heat);
+    define(text, "MEANS", traits->means);
+    define(text, "BODIES", traits->bodies);
+    define(text, "CURVED", traits->curved);
+    define(text, "MASS_FIX", traits->curved && !traits_seals_bodies(traits));
+    define(text, "SEALS", traits_seals(traits));
+    define(text, "OPENINGS", traits_has_openings(traits));
+    define(text, "PRESSURE_OPENINGS", traits->pressure_openings);
+    define(text, "SUCTION", traits->suction);
+    define(text, "MODULATED", traits->modulated);
     define_scalar(text, plan, "ROOT_THREE", sqrt(3));
     define_scalar(text, plan, "TRT_MAGIC", TRT_MAGIC);
     define_scalar(text, plan, "EDDY_HEAT_TAU", 1 / (3 * TURBULENT_PRANDTL * plan->set.heat_sound_squared));
@@ -175,7 +175,7 @@ static void emit_storage(GString *text, const struct plan *plan)
     define(text, "HALOS", plan_has_halos(plan));
     define(text, "IN_PLACE", storage->in_place);
     define(text, "STORES_MOMENTS", storage->moments);
-    define(text, "FIXED16", plan->form.choices.precision == PRECISION_FIXED16);
+    define(text, "FIXED16", plan->traits.choices.precision == PRECISION_FIXED16);
     define(text, "WORDS", storage->words);
     define(text, "VALUES", storage->values);
     define(text, "GROUP", storage->group);
@@ -203,20 +203,20 @@ static int64_t watch_stride(const struct grid *grid)
     return stride;
 }
 
-int64_t facts_watched_below(const struct grid *grid, int plane)
+int64_t defines_watched_below(const struct grid *grid, int plane)
 {
     return divide_up(plane * slab_plane_cells(grid), watch_stride(grid));
 }
 
-void facts_emit_measuring(GString *text, const struct plan *plan)
+void defines_emit_measuring(GString *text, const struct plan *plan)
 {
-    const struct grid *grid = &plan->form.grid;
+    const struct grid *grid = &plan->traits.grid;
     int64_t box_start = (plan->slab.first - plan->halo[0]) * slab_plane_cells(grid);
     define(text, "WATCH_STRIDE", watch_stride(grid));
-    define(text, "WATCH_FIRST", facts_watched_below(grid, plan->slab.first) * watch_stride(grid) - box_start);
+    define(text, "WATCH_FIRST", defines_watched_below(grid, plan->slab.first) * watch_stride(grid) - box_start);
 }
 
-void facts_emit_schedule(GString *text, const struct plan *plan)
+void defines_emit_schedule(GString *text, const struct plan *plan)
 {
     const struct division *division = &plan->division;
     define(text, "TEAM_ITEMS", division->team_items);
@@ -225,14 +225,14 @@ void facts_emit_schedule(GString *text, const struct plan *plan)
     if (plan->schedule == SCHEDULE_MARCH) {
         define(text, "ONE_PLANE", plan->storage.one_plane);
         define(text, "DEPTH", division->depth);
-        define(text, "LEVELS", division->levels);
+        define(text, "STAGES", division->stages);
         define(text, "TILE_COLUMNS", division->tile[0]);
         define(text, "TILE_ROWS", division->tile[1]);
         define(text, "TILES_ACROSS", division->tiles[0]);
         define(text, "WALK_PLANES", division->walk);
         define(text, "WARP", WARP);
         define(text, "IN_RINGS", division->in_rings);
-        define(text, "SMOOTH_WALKS", division->smooth_walks);
+        define(text, "BULK_WALKS", division->bulk_walks);
         define(text, "BUFFERS", division->buffers);
     } else if (plan->schedule == SCHEDULE_WAVEFRONT) {
         define(text, "SLABS", division->slabs);
@@ -240,7 +240,7 @@ void facts_emit_schedule(GString *text, const struct plan *plan)
     }
 }
 
-void facts_emit(GString *text, const struct plan *plan, int lanes)
+void defines_emit(GString *text, const struct plan *plan, int lanes)
 {
     emit_types(text, plan, lanes);
     emit_switches(text, plan);

@@ -1,0 +1,44 @@
+#include "solver/plan/plan.h"
+
+#include <string.h>
+
+/* The area of curved walls in each cell of the box. */
+static const double POROUS_AREA = 0.03;
+
+struct traits traits_of(const struct problem *problem)
+{
+    struct traits traits = {.grid = problem->grid,
+                            .stencil = problem->stencil,
+                            .collision = problem->collision,
+                            .choices = problem->choices,
+                            .smagorinsky = problem->smagorinsky > 0,
+                            .heat = problem->heat.on,
+                            .means = problem->means,
+                            .ranks = problem->ranks};
+    for (int a = 0; a < 3; a++)
+        traits.forced |= problem->acceleration[a] != 0 || (problem->heat.on && problem->heat.buoyancy[a] != 0);
+    double curved_area = 0;
+    for (int s = 0; s < problem->surface_count; s++) {
+        const struct surface *surface = &problem->surfaces[s];
+        traits.bodies |= surface->face < 0;
+        traits.curved |= surface->face < 0 && !surface->staircase;
+        traits.velocity_openings |= surface->kind == SURFACE_VELOCITY;
+        traits.pressure_openings |= surface->kind == SURFACE_PRESSURE;
+        traits.suction |= surface->may_draw;
+        traits.modulated |= surface->modulation.call || surface->rise.call;
+        if (surface->shape && !surface->staircase && problem->geometry.areas)
+            curved_area += problem->geometry.areas[s].wetted;
+    }
+    traits.porous = traits.collision != COLLISION_REGULARIZED && traits.grid.dimensions == 3 &&
+                    curved_area > POROUS_AREA * (double)grid_count(&traits.grid);
+    return traits;
+}
+
+bool traits_equal(const struct traits *a, const struct traits *b)
+{
+#define SAME(field) (memcmp(&a->field, &b->field, sizeof a->field) == 0)
+    return SAME(grid.cells) && SAME(grid.periodic) && SAME(grid.mirror) && SAME(stencil) && SAME(collision) &&
+           SAME(choices) && SAME(forced) && SAME(smagorinsky) && SAME(heat) && SAME(means) && SAME(bodies) &&
+           SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) && SAME(suction) && SAME(modulated) &&
+           SAME(porous) && a->ranks == b->ranks;
+}
