@@ -2,7 +2,6 @@
 
 #include "app/case/keys.h"
 #include "app/case/limits.h"
-#include "app/case/paths.h"
 #include "app/case/reader.h"
 #include "app/case/text.h"
 
@@ -53,7 +52,7 @@ static struct section *section_copy(const struct section *original)
 char *case_name_of(const char *path)
 {
     char *name = g_path_get_basename(path), *extension = strrchr(name, '.');
-    /* What is left has to name a folder, which dots alone would not. */
+    /* The name becomes a folder's, so the extension stays where only dots would be left. */
     if (extension && extension > name + strspn(name, "."))
         *extension = 0;
     return name;
@@ -69,23 +68,14 @@ static struct case_file *case_new(const char *path)
     return file;
 }
 
-static struct case_file *copy_without(const struct case_file *file, const struct section *left_out)
-{
-    struct case_file *copy = case_new(file->path);
-    for (guint i = 0; i < file->sections->len; i++)
-        if (file->sections->pdata[i] != left_out)
-            g_ptr_array_add(copy->sections, section_copy(file->sections->pdata[i]));
-    return copy;
-}
-
-struct case_file *case_copy(const struct case_file *file)
-{
-    return copy_without(file, NULL);
-}
-
 struct case_file *case_copy_unswept(const struct case_file *file)
 {
-    return copy_without(file, case_section(file, SECTION_SWEEP, NULL));
+    struct case_file *copy = case_new(file->path);
+    const struct section *sweep = case_section(file, SECTION_SWEEP, NULL);
+    for (guint i = 0; i < file->sections->len; i++)
+        if (file->sections->pdata[i] != sweep)
+            g_ptr_array_add(copy->sections, section_copy(file->sections->pdata[i]));
+    return copy;
 }
 
 void case_free(struct case_file *file)
@@ -107,16 +97,6 @@ const char *case_path(const struct case_file *file)
 const char *case_name(const struct case_file *file)
 {
     return file->name;
-}
-
-bool entry_is_swept(const struct entry *entry)
-{
-    return strchr(entry->key, '.') != NULL;
-}
-
-const char *entry_label(const struct entry *entry)
-{
-    return entry->is_bare ? strchr(entry->key, '.') + 1 : entry->key;
 }
 
 bool case_is_sweep(const struct case_file *file)
@@ -170,7 +150,7 @@ static bool add_entry(struct section *section, const struct entry *entry, guint 
     return true;
 }
 
-/* Whether two different entries of a section exclude each other. In [sweep], those that vary one section's keys do. */
+/* Whether two different entries of a section exclude each other. In [sweep], both must also sweep the same section. */
 static bool are_alternatives(const struct entry *a, const struct entry *b)
 {
     if (!a->option || !b->option || !a->option->group || a->option->group != b->option->group)
@@ -262,7 +242,7 @@ bool case_load(struct case_file **file, const char *path, const char *const *ove
     return ok;
 }
 
-/* Whether the file's entry has no place beside an override: as its alternative, or under the variant it selects. */
+/* Whether an override removes an entry: it is an alternative to it, or selects a variant that lacks that key. */
 static bool gives_way(const struct section *section, const struct entry *entry, const struct entry *override)
 {
     if (are_alternatives(entry, override))
@@ -300,7 +280,7 @@ static bool apply(struct case_file *file, const struct address *address, struct 
     return add_entry(section, override, index, error);
 }
 
-/* One value for a key that the file sweeps would be lost under the sweep's, so it ends that part of the sweep. */
+/* An override of a swept key takes that key out of the sweep, whose values would otherwise replace it. */
 static void stop_sweeping(struct case_file *file, const struct address *address, const struct entry *override)
 {
     struct section *sweep = case_section(file, SECTION_SWEEP, NULL);
@@ -343,4 +323,19 @@ bool case_set_swept(struct case_file *file, const struct entry *swept, const cha
     ok = ok && apply(file, &address, &override, error);
     address_clear(&address);
     return ok;
+}
+
+char *case_text(const struct case_file *file, const char *folder)
+{
+    GString *text = g_string_new(NULL);
+    for (guint s = 0; s < file->sections->len; s++) {
+        const struct section *section = file->sections->pdata[s];
+        g_string_append_printf(text, "%s[%s]\n", s ? "\n" : "", section->title);
+        for (guint i = 0; i < section->entries->len; i++) {
+            const struct entry *entry = section->entries->pdata[i];
+            g_autofree char *value = entry_text(entry, folder);
+            g_string_append_printf(text, "%s = %s\n", entry_label(entry), value);
+        }
+    }
+    return g_string_free(text, FALSE);
 }

@@ -14,7 +14,6 @@ bool case_parse(struct case_file **file, const char *path, const char *text, siz
 /* Applies KEY=VALUE, which replaces the key and its alternatives; an empty VALUE removes the key. A path in VALUE may
  * start from the case's folder or from the current one. */
 bool case_set(struct case_file *file, const char *assignment, struct error *error);
-struct case_file *case_copy(const struct case_file *file);
 void case_free(struct case_file *file);
 
 /* The path as it was given, and its last part without the extension. */

@@ -1,5 +1,5 @@
 /* muparser compiles and evaluates. We go through the words first, to put in the parameters and to name the cause of
- * the usual slips; its own messages are never fetched, as they pass through a buffer of fixed size. */
+ * the usual mistakes; its own messages are never fetched, as they pass through a buffer of fixed size. */
 #include "app/case/formula.h"
 
 #include "app/case/limits.h"
@@ -63,7 +63,7 @@ static double modulo(double value, double divisor)
     return value - divisor * floor(value / divisor);
 }
 
-/* A body's formula is evaluated many times for each cell, and pow would take half of that time. */
+/* A body's formula is evaluated many times for each cell, and calling pow for squares would take half of that time. */
 static double power(double base, double exponent)
 {
     return exponent == 2 ? base * base : pow(base, exponent);

@@ -1,12 +1,10 @@
 #include "app/case/options.h"
 
 #include "app/case/limits.h"
-#include "app/case/settings.h"
 #include "app/picture/colormap.h"
 #include "solver/model/problem.h"
 
 const char *const face_names[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax", NULL};
-const char *const axis_names[] = {"x", "y", "z", NULL};
 
 /* Each in the order of its enum. */
 static const char *const stencil_names[] = {"d2q9", "d3q19", "d3q27", NULL};
@@ -290,7 +288,7 @@ static const struct option sweep_options[] = {
 
 const struct section_type section_types[SECTION_COUNT] = {
     [SECTION_PARAMETERS] =
-        {"parameters", NULL, no_options, sizeof(struct block),
+        {"parameters", NULL, no_options, sizeof(struct heading),
          "Any `name = formula`, in any order, for use in other values. Names keep their letter case, "
          "and `x`, `y`, `z`, `t` and `pi` are taken."},
     [SECTION_DOMAIN] = {"domain", NULL, OF(domain),

@@ -1,63 +1,7 @@
 /* The table of sections and keys. It drives reading, overrides, defaults, ranges, the fingerprint and the manual. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
-enum option_type {
-    OPTION_NUMBER,
-    OPTION_NUMBERS,
-    OPTION_FORMULA,  /* of position */
-    OPTION_FORMULAS, /* one an axis */
-    OPTION_TIME_FORMULA,
-    OPTION_DURATION, /* or one of `choices` */
-    OPTION_CHOICE,
-    OPTION_SWITCH,
-    OPTION_AXES,
-    OPTION_SLICE,
-    OPTION_FIELD,
-    OPTION_FIELDS,
-    OPTION_PATH,
-    OPTION_TEXT,
-};
-
-/* How many numbers a key takes. */
-enum count {
-    COUNT_ONE = 1,
-    COUNT_TWO = 2,
-    COUNT_THREE = 4,
-    COUNT_AXES = 8,
-    COUNT_FACE_AXES = 16,
-    COUNT_CORNERS = 32,
-};
-
-enum option_flag {
-    REQUIRED = 1,
-    POSITIVE = 2,
-    NOT_NEGATIVE = 4,
-    WHOLE = 8,
-    EXTENTS = 16,  /* may be written as in 256x256 */
-    HEATED = 32,   /* needs a [heat] section */
-    SELECTOR = 64, /* its choice is the section's variant; a duration is the variant after the choices */
-    ONLY_3D = 128,
-    FLOW = 256,   /* decides the flow or its statistics, so it cannot change when a run is resumed */
-    FRAMES = 512, /* nor can this, in a section that has `every` */
-};
-
-struct option {
-    const char *key;
-    enum option_type type;
-    size_t offset; /* of its struct value in the section's settings */
-    unsigned flags;
-    unsigned counts;
-    unsigned variants; /* a bit for each that it applies to; 0 is all */
-    int group;         /* keys that share a group above 0 are alternatives */
-    double most;       /* 0: no limit */
-    const char *const *choices;
-    const char *preset;    /* the default, as a user would type it */
-    const char *otherwise; /* a default that depends on the case, in words */
-    const char *help;
-};
+#include "app/case/value.h"
 
 enum section_id {
     SECTION_PARAMETERS,
@@ -82,6 +26,120 @@ enum section_id {
     SECTION_COUNT
 };
 
+/* Each section is read into a struct that starts with this, and has a member for each key. */
+struct heading {
+    enum section_id id;
+    const char *name, *title, *where;
+    bool given; /* the case has the section */
+};
+
+struct domain_settings {
+    struct heading heading;
+    struct value size, cells, spacing, origin, periodic;
+};
+
+struct fluid_settings {
+    struct heading heading;
+    struct value viscosity, reynolds, density, acceleration;
+};
+
+struct reference_settings {
+    struct heading heading;
+    struct value length, velocity, area, temperature_difference;
+};
+
+struct lattice_settings {
+    struct heading heading;
+    struct value stencil, collision, smagorinsky, speed, tau, dt, precision, layout, order, schedule;
+};
+
+struct initial_settings {
+    struct heading heading;
+    struct value velocity, pressure, temperature;
+};
+
+enum boundary_type { BOUNDARY_WALL, BOUNDARY_SLIP, BOUNDARY_INLET, BOUNDARY_OUTLET };
+
+struct boundary_settings {
+    struct heading heading;
+    struct value type, velocity, pressure, modulation, temperature, heat_flux, face, min, max;
+};
+
+enum body_shape {
+    BODY_CIRCLE,
+    BODY_SPHERE,
+    BODY_CYLINDER,
+    BODY_BOX,
+    BODY_NACA,
+    BODY_FORMULA,
+    BODY_MESH,
+    BODY_IMAGE,
+    BODY_VOXELS,
+};
+
+enum body_surface { BODY_CURVED, BODY_STAIRCASE };
+
+struct body_settings {
+    struct heading heading;
+    struct value shape, center, radius, axis, length, min, max, digits, chord, at, attack, inside, file, scale, fit,
+        offset, hollow, counts, angle, pivot, invert, velocity, surface, temperature;
+};
+
+struct heat_settings {
+    struct heading heading;
+    struct value diffusivity, prandtl, buoyancy, reference_temperature, specific_heat;
+};
+
+enum run_variant { RUN_STEADY, RUN_DURATION };
+
+struct run_settings {
+    struct heading heading;
+    struct value until, limit, tolerance;
+};
+
+struct history_settings {
+    struct heading heading;
+    struct value every;
+};
+
+struct average_settings {
+    struct heading heading;
+    struct value from;
+};
+
+struct probe_settings {
+    struct heading heading;
+    struct value at;
+};
+
+struct line_settings {
+    struct heading heading;
+    struct value from, to, points;
+};
+
+struct image_settings {
+    struct heading heading;
+    struct value view, field, every, range, colormap, streamlines, region, width, slice, level, camera, bare, animate;
+};
+
+/* [vtk] and [array] */
+struct volume_settings {
+    struct heading heading;
+    struct value fields, every, region, stride, compress;
+};
+
+struct checkpoint_settings {
+    struct heading heading;
+    struct value minutes, final;
+};
+
+enum sweep_mode { SWEEP_GRID, SWEEP_ZIP };
+
+struct sweep_settings {
+    struct heading heading;
+    struct value mode;
+};
+
 struct section_type {
     const char *name;
     const char *example_name;     /* NULL for a section that takes no name */
@@ -91,7 +149,7 @@ struct section_type {
 };
 
 extern const struct section_type section_types[SECTION_COUNT];
-extern const char *const face_names[], *const axis_names[];
+extern const char *const face_names[];
 
 /* Whatever the letter case; NULL if there is none. */
 const struct option *option_find(enum section_id section, const char *key);

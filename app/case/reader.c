@@ -25,7 +25,7 @@ struct reader {
     struct error *error;
 };
 
-/* A mark between digits is no comment, so that "100; 200" gets an error rather than losing half its numbers. */
+/* A # or ; between numbers starts no comment, so that "100; 200" gets an error rather than losing half of itself. */
 static bool starts_comment(const char *line, const char *at)
 {
     if (*at != '#' && *at != ';')

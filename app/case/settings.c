@@ -1,29 +1,23 @@
 #include "app/case/settings.h"
 
 #include "app/case/keys.h"
-#include "app/case/paths.h"
 #include "app/case/text.h"
 
-bool block_fail(const struct block *block, struct error *error, const char *format, ...)
+bool heading_fail(const struct heading *heading, struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return error_set(error, ERROR_INPUT, "%s [%s] %s", block->where, block->title, message);
+    return error_set(error, ERROR_INPUT, "%s [%s] %s", heading->where, heading->title, message);
 }
 
-static struct value *writable(struct block *block, const struct option *option)
+static void free_section(void *pointer)
 {
-    return (struct value *)((char *)block + option->offset);
-}
-
-static void block_free(void *pointer)
-{
-    struct block *block = pointer;
-    for (const struct option *option = section_types[block->id].options; option->key; option++)
-        value_clear(writable(block, option));
-    g_free(block);
+    struct heading *heading = pointer;
+    for (const struct option *option = section_types[heading->id].options; option->key; option++)
+        value_clear(heading_value(heading, option));
+    g_free(heading);
 }
 
 GHashTable *settings_parameters(const struct case_file *file, struct error *error)
@@ -46,7 +40,7 @@ GHashTable *settings_parameters(const struct case_file *file, struct error *erro
     return g_steal_pointer(&parameters);
 }
 
-/* An override of a parameter that nothing has and nothing uses is a slip, and would pass for a change. */
+/* An override that adds a parameter which nothing uses is a typing error, and would silently change nothing. */
 static bool check_new_parameters(const struct case_file *file, GHashTable *parameters, struct error *error)
 {
     const struct section *section = case_section(file, SECTION_PARAMETERS, NULL);
@@ -91,42 +85,42 @@ static bool refuse_variant(const struct value *value, const struct value *select
                       actual ? actual : "a duration");
 }
 
-static bool refuse_missing(const struct case_file *file, const struct block *block, const char *key,
+static bool refuse_missing(const struct case_file *file, const struct heading *heading, const char *key,
                            struct error *error)
 {
-    /* A section that only an override made is most likely a slip for one of the file's. */
-    struct suggestion suggestion = {.word = block->name};
-    bool is_new = block->name && case_section(file, block->id, block->name)->is_new;
+    /* A section that only an override made is most likely a misspelling of one in the file. */
+    struct suggestion suggestion = {.word = heading->name};
+    bool is_new = heading->name && case_section(file, heading->id, heading->name)->is_new;
     for (guint i = 0; is_new && i < file->sections->len; i++) {
         const struct section *section = file->sections->pdata[i];
-        if (section->id == block->id && !section->is_new)
+        if (section->id == heading->id && !section->is_new)
             suggestion_consider(&suggestion, section->name);
     }
-    return block_fail(block, error, "%sneeds \"%s\"%s", is_new ? "is not in the case, and as a new section " : "", key,
-                      suggestion_text(&suggestion).text);
+    return heading_fail(heading, error, "%sneeds \"%s\"%s", is_new ? "is not in the case, and as a new section " : "",
+                        key, suggestion_text(&suggestion).text);
 }
 
 /* `section` is NULL for one that the case lacks. */
-static bool read_block(struct settings *settings, const struct case_file *file, enum section_id id,
-                       const struct section *section, struct error *error)
+static bool read_section(struct settings *settings, const struct case_file *file, enum section_id id,
+                         const struct section *section, struct error *error)
 {
     const struct section_type *type = &section_types[id];
-    struct block *block = g_malloc0(type->size);
-    *block = section ? (struct block){id, section->name, section->title, section->where, true}
-                     : (struct block){id, NULL, type->name, settings->where, false};
-    g_ptr_array_add(settings->blocks[id], block);
-    const struct value *selector = option_selector(id) ? block_value(block, option_selector(id)) : NULL;
+    struct heading *heading = g_malloc0(type->size);
+    *heading = section ? (struct heading){id, section->name, section->title, section->where, true}
+                       : (struct heading){id, NULL, type->name, settings->where, false};
+    g_ptr_array_add(settings->sections[id], heading);
+    const struct value *selector = option_selector(id) ? heading_value(heading, option_selector(id)) : NULL;
     for (const struct option *option = type->options; option->key; option++) {
         const struct entry *entry = section_entry(section, option->key);
-        struct value *value = writable(block, option);
-        *value = (struct value){option, block->title, entry ? entry->where : block->where, .given = entry != NULL};
+        struct value *value = heading_value(heading, option);
+        *value = (struct value){option, heading->title, entry ? entry->where : heading->where, .given = entry != NULL};
         bool applies = !selector || option_applies(option, selector->choice);
         if (entry && !applies)
             return refuse_variant(value, selector, error);
         if (entry && option->flags & HEATED && !case_section(file, SECTION_HEAT, NULL))
             return value_fail(value, error, "needs a [heat] section, with diffusivity or prandtl");
         if (!entry && section && applies && option->flags & REQUIRED)
-            return refuse_missing(file, block, option->key, error);
+            return refuse_missing(file, heading, option->key, error);
         if (applies && !read_value(value, entry, settings->parameters, error))
             return false;
     }
@@ -137,17 +131,17 @@ bool settings_read(struct settings *settings, const struct case_file *file, stru
 {
     *settings = (struct settings){.where = g_strconcat(file->path, ":", NULL)};
     for (int id = 0; id < SECTION_COUNT; id++)
-        settings->blocks[id] = g_ptr_array_new_with_free_func(block_free);
+        settings->sections[id] = g_ptr_array_new_with_free_func(free_section);
     if (!(settings->parameters = settings_parameters(file, error)))
         return false;
     for (guint i = 0; i < file->sections->len; i++) {
         const struct section *section = file->sections->pdata[i];
-        if (!read_block(settings, file, section->id, section, error))
+        if (!read_section(settings, file, section->id, section, error))
             return false;
     }
     for (int id = 0; id < SECTION_COUNT; id++)
-        if (!section_types[id].example_name && settings->blocks[id]->len == 0 &&
-            !read_block(settings, file, (enum section_id)id, NULL, error))
+        if (!section_types[id].example_name && settings->sections[id]->len == 0 &&
+            !read_section(settings, file, (enum section_id)id, NULL, error))
             return false;
     settings->domain = settings_get(settings, SECTION_DOMAIN, 0);
     settings->fluid = settings_get(settings, SECTION_FLUID, 0);
@@ -159,10 +153,10 @@ bool settings_read(struct settings *settings, const struct case_file *file, stru
     return check_new_parameters(file, settings->parameters, error);
 }
 
-static bool check_block_dimensions(const struct block *block, int dimensions, struct error *error)
+static bool check_section_dimensions(const struct heading *heading, int dimensions, struct error *error)
 {
-    for (const struct option *option = section_types[block->id].options; option->key; option++) {
-        const struct value *value = block_value(block, option);
+    for (const struct option *option = section_types[heading->id].options; option->key; option++) {
+        const struct value *value = heading_value(heading, option);
         if (!value->given)
             continue;
         if (option->flags & ONLY_3D && dimensions == 2)
@@ -176,8 +170,8 @@ static bool check_block_dimensions(const struct block *block, int dimensions, st
 bool settings_check_dimensions(const struct settings *settings, int dimensions, struct error *error)
 {
     for (int id = 0; id < SECTION_COUNT; id++)
-        for (guint i = 0; i < settings->blocks[id]->len; i++)
-            if (!check_block_dimensions(settings->blocks[id]->pdata[i], dimensions, error))
+        for (guint i = 0; i < settings->sections[id]->len; i++)
+            if (!check_section_dimensions(settings->sections[id]->pdata[i], dimensions, error))
                 return false;
     return true;
 }
@@ -185,7 +179,7 @@ bool settings_check_dimensions(const struct settings *settings, int dimensions, 
 void settings_clear(struct settings *settings)
 {
     for (int id = 0; id < SECTION_COUNT; id++)
-        g_clear_pointer(&settings->blocks[id], g_ptr_array_unref);
+        g_clear_pointer(&settings->sections[id], g_ptr_array_unref);
     g_clear_pointer(&settings->parameters, g_hash_table_unref);
     g_clear_pointer(&settings->where, g_free);
 }

@@ -1,126 +1,12 @@
-/* A case with every value read and checked by itself: one struct a section, one member a key. */
+/* A case with every value read and checked by itself, into the structs of options.h. */
 #pragma once
 
-#include "app/case/value.h"
-
-/* The first member of each section's struct. */
-struct block {
-    enum section_id id;
-    const char *name, *title, *where;
-    bool given; /* the case has the section */
-};
-
-struct domain_settings {
-    struct block block;
-    struct value size, cells, spacing, origin, periodic;
-};
-
-struct fluid_settings {
-    struct block block;
-    struct value viscosity, reynolds, density, acceleration;
-};
-
-struct reference_settings {
-    struct block block;
-    struct value length, velocity, area, temperature_difference;
-};
-
-struct lattice_settings {
-    struct block block;
-    struct value stencil, collision, smagorinsky, speed, tau, dt, precision, layout, order, schedule;
-};
-
-struct initial_settings {
-    struct block block;
-    struct value velocity, pressure, temperature;
-};
-
-enum boundary_type { BOUNDARY_WALL, BOUNDARY_SLIP, BOUNDARY_INLET, BOUNDARY_OUTLET };
-
-struct boundary_settings {
-    struct block block;
-    struct value type, velocity, pressure, modulation, temperature, heat_flux, face, min, max;
-};
-
-enum body_shape {
-    BODY_CIRCLE,
-    BODY_SPHERE,
-    BODY_CYLINDER,
-    BODY_BOX,
-    BODY_NACA,
-    BODY_FORMULA,
-    BODY_MESH,
-    BODY_IMAGE,
-    BODY_VOXELS,
-};
-
-enum body_surface { BODY_CURVED, BODY_STAIRCASE };
-
-struct body_settings {
-    struct block block;
-    struct value shape, center, radius, axis, length, min, max, digits, chord, at, attack, inside, file, scale, fit,
-        offset, hollow, counts, angle, pivot, invert, velocity, surface, temperature;
-};
-
-struct heat_settings {
-    struct block block;
-    struct value diffusivity, prandtl, buoyancy, reference_temperature, specific_heat;
-};
-
-enum run_variant { RUN_STEADY, RUN_DURATION };
-
-struct run_settings {
-    struct block block;
-    struct value until, limit, tolerance;
-};
-
-struct history_settings {
-    struct block block;
-    struct value every;
-};
-
-struct average_settings {
-    struct block block;
-    struct value from;
-};
-
-struct probe_settings {
-    struct block block;
-    struct value at;
-};
-
-struct line_settings {
-    struct block block;
-    struct value from, to, points;
-};
-
-struct image_settings {
-    struct block block;
-    struct value view, field, every, range, colormap, streamlines, region, width, slice, level, camera, bare, animate;
-};
-
-/* [vtk] and [array] */
-struct volume_settings {
-    struct block block;
-    struct value fields, every, region, stride, compress;
-};
-
-struct checkpoint_settings {
-    struct block block;
-    struct value minutes, final;
-};
-
-enum sweep_mode { SWEEP_GRID, SWEEP_ZIP };
-
-struct sweep_settings {
-    struct block block;
-    struct value mode;
-};
+#include "app/case/document.h"
 
 struct settings {
     GHashTable *parameters;
-    GPtrArray *blocks[SECTION_COUNT]; /* in the file's order; a section that takes no name always has one */
-    char *where;                      /* the file */
+    GPtrArray *sections[SECTION_COUNT]; /* in the file's order; a section that takes no name always has one */
+    char *where;                        /* the file */
     const struct domain_settings *domain;
     const struct fluid_settings *fluid;
     const struct reference_settings *reference;
@@ -141,18 +27,18 @@ GHashTable *settings_parameters(const struct case_file *file, struct error *erro
 
 static inline int settings_count(const struct settings *settings, enum section_id id)
 {
-    return (int)settings->blocks[id]->len;
+    return (int)settings->sections[id]->len;
 }
 
 static inline const void *settings_get(const struct settings *settings, enum section_id id, int index)
 {
-    return settings->blocks[id]->pdata[index];
+    return settings->sections[id]->pdata[index];
 }
 
-static inline const struct value *block_value(const struct block *block, const struct option *option)
+static inline struct value *heading_value(const struct heading *heading, const struct option *option)
 {
-    return (const struct value *)((const char *)block + option->offset);
+    return (struct value *)((char *)heading + option->offset);
 }
 
 /* An input error that starts with the section's place and title. Returns false. */
-bool block_fail(const struct block *block, struct error *error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool heading_fail(const struct heading *heading, struct error *error, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -23,7 +23,7 @@ char *text_quoted(const char *text);
 /* The index of a name in a list that ends in NULL, whatever its letter case; or -1. */
 int text_find(const char *const *names, const char *name);
 
-/* Looks among names for one that `word` may be a slip for. */
+/* Looks among names for one that `word` may be a misspelling of. */
 struct suggestion {
     const char *word, *best;
     int distance;

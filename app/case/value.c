@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+const char *const axis_names[] = {"x", "y", "z", NULL};
+
 bool value_blame(const struct value *value, struct error *error)
 {
     return error_context(error, "%s %s.%s", value->where, value->section, value->option->key);
@@ -252,6 +254,11 @@ bool value_read(struct value *value, const char *quoted, GHashTable *parameters,
     }
     value->text = g_steal_pointer(&text);
     return true;
+}
+
+double value_at(const struct value *value, const double at[3])
+{
+    return value && value->given ? formula_at(value->formulas[0], at) : 0;
 }
 
 bool value_is_uniform(const struct value *value)

@@ -1,9 +1,65 @@
-/* The value of one key, read by its option's type, in the user's units. */
+/* What a key takes, and its value read accordingly, in the user's units. */
 #pragma once
 
-#include "app/case/document.h"
+#include "app/case/fields.h"
 #include "app/case/formula.h"
-#include "app/setup/requests.h"
+
+extern const char *const axis_names[];
+
+enum option_type {
+    OPTION_NUMBER,
+    OPTION_NUMBERS,
+    OPTION_FORMULA,  /* of position */
+    OPTION_FORMULAS, /* one an axis */
+    OPTION_TIME_FORMULA,
+    OPTION_DURATION, /* or one of `choices` */
+    OPTION_CHOICE,
+    OPTION_SWITCH,
+    OPTION_AXES,
+    OPTION_SLICE,
+    OPTION_FIELD,
+    OPTION_FIELDS,
+    OPTION_PATH,
+    OPTION_TEXT,
+};
+
+/* How many numbers a key takes. */
+enum count {
+    COUNT_ONE = 1,
+    COUNT_TWO = 2,
+    COUNT_THREE = 4,
+    COUNT_AXES = 8,
+    COUNT_FACE_AXES = 16,
+    COUNT_CORNERS = 32,
+};
+
+enum option_flag {
+    REQUIRED = 1,
+    POSITIVE = 2,
+    NOT_NEGATIVE = 4,
+    WHOLE = 8,
+    EXTENTS = 16,  /* may be written as in 256x256 */
+    HEATED = 32,   /* needs a [heat] section */
+    SELECTOR = 64, /* its choice is the section's variant; a duration is the variant after the choices */
+    ONLY_3D = 128,
+    FLOW = 256,   /* decides the flow or its statistics, so it cannot change when a run is resumed */
+    FRAMES = 512, /* decides the frames, so in a section that has `every` it cannot change either */
+};
+
+struct option {
+    const char *key;
+    enum option_type type;
+    size_t offset; /* of its struct value in the section's settings */
+    unsigned flags;
+    unsigned counts;
+    unsigned variants; /* a bit for each that it applies to; 0 is all */
+    int group;         /* keys that share a group above 0 are alternatives */
+    double most;       /* 0: no limit */
+    const char *const *choices;
+    const char *preset;    /* the default, as a user would type it */
+    const char *otherwise; /* a default that depends on the case, in words */
+    const char *help;
+};
 
 enum { VALUE_MAX_NUMBERS = 6 };
 
@@ -30,6 +86,8 @@ bool value_check_count(const struct value *value, int dimensions, struct error *
 void value_clear(struct value *value);
 /* The same text for the same meaning, however it was typed; g_free it. */
 char *value_canonical(const struct value *value);
+/* Its first formula at a point; 0 for NULL, or for a value that is not given. */
+double value_at(const struct value *value, const double at[3]);
 /* Whether none of its formulas varies; true of NULL. */
 bool value_is_uniform(const struct value *value);
 /* Whether it has no number or formula but the constant 0. */

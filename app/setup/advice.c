@@ -1,8 +1,6 @@
 /* Warnings before a run. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
 enum { FEWEST_CELLS_ACROSS = 10, SMALLEST_OPENING = 3, MOST_BODIES_ADVISED_ON = 8 };
 
 /* A file's own coordinates seldom suit the domain, and a part that is half outside still runs. */
@@ -21,10 +19,10 @@ static void advise_on_placing(struct setup *setup, const struct body *body)
         setup_warn(setup,
                    "body %s lies where its file has it, with %.0f%% of its bounding box outside the domain; "
                    "place it with center or offset",
-                   keys->block.name, 100 * (1 - inside));
+                   keys->heading.name, 100 * (1 - inside));
 }
 
-/* No file tells a bottle from a solid with a hole in its surface. */
+/* A mesh with a hole may be a bottle or a faulty solid, and the file does not say which. */
 static void advise_on_holes(struct setup *setup, int body)
 {
     const struct body_settings *keys = setup->state->bodies[body].settings;
@@ -33,7 +31,7 @@ static void advise_on_holes(struct setup *setup, int body)
         setup_warn(setup,
                    "body %s has holes, about %.0f cells in all, and is taken for a solid with those closed; set "
                    "hollow = yes to let the fluid in, or hollow = no to confirm",
-                   keys->block.name, patched);
+                   keys->heading.name, patched);
 }
 
 static void advise_on_body(struct setup *setup, int body)
@@ -98,7 +96,7 @@ static void advise_on_resolution(struct setup *setup)
 {
     const struct problem *problem = &setup->problem;
     /* Away from moving walls the default collision holds much longer: in 3D, to a sphere of 24 cells at Re 3000. */
-    double limit = setup->state->drives.wall_speed > 0           ? remedy_cell_reynolds_limit(setup)
+    double limit = setup->state->drives.wall_speed > 0           ? remedy_cell_reynolds_limit(setup, problem->collision)
                    : problem->smagorinsky > 0                    ? INFINITY
                    : problem->collision != COLLISION_REGULARIZED ? (setup->state->drives.inlet_speed > 0 ? 40 : 120)
                    : problem->grid.dimensions == 3               ? 200
@@ -130,7 +128,7 @@ bool advise_on_lattice(struct setup *setup, struct error *error)
     return true;
 }
 
-/* An inlet's ramp is not in the case, so nothing else tells that a short run never reached the velocity given. */
+/* The case does not mention an inlet's ramp, so its user may not know that a short run never reaches the velocity. */
 static void advise_on_ramps(struct setup *setup)
 {
     const struct requests *requests = &setup->requests;
@@ -156,7 +154,7 @@ void advise_on_timing(struct setup *setup)
 {
     advise_on_ramps(setup);
     if (setup->problem.smagorinsky > 0 && !setup->state->settings.run->until.given &&
-        remedy_cell_reynolds(setup) > remedy_cell_reynolds_limit(setup))
+        remedy_cell_reynolds(setup) > remedy_cell_reynolds_limit(setup, setup->problem.collision))
         setup_warn(setup, "a turbulent flow never becomes steady, so this run is likely to go on to its limit; "
                           "give run.until a duration, and average.from for the means");
 }

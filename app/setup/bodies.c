@@ -5,15 +5,8 @@
 #include "app/input/mask.h"
 #include "app/input/stl.h"
 
-#include <math.h>
-
 /* Beyond this many cells from the origin, a surface can no longer be placed within a cell. */
 #define FARTHEST 1e12
-
-static bool is_mask(const struct body_settings *body)
-{
-    return body->shape.choice == BODY_IMAGE || body->shape.choice == BODY_VOXELS;
-}
 
 static bool check_keys(const struct body_settings *body, int dimensions, struct error *error)
 {
@@ -23,15 +16,15 @@ static bool check_keys(const struct body_settings *body, int dimensions, struct 
     if (shape == BODY_SPHERE && dimensions == 2)
         return value_fail(&body->shape, error, "a 2D domain takes a circle, not a sphere");
     if (shape <= BODY_CYLINDER && !body->center.given)
-        return block_fail(&body->block, error, "needs \"center\"");
+        return heading_fail(&body->heading, error, "needs \"center\"");
     if (shape == BODY_BOX && !(body->min.given && body->max.given))
-        return block_fail(&body->block, error, "needs \"min\" and \"max\"");
+        return heading_fail(&body->heading, error, "needs \"min\" and \"max\"");
     bool endless_in_z = shape == BODY_CYLINDER && body->axis.choice == 2 && !body->length.given;
     if (body->center.given && body->center.count < dimensions && !endless_in_z)
         return value_fail(&body->center, error, "takes 3 numbers in 3D, not %d", body->center.count);
     if (dimensions == 2 && (body->angle.count == 3 && shape != BODY_MESH))
         return value_fail(&body->angle, error, "takes one number in 2D");
-    if (is_mask(body) && body->surface.given && body->surface.choice == BODY_CURVED)
+    if (body_is_mask(body) && body->surface.given && body->surface.choice == BODY_CURVED)
         return value_fail(&body->surface, error, "an image or a voxel file has no curved surface to follow");
     if (body->hollow.choice && body->invert.choice)
         return value_fail(&body->hollow, error,
@@ -67,7 +60,7 @@ static bool place_corners(const struct setup *setup, struct body *body, struct e
         if (!keys->max.given || a >= setup->units.dimensions)
             shape->max[a] = setup->problem.grid.cells[a];
         /* A box may be flat: it is then a thin plate. */
-        bool wrong_way = is_mask(keys) ? shape->min[a] >= shape->max[a] : shape->min[a] > shape->max[a];
+        bool wrong_way = body_is_mask(keys) ? shape->min[a] >= shape->max[a] : shape->min[a] > shape->max[a];
         if (wrong_way && (keys->min.given || keys->max.given))
             return value_fail(keys->max.given ? &keys->max : &keys->min, error,
                               "min must lie below max, and along %s it does not", axis_names[a]);
@@ -88,7 +81,7 @@ static bool lay_out_shape(struct setup *setup, struct body *body, struct error *
     for (int i = 0; i < keys->angle.count; i++)
         shape->angle[3 - keys->angle.count + i] = keys->angle.numbers[i];
     if (keys->inside.given)
-        convert_level(setup, keys->inside.formulas[0], shape);
+        convert_inside(setup, keys->inside.formulas[0], shape);
     if (keys->hollow.given)
         shape->filling = keys->hollow.choice ? FILLING_NONE : FILLING_SOLID;
     if (keys->digits.given && !shape_parse_naca(keys->digits.text, &shape->naca))
@@ -111,20 +104,13 @@ bool bodies_lay_out(struct setup *setup, struct error *error)
         if (!check_keys(keys, setup->units.dimensions, error) || !lay_out_shape(setup, body, error))
             return false;
         state->surfaces[body_surface(setup, i)] =
-            (struct surface){keys->block.name, SURFACE_WALL, .face = -1, .shape = &body->shape,
-                             .staircase = is_mask(keys) || keys->surface.choice == BODY_STAIRCASE};
+            (struct surface){keys->heading.name, SURFACE_WALL, .face = -1, .shape = &body->shape,
+                             .staircase = body_is_mask(keys) || keys->surface.choice == BODY_STAIRCASE};
         state->conditions[body_surface(setup, i)] =
-            (struct condition){&keys->block, .velocity = value_is_zero(&keys->velocity) ? NULL : &keys->velocity,
+            (struct condition){&keys->heading, .velocity = value_is_zero(&keys->velocity) ? NULL : &keys->velocity,
                                .temperature = keys->temperature.given ? &keys->temperature : NULL};
     }
     return true;
-}
-
-bool body_read_mask(struct body *body, struct error *error)
-{
-    const struct value *file = &body->settings->file;
-    return body->settings->shape.choice != BODY_IMAGE || body->voxels.solid ||
-           mask_read_png(file->text, &body->voxels, error) || value_blame(file, error);
 }
 
 static bool load_mask(struct setup *setup, struct body *body, struct error *error)
@@ -133,17 +119,17 @@ static bool load_mask(struct setup *setup, struct body *body, struct error *erro
     int counts[3] = {1, 1, 1};
     for (int a = 0; a < keys->counts.count; a++)
         counts[a] = MAX(1, (int)keys->counts.numbers[a]);
-    if (keys->counts.given && !mask_read_raw(keys->file.text, counts, &body->voxels, error))
+    /* The domain has already read an image that it takes its cells from. */
+    if (keys->counts.given ? !mask_read_raw(keys->file.text, counts, &body->voxels, error)
+                           : !body->voxels.solid && !mask_read_png(keys->file.text, &body->voxels, error))
         return value_blame(&keys->file, error);
-    if (!body_read_mask(body, error))
-        return false;
     g_autoptr(GString) from = g_string_new(NULL), to = g_string_new(NULL);
     for (int a = 0; a < MAX(2, keys->counts.count); a++) {
         g_string_append_printf(from, "%s%d", a ? " x " : "", body->voxels.counts[a]);
         g_string_append_printf(to, "%s%.6g", a ? " x " : "", body->shape.max[a] - body->shape.min[a]);
     }
     if (!g_string_equal(from, to))
-        setup_note(setup, "body %s is resampled from %s to %s cells", keys->block.name, from->str, to->str);
+        setup_note(setup, "body %s is resampled from %s to %s cells", keys->heading.name, from->str, to->str);
     return true;
 }
 
@@ -168,8 +154,8 @@ static bool load_mesh(const struct setup *setup, struct body *body, struct error
         reach += fabs(shape->offset[a]) + fabs(middle) + shape->scale * longest;
     }
     return reach < FARTHEST ||
-           block_fail(&keys->block, error, "is too large or too far away for cells of %g; its file is %g across",
-                      units->dx, longest);
+           heading_fail(&keys->heading, error, "is too large or too far away for cells of %g; its file is %g across",
+                        units->dx, longest);
 }
 
 bool bodies_build(struct setup *setup, struct error *error)
@@ -202,11 +188,11 @@ static char *describe_box(const struct setup *setup, const double min[3], const 
 
 static bool refuse_unfelt(const struct setup *setup, const struct body *body, bool no_fluid, struct error *error)
 {
-    const struct block *block = &body->settings->block;
+    const struct heading *heading = &body->settings->heading;
     const char *fault = no_fluid ? "leaves no fluid" : "cuts no link of the lattice";
     if (body->shape.kind == SHAPE_FORMULA)
-        return block_fail(block, error, "%s: its formula must be negative in the solid and positive in the fluid",
-                          fault);
+        return heading_fail(heading, error, "%s: its formula must be negative in the solid and positive in the fluid",
+                            fault);
     const int *cells = setup->problem.grid.cells;
     double min[3], max[3];
     shape_bounds(&body->shape, min, max);
@@ -216,8 +202,8 @@ static bool refuse_unfelt(const struct setup *setup, const struct body *body, bo
                              ? "; if the file is in millimetres set scale = 0.001, or set fit and center"
                          : body->shape.kind == SHAPE_VOXELS ? "; dark pixels and bytes other than 0 are solid"
                                                             : "";
-    return block_fail(block, error, "%s: its bounding box is %s, the domain is %s and a cell is %g%s", fault, bounds,
-                      domain, setup->units.dx, advice);
+    return heading_fail(heading, error, "%s: its bounding box is %s, the domain is %s and a cell is %g%s", fault,
+                        bounds, domain, setup->units.dx, advice);
 }
 
 /* Whether the middle of a body is solid, though the flow cannot feel the body: another one covers it. */
@@ -251,7 +237,7 @@ bool bodies_check_links(struct setup *setup, struct error *error)
         if (no_fluid || !is_covered(setup, &body->shape))
             return refuse_unfelt(setup, body, no_fluid, error);
         setup_warn(setup, "body %s lies within other bodies, so the flow does not touch it",
-                   body->settings->block.name);
+                   body->settings->heading.name);
     }
     return true;
 }

@@ -3,19 +3,17 @@
 
 #include "app/case/text.h"
 
-#include <math.h>
-
 static const struct value *if_given(const struct value *value)
 {
     return value->given ? value : NULL;
 }
 
-static bool check_face(const struct setup *setup, const struct block *block, int face, struct error *error)
+static bool check_face(const struct setup *setup, const struct heading *heading, int face, struct error *error)
 {
     if (face / 2 >= setup->units.dimensions)
-        return block_fail(block, error, "has no place in a 2D domain, which has no face %s", face_names[face]);
+        return heading_fail(heading, error, "has no place in a 2D domain, which has no face %s", face_names[face]);
     if (setup->problem.grid.periodic[face / 2])
-        return block_fail(block, error, "has no place: the domain is periodic along %s", axis_names[face / 2]);
+        return heading_fail(heading, error, "has no place: the domain is periodic along %s", axis_names[face / 2]);
     return true;
 }
 
@@ -39,13 +37,14 @@ static bool place_port(const struct setup *setup, const struct boundary_settings
                        struct error *error)
 {
     if (!port->face.given) {
-        struct suggestion suggestion = {.word = port->block.name};
+        struct suggestion suggestion = {.word = port->heading.name};
         suggestion_consider_all(&suggestion, face_names);
-        return block_fail(&port->block, error, "is none of the faces xmin to zmax, and as a port it needs \"face\"%s",
-                          suggestion_text(&suggestion).text);
+        return heading_fail(&port->heading, error,
+                            "is none of the faces xmin to zmax, and as a port it needs \"face\"%s",
+                            suggestion_text(&suggestion).text);
     }
     surface->face = port->face.choice;
-    if (!check_face(setup, &port->block, surface->face, error))
+    if (!check_face(setup, &port->heading, surface->face, error))
         return false;
     int normal = surface->face / 2;
     for (int a = 0; a < 3; a++) {
@@ -54,13 +53,13 @@ static bool place_port(const struct setup *setup, const struct boundary_settings
         surface->max[a] =
             along && port->max.given ? corner_along(setup, &port->max, normal, a) : setup->problem.grid.cells[a];
         if (floor(surface->max[a] - 0.5) < ceil(surface->min[a] - 0.5))
-            return block_fail(
-                &port->block, error, "holds no cell along %s: min must lie a cell (%g) below max, within %g to %g",
+            return heading_fail(
+                &port->heading, error, "holds no cell along %s: min must lie a cell (%g) below max, within %g to %g",
                 axis_names[a], setup->units.dx, setup->units.origin[a], setup->units.origin[a] + domain_side(setup, a));
     }
     for (const struct surface *other = setup->problem.surfaces + FACE_COUNT; other < surface; other++)
         if (ports_overlap(surface, other))
-            return block_fail(&port->block, error, "overlaps [boundary.%s]", other->name);
+            return heading_fail(&port->heading, error, "overlaps [boundary.%s]", other->name);
     return true;
 }
 
@@ -73,7 +72,7 @@ static bool check_whole_face(const struct setup *setup, const struct boundary_se
             return value_fail(port_keys[i], error,
                               "applies only to a port; give the section a name of its own, and face = %s",
                               face_names[face]);
-    return check_face(setup, &boundary->block, face, error);
+    return check_face(setup, &boundary->heading, face, error);
 }
 
 static bool check_keys(const struct boundary_settings *boundary, int face, struct error *error)
@@ -81,7 +80,7 @@ static bool check_keys(const struct boundary_settings *boundary, int face, struc
     const struct value *velocity = &boundary->velocity;
     bool driven = velocity->given || boundary->pressure.given;
     if (boundary->type.choice == BOUNDARY_INLET && !driven)
-        return block_fail(&boundary->block, error, "is an inlet, so it needs \"velocity\" or \"pressure\"");
+        return heading_fail(&boundary->heading, error, "is an inlet, so it needs \"velocity\" or \"pressure\"");
     if (boundary->modulation.given && !driven)
         return value_fail(&boundary->modulation, error, "there is no velocity or pressure for it to scale");
     struct formula *across = velocity->formulas[face / 2];
@@ -116,8 +115,8 @@ static bool check_way_out(const struct setup *setup, struct error *error)
             inlet = &setup->state->conditions[s];
     }
     return !inlet || openings > 1 ||
-           block_fail(inlet->block, error,
-                      "is an inlet with no path to an outlet; give another boundary type = outlet");
+           heading_fail(inlet->heading, error,
+                        "is an inlet with no path to an outlet; give another boundary type = outlet");
 }
 
 bool boundaries_lay_out(struct setup *setup, struct error *error)
@@ -128,27 +127,30 @@ bool boundaries_lay_out(struct setup *setup, struct error *error)
     int next_port = FACE_COUNT;
     for (int i = 0; i < settings_count(&state->settings, SECTION_BOUNDARY); i++) {
         const struct boundary_settings *boundary = settings_get(&state->settings, SECTION_BOUNDARY, i);
-        int face = text_find(face_names, boundary->block.name), index = face >= 0 ? face : next_port++;
+        int face = text_find(face_names, boundary->heading.name), index = face >= 0 ? face : next_port++;
         struct surface *surface = &state->surfaces[index];
-        surface->name = boundary->block.name;
+        surface->name = boundary->heading.name;
         surface->kind = kind_of(boundary);
         if (!(face >= 0 ? check_whole_face(setup, boundary, face, error)
                         : place_port(setup, boundary, surface, error)) ||
             !check_keys(boundary, surface->face, error))
             return false;
         setup->problem.grid.mirror[surface->face] |= surface->kind == SURFACE_SLIP;
-        state->conditions[index] = (struct condition){&boundary->block,
+        state->conditions[index] = (struct condition){&boundary->heading,
                                                       if_given(&boundary->velocity),
                                                       if_given(&boundary->pressure),
                                                       if_given(&boundary->modulation),
                                                       if_given(&boundary->temperature),
                                                       if_given(&boundary->heat_flux),
                                                       .is_inlet = boundary->type.choice == BOUNDARY_INLET};
+        state->has_inlet |= boundary->type.choice == BOUNDARY_INLET;
+        state->has_modulation |= boundary->modulation.given;
+        state->has_modulated_pressure |= boundary->modulation.given && surface->kind == SURFACE_PRESSURE;
     }
     return check_way_out(setup, error);
 }
 
-/* Inlets that no outlet relieves can still work if what some let in, the others take out. */
+/* Inlets with no path to a pressure opening can still work, if their flows add up to zero at all times. */
 static bool closed_inlets_balance(const struct setup *setup)
 {
     double net = 0, gross = 0;
@@ -176,13 +178,13 @@ bool boundaries_check_links(struct setup *setup, struct error *error)
         if (!surface_is_opening(surface))
             continue;
         if (survey->sides == 0)
-            return block_fail(condition->block, error, "touches no fluid: a body or a port covers all of it");
+            return heading_fail(condition->heading, error, "touches no fluid: a body or a port covers all of it");
         bool relieved = surface->kind == SURFACE_PRESSURE || survey->reaches_pressure || closed_inlets_balance(setup);
         if (condition->is_inlet && !(survey->reaches_opening && relieved))
-            return block_fail(condition->block, error, "is an inlet with no path to an outlet%s",
-                              survey->reaches_opening
-                                  ? "; give another boundary type = outlet"
-                                  : ": bodies close it off; look at geometry.png from \"lbmsim check -o\"");
+            return heading_fail(condition->heading, error, "is an inlet with no path to an outlet%s",
+                                survey->reaches_opening
+                                    ? "; give another boundary type = outlet"
+                                    : ": bodies close it off; look at geometry.png from \"lbmsim check -o\"");
     }
     return true;
 }

@@ -1,6 +1,5 @@
+/* Numbers and formulas in lattice units. */
 #include "app/setup/stages.h"
-
-#include <math.h>
 
 struct converted {
     struct formula *formula;
@@ -45,7 +44,7 @@ static void *copy_converted(void *context)
     return convert_function(copy.setup, NULL, &copy, sizeof copy).context;
 }
 
-void convert_level(struct setup *setup, struct formula *formula, struct shape *shape)
+void convert_inside(struct setup *setup, struct formula *formula, struct shape *shape)
 {
     shape->inside = convert_formula(setup, formula, units_of(&setup->units, DIMENSION_NONE));
     shape->copy_inside = shape->inside.call ? copy_converted : NULL;
@@ -91,13 +90,11 @@ void convert_problem(struct setup *setup)
             problem->grid.periodic[a] * settings->fluid->acceleration.numbers[a] * per_acceleration;
         problem->heat.buoyancy[a] = settings->heat->buoyancy.numbers[a] * units->temperature_scale * per_acceleration;
     }
-    /* A difference of pressure sends out sound at the start, however slow the flow that it leads to. */
+    /* A difference of pressure makes a sound wave at the start, which may move the fluid faster than the flow will. */
     double sound = sqrt(3) * setup->state->drives.pressure_span / units_of(units, DIMENSION_PRESSURE).scale;
     problem->speed = fmax(setup_lattice_speed(setup), sound);
     convert_value(setup, &settings->initial->velocity, DIMENSION_VELOCITY, problem->initial_velocity);
     convert_value(setup, &settings->initial->temperature, DIMENSION_TEMPERATURE, &problem->initial_temperature);
     for (int s = 0; s < problem->surface_count; s++)
         convert_surface(setup, &setup->state->conditions[s], &setup->state->surfaces[s]);
-    pressures_convert(setup);
-    start_convert(setup);
 }

@@ -2,21 +2,18 @@
 #include "app/setup/stages.h"
 
 #include "app/case/limits.h"
-
-#include <math.h>
+#include "app/input/mask.h"
 
 /* The first image or voxel body, which stands in for `cells`; or NULL. */
 static struct body *first_mask(const struct setup_state *state)
 {
-    for (int i = 0; i < state->body_count; i++) {
-        int shape = state->bodies[i].settings->shape.choice;
-        if (shape == BODY_IMAGE || shape == BODY_VOXELS)
+    for (int i = 0; i < state->body_count; i++)
+        if (body_is_mask(state->bodies[i].settings))
             return &state->bodies[i];
-    }
     return NULL;
 }
 
-/* The domain's `cells` or, where the resolution is left open, those that give one cell to each of a mask's. */
+/* The domain's `cells` or, where the resolution is left open, one for each pixel or voxel of a mask. */
 static bool find_cells(struct setup *setup, struct value *cells, struct error *error)
 {
     const struct domain_settings *domain = setup->state->settings.domain;
@@ -25,8 +22,8 @@ static bool find_cells(struct setup *setup, struct value *cells, struct error *e
     if (cells->given || !mask || (domain->size.given && domain->spacing.given))
         return true;
     const struct body_settings *body = mask->settings;
-    if (!body_read_mask(mask, error))
-        return false;
+    if (body->shape.choice == BODY_IMAGE && !mask_read_png(body->file.text, &mask->voxels, error))
+        return value_blame(&body->file, error);
     cells->given = true;
     cells->count = body->counts.given ? body->counts.count : 2;
     for (int a = 0; a < cells->count; a++)
@@ -46,8 +43,8 @@ static bool find_dimensions(const struct domain_settings *domain, const struct v
     if (domain->size.given && domain->spacing.given && cells->given)
         return value_fail(&domain->spacing, error, "give two of size, cells and spacing, not all three");
     if (!cells->given && !(domain->size.given && domain->spacing.given))
-        return block_fail(&domain->block, error,
-                          "needs two of size, cells and spacing, as in \"size = 1, 1\" and \"cells = 256\"");
+        return heading_fail(&domain->heading, error,
+                            "needs two of size, cells and spacing, as in \"size = 1, 1\" and \"cells = 256\"");
     const struct value *sides = domain->size.given ? &domain->size : cells;
     *dimensions = sides->count;
     return sides->count >= 2 || value_fail(sides, error, "takes one number an axis%s: two in 2D, three in 3D",

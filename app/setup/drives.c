@@ -1,13 +1,6 @@
 /* What sets the fluid moving, and how fast it is likely to go. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
-static double side_area(const struct setup *setup, int surface)
-{
-    return (double)setup->state->survey[surface].sides * pow(setup->units.dx, setup->units.dimensions - 1);
-}
-
 static void measure_speeds(struct setup *setup)
 {
     struct drives *drives = &setup->state->drives;
@@ -41,7 +34,7 @@ static void measure_throat(struct setup *setup)
             inflow += condition->inflow * condition->peak_modulation;
             inlet_faces |= 1U << surface->face;
         } else if (surface->kind == SURFACE_PRESSURE) {
-            outlet_area += side_area(setup, s);
+            outlet_area += (double)setup->state->survey[s].sides * pow(setup->units.dx, setup->units.dimensions - 1);
             outlet_faces |= 1U << surface->face;
         }
     }
@@ -57,12 +50,11 @@ static void measure_force(struct setup *setup)
     const struct settings *settings = &setup->state->settings;
     struct drives *drives = &setup->state->drives;
     double drive[3] = {0}, density = setup->units.density, heads[FACE_COUNT] = {0}, sides[FACE_COUNT] = {0};
-    bool across_the_box = false, modulated = false;
+    bool across_the_box = false, modulated = setup->state->has_modulated_pressure;
     for (int s = 0; s < setup->problem.surface_count; s++) {
         const struct condition *condition = &setup->state->conditions[s];
         if (setup->problem.surfaces[s].kind != SURFACE_PRESSURE)
             continue;
-        modulated |= condition->modulation != NULL;
         heads[setup->problem.surfaces[s].face] += condition->heads.sum;
         sides[setup->problem.surfaces[s].face] += (double)condition->heads.count;
     }
@@ -160,7 +152,7 @@ double drives_settling_time(const struct setup *setup)
         return 0;
     if (drives->force > 0)
         return forced_speed(setup) / drives->force;
-    /* Between walls across one axis alone, no eddy spreads a wall's speed. */
+    /* Between two parallel walls there is no recirculation, so only viscosity spreads a wall's speed. */
     double gap = domain_shortest_side(setup);
     bool parallel =
         periodic[0] + periodic[1] + (setup->units.dimensions == 3 && periodic[2]) == setup->units.dimensions - 1;

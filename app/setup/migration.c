@@ -1,7 +1,6 @@
 /* Runs that version 0.1.0 began. They go on with the time step, the collision and the ramps that they had. */
 #include "app/setup/stages.h"
 
-#include <math.h>
 #include <string.h>
 
 #define TIME_STEP_LINE "\nthe time step = "
@@ -23,16 +22,15 @@ bool setup_keep_step(struct setup *setup, double dt, struct error *error)
     return setup_derive(setup, error);
 }
 
-/* Its lattice counted from the lowest opening, or from 0 if any had a modulation, or without one from the start. */
+/* That version's zero was the pressure of the lowest opening, or the user's 0 if any opening had a modulation. With no
+ * pressure opening, it was the same as now. */
 double setup_earlier_pressure(const struct setup *setup)
 {
     double lowest = INFINITY;
-    bool modulated = false;
     for (int s = 0; s < setup->problem.surface_count; s++)
-        if (setup->problem.surfaces[s].kind == SURFACE_PRESSURE) {
+        if (setup->problem.surfaces[s].kind == SURFACE_PRESSURE)
             lowest = fmin(lowest, tally_mean(&setup->state->conditions[s].pressures));
-            modulated |= setup->state->conditions[s].modulation != NULL;
-        }
     struct conversion conversion = units_of(&setup->units, DIMENSION_PRESSURE);
-    return isfinite(lowest) ? ((modulated ? 0 : lowest) - conversion.offset) / conversion.scale : 0;
+    double zero = setup->state->has_modulated_pressure ? 0 : lowest;
+    return isfinite(lowest) ? (zero - conversion.offset) / conversion.scale : 0;
 }

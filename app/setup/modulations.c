@@ -1,8 +1,6 @@
 /* What the formulas of time come to over a run. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
 double modulation_sample_time(double duration, int i)
 {
     return i == 0 ? 0 : duration * (i - fmod(i * 0.6180339887498949, 1)) / MODULATION_SAMPLES;
@@ -14,7 +12,7 @@ double modulation_rounded(double size)
     return unit > 0 ? ceil(size / unit - 1e-3) * unit : 0;
 }
 
-/* The largest size up to a time. Not finite where the formula is not; `when` then says where. */
+/* The largest magnitude up to a time. If the formula is ever not finite, nor is the result, and `when` says when. */
 static double peak_until(struct formula *formula, double duration, double *when)
 {
     double peak = 0;
@@ -61,7 +59,7 @@ static double half_way(const struct trace *trace, int from, int to)
            (trace->times[i] - trace->times[i - 1]) * (values[i] - middle) / (values[i] - values[i - 1]);
 }
 
-static bool is_level(const struct trace *trace, int i, double least)
+static bool is_flat(const struct trace *trace, int i, double least)
 {
     return fabs(trace->values[i + 1] - trace->values[i]) < 1e-3 * least;
 }
@@ -79,9 +77,9 @@ static double narrowest_peak(const struct trace *trace, double least, double *wh
             direction = change > 0 ? 1 : -1;
             extreme = i;
         } else if (direction && (ended || fabs(change) > least)) {
-            /* A swing that the trace's ends cut short would make the peak beside it look narrow. */
+            /* A rise or fall that an end of the trace cuts short would make the peak beside it look narrow. */
             bool whole =
-                (turn > 0 || is_level(trace, 0, least)) && (!ended || is_level(trace, MODULATION_SAMPLES - 1, least));
+                (turn > 0 || is_flat(trace, 0, least)) && (!ended || is_flat(trace, MODULATION_SAMPLES - 1, least));
             double crossing = whole ? half_way(trace, turn, extreme) : NAN;
             *when = crossing - crossed < narrowest ? trace->times[turn] : *when;
             narrowest = fmin(narrowest, crossing - crossed);

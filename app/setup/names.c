@@ -8,16 +8,16 @@ static void reserve(GHashTable *owners, const char *const *names, const char *ow
         g_hash_table_insert(owners, g_strdup(*names), g_strdup(owner));
 }
 
-static bool claim(GHashTable *owners, const struct block *block, const char *prefix, const char *suffix,
+static bool claim(GHashTable *owners, const struct heading *heading, const char *prefix, const char *suffix,
                   struct error *error)
 {
-    g_autofree char *name = g_strconcat(prefix, block->name, suffix, NULL);
+    g_autofree char *name = g_strconcat(prefix, heading->name, suffix, NULL);
     g_autofree char *folded = g_utf8_casefold(name, -1);
     const char *owner = g_hash_table_lookup(owners, folded);
     if (owner)
-        return block_fail(block, error, "needs another name: in the results, \"%s\" would collide with %s", name,
-                          owner);
-    g_hash_table_insert(owners, g_steal_pointer(&folded), g_strdup_printf("[%s]", block->title));
+        return heading_fail(heading, error, "needs another name: in the results, \"%s\" would collide with %s", name,
+                            owner);
+    g_hash_table_insert(owners, g_steal_pointer(&folded), g_strdup_printf("[%s]", heading->title));
     return true;
 }
 
@@ -29,9 +29,9 @@ static bool check_quantities(const struct settings *settings, struct error *erro
     reserve(owners, (const char *const[]){"bulk", NULL}, "the means over the box");
     for (size_t s = 0; s < G_N_ELEMENTS(sections); s++)
         for (int i = 0; i < settings_count(settings, sections[s]); i++) {
-            const struct block *block = settings_get(settings, sections[s], i);
-            bool is_face = block->id == SECTION_BOUNDARY && g_strv_contains(face_names, block->name);
-            if (!is_face && !claim(owners, block, "", "", error))
+            const struct heading *heading = settings_get(settings, sections[s], i);
+            bool is_face = heading->id == SECTION_BOUNDARY && g_strv_contains(face_names, heading->name);
+            if (!is_face && !claim(owners, heading, "", "", error))
                 return false;
         }
     return true;
@@ -47,8 +47,8 @@ static bool check_files(const struct settings *settings, struct error *error)
             return false;
     for (int i = 0; i < settings_count(settings, SECTION_IMAGE); i++) {
         const struct image_settings *image = settings_get(settings, SECTION_IMAGE, i);
-        if (!claim(owners, &image->block, "", "", error) ||
-            (image->animate.choice && !claim(owners, &image->block, "", "-animated", error)))
+        if (!claim(owners, &image->heading, "", "", error) ||
+            (image->animate.choice && !claim(owners, &image->heading, "", "-animated", error)))
             return false;
     }
     return true;

@@ -3,43 +3,15 @@
  * over the pressure openings at that time. What is left once the first two are gone is called a head here. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
 static bool holds_pressure(const struct setup *setup, int surface)
 {
     return setup->problem.surfaces[surface].kind == SURFACE_PRESSURE;
 }
 
-static bool varies_along(const struct value *pressure, int axis)
-{
-    return pressure && pressure->given && formula_uses_axis(pressure->formulas[0], axis);
-}
-
-static double stated_at(const struct value *pressure, const double at[3])
-{
-    return pressure && pressure->given ? formula_at(pressure->formulas[0], at) : 0;
-}
-
-static double weight_at(const struct setup *setup, const struct value *pressure, const double middle[3],
-                        const double at[3])
-{
-    const struct setup_state *state = setup->state;
-    double weight = 0;
-    for (int a = 0; a < 3; a++)
-        weight += state->gravity[a] * ((varies_along(pressure, a) ? at[a] : middle[a]) - state->datum[a]);
-    return setup->units.density * weight;
-}
-
-double pressures_head(const struct setup *setup, const struct value *pressure, const double middle[3],
-                      const double at[3])
-{
-    return stated_at(pressure, at) - setup->units.pressure_offset - weight_at(setup, pressure, middle, at);
-}
-
 static double opening_head(const struct setup *setup, const struct condition *condition, const double at[3])
 {
-    return pressures_head(setup, condition->pressure, condition->middle, at) +
-           stated_at(condition->pressure, at) * (condition_modulation(condition, 0) - 1);
+    return sample_head(setup, condition->pressure, condition->middle, at) +
+           value_at(condition->pressure, at) * (condition_modulation(condition, 0) - 1);
 }
 
 /* By how much the mean over an opening has risen since time 0. */
@@ -50,7 +22,7 @@ static double rise_of(const struct condition *condition, double time)
                                  : 0;
 }
 
-/* Openings that adjoin and state the same pressure open onto one body of fluid at rest, so they have one middle. */
+/* Adjoining openings with the same pressure lead to one reservoir at rest, so they share the middle of their area. */
 static void find_middle(struct setup *setup, int surface)
 {
     const struct aperture *apertures = setup->problem.geometry.apertures;
@@ -68,7 +40,7 @@ static void find_middle(struct setup *setup, int surface)
     units_to_user(&setup->units, middle, own->middle);
 }
 
-/* The lowest, where one that is constant comes before any that is modulated; or NULL. */
+/* The opening with the lowest head, or NULL. One with a modulation is taken only if all have one. */
 static const struct condition *reference_opening(const struct setup *setup)
 {
     const struct condition *lowest = NULL;
@@ -77,8 +49,8 @@ static const struct condition *reference_opening(const struct setup *setup)
         const struct condition *condition = &setup->state->conditions[s];
         if (!holds_pressure(setup, s) || (lowest && condition->modulation && !lowest->modulation))
             continue;
-        double head = tally_mean(&condition->pressures) * condition_modulation(condition, 0) -
-                      weight_at(setup, NULL, condition->middle, condition->middle);
+        double head = tally_mean(&condition->pressures) * condition_modulation(condition, 0) +
+                      sample_head(setup, NULL, condition->middle, condition->middle);
         if (!lowest || head < least || (lowest->modulation && !condition->modulation)) {
             lowest = condition;
             least = head;
@@ -105,7 +77,8 @@ static void sample_heads(struct setup *setup)
             tally_combine(setup, &setup->state->conditions[s].heads);
 }
 
-/* It takes a gradient in inverse proportion to the cross-section to speed up a flow along a duct. */
+/* The position of each plane of cell faces along an axis, stretched where the fluid's cross-section is small. The
+ * pressure that accelerates the fluid in a duct is linear in that position. */
 static void measure_depths(struct setup *setup, int axis)
 {
     const struct grid *grid = &setup->problem.grid;
@@ -191,11 +164,10 @@ void pressures_measure(struct setup *setup, double duration)
 {
     struct setup_state *state = setup->state;
     struct drives *drives = &state->drives;
-    bool modulated = false, open = false;
+    bool modulated = state->has_modulated_pressure, open = false;
     for (int s = 0; s < setup->problem.surface_count; s++) {
         open |= holds_pressure(setup, s);
         state->surfaces[s].is_exit = holds_pressure(setup, s) && !state->conditions[s].is_inlet;
-        modulated |= holds_pressure(setup, s) && state->conditions[s].modulation;
     }
     drives->head = 0;
     for (int i = 0; i <= (modulated && duration > 0 ? MODULATION_SAMPLES : 0); i++) {
@@ -262,7 +234,7 @@ static double call_swing(void *context, const double at[3])
     double user[3];
     units_to_user(&place->setup->units, at, user);
     return in_lattice_units(place->setup,
-                            stated_at(place->condition->pressure, user) - tally_mean(&place->condition->pressures));
+                            value_at(place->condition->pressure, user) - tally_mean(&place->condition->pressures));
 }
 
 static double call_pressure(void *context, const double at[3])
@@ -281,13 +253,12 @@ static double call_initial(void *context, const double at[3])
     const struct setup_state *state = place->setup->state;
     double user[3];
     units_to_user(&place->setup->units, at, user);
-    return in_lattice_units(place->setup,
-                            pressures_head(place->setup, &state->settings.initial->pressure, state->datum, user) -
-                                place->gauge);
+    return in_lattice_units(
+        place->setup, sample_head(place->setup, &state->settings.initial->pressure, state->datum, user) - place->gauge);
 }
 
-/* An incompressible fluid feels its openings at once. Each counts by the inverse of its distance, which for a
- * slender duct between two opposite faces is exact. */
+/* The default initial pressure, since an incompressible fluid feels its openings at once. It is the mean of their
+ * heads, weighted by the inverse of the distance, which is exact for a slender duct between two opposite faces. */
 static double call_between_openings(void *context, const double at[3])
 {
     const struct place *place = context;
@@ -326,9 +297,7 @@ void pressures_convert(struct setup *setup)
     struct setup_state *state = setup->state;
     struct problem *problem = &setup->problem;
     struct place place = {setup, .gauge = mean_over_openings(setup, false, 0)};
-    bool heads_differ = false, modulated = false;
-    for (int s = 0; s < problem->surface_count; s++)
-        modulated |= holds_pressure(setup, s) && state->conditions[s].modulation;
+    bool heads_differ = false;
     problem->pressures_differ = state->drives.head > 0;
     problem->gauge = convert_function(setup, call_gauge, &place, sizeof place);
     for (int s = 0; s < problem->surface_count; s++) {
@@ -338,7 +307,7 @@ void pressures_convert(struct setup *setup)
         place.condition = &state->conditions[s];
         heads_differ |= fabs(tally_mean(&place.condition->heads) - place.gauge) > 1e-6 * state->drives.head;
         surface->pressure = convert_function(setup, call_pressure, &place, sizeof place);
-        if (modulated)
+        if (state->has_modulated_pressure)
             surface->rise = convert_function(setup, call_rise, &place, sizeof place);
         if (place.condition->modulation)
             surface->swing = convert_function(setup, call_swing, &place, sizeof place);

@@ -1,35 +1,10 @@
 /* What is kept of a case beside its results: its text, and a fingerprint of its physics. */
 #include "app/setup/stages.h"
 
-#include "app/case/paths.h"
 #include "app/case/text.h"
 
 #include <string.h>
 #include <zlib.h>
-
-static char *entry_text(const struct entry *entry, const char *folder)
-{
-    if (entry_is_path(entry))
-        return entry_rebased(entry, folder);
-    /* From the command line, these marks are part of the value. */
-    bool bare = entry->overrides && strpbrk(entry->value, "#;") && *text_skip_quoted(entry->value, entry->value);
-    return bare ? text_quoted(entry->value) : g_strdup(entry->value);
-}
-
-char *case_text(const struct case_file *file, const char *folder)
-{
-    GString *text = g_string_new(NULL);
-    for (guint s = 0; s < file->sections->len; s++) {
-        const struct section *section = file->sections->pdata[s];
-        g_string_append_printf(text, "%s[%s]\n", s ? "\n" : "", section->title);
-        for (guint i = 0; i < section->entries->len; i++) {
-            const struct entry *entry = section->entries->pdata[i];
-            g_autofree char *value = entry_text(entry, folder);
-            g_string_append_printf(text, "%s = %s\n", entry_label(entry), value);
-        }
-    }
-    return g_string_free(text, FALSE);
-}
 
 char *setup_text(const struct setup *setup, const char *folder)
 {
@@ -80,20 +55,20 @@ static char *describe_file(const char *path)
 
 static char *describe_value(const struct setup *setup, const struct value *value)
 {
-    /* Beside a size, the cells along x say it all. */
+    /* With a size, the number of cells along x decides the others, so it makes no difference if they are typed. */
     const struct domain_settings *domain = setup->state->settings.domain;
     if (value == &domain->cells && domain->size.given)
         return g_strdup(text_number(value->number).text);
     return value->option->type == OPTION_PATH ? describe_file(value->text) : value_canonical(value);
 }
 
-static void append_block(GString *text, const struct setup *setup, const struct block *block)
+static void append_section(GString *text, const struct setup *setup, const struct heading *heading)
 {
-    const struct option *every = option_find(block->id, "every");
-    unsigned wanted = every && block_value(block, every)->given ? FLOW | FRAMES : FLOW;
-    g_autofree char *title = g_ascii_strdown(block->title, -1);
-    for (const struct option *option = section_types[block->id].options; option->key; option++) {
-        const struct value *value = block_value(block, option);
+    const struct option *every = option_find(heading->id, "every");
+    unsigned wanted = every && heading_value(heading, every)->given ? FLOW | FRAMES : FLOW;
+    g_autofree char *title = g_ascii_strdown(heading->title, -1);
+    for (const struct option *option = section_types[heading->id].options; option->key; option++) {
+        const struct value *value = heading_value(heading, option);
         if (!(option->flags & wanted) || !value->given || value == &setup->state->settings.lattice->collision)
             continue;
         g_autofree char *canonical = describe_value(setup, value);
@@ -109,7 +84,7 @@ char *setup_fingerprint(const struct setup *setup)
     GString *text = g_string_new(NULL);
     for (int id = 0; id < SECTION_COUNT; id++)
         for (int i = 0; i < settings_count(settings, (enum section_id)id); i++)
-            append_block(text, setup, settings_get(settings, (enum section_id)id, i));
+            append_section(text, setup, settings_get(settings, (enum section_id)id, i));
     if (setup->state->first_collision != COLLISION_REGULARIZED)
         g_string_append_printf(text, "lattice.collision = %s\n", collision_names[setup->state->first_collision]);
     g_string_append_printf(text, "the start = %s\n", setup->state->stream < 0 ? "as given" : "an open stream");
@@ -150,7 +125,7 @@ bool setup_matches(const struct setup *setup, const char *fingerprint, struct er
         g_hash_table_remove(now, "the time step");
         g_hash_table_remove(before, "the time step");
     }
-    /* The case's keys first, on either side; what is derived from them only if none of those differs. */
+    /* It blames a key of the case, new or old, before any derived value. Derived values have a space in the name. */
     for (int pass = 0; pass < 3; pass++)
         for (char **key = pass == 1 ? old_lines : lines; *key; key++) {
             const char *is = g_hash_table_lookup(now, *key), *was = g_hash_table_lookup(before, *key);

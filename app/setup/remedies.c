@@ -1,12 +1,11 @@
 /* What to change in a case that cannot run, or has failed. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
 /* About what the largest GPU holds. */
 static const double MOST_CELLS = 1e9;
 
-/* An instability can pass for a fast flow, so a speed that was known counts as it was before any restart. */
+/* A restart takes the measured speed for the peak, and an instability inflates that. So where the case gives a speed,
+ * this uses the peak from before any restart. */
 double remedy_cell_reynolds(const struct setup *setup)
 {
     const struct setup_state *state = setup->state;
@@ -14,14 +13,14 @@ double remedy_cell_reynolds(const struct setup *setup)
            setup->fluid.viscosity;
 }
 
-double remedy_cell_reynolds_limit(const struct setup *setup)
+double remedy_cell_reynolds_limit(const struct setup *setup, enum collision collision)
 {
     static const double limits[COLLISION_COUNT][2] = {
         [COLLISION_REGULARIZED] = {31.5, 23.5}, [COLLISION_BGK] = {12, 12}, [COLLISION_TRT] = {23.5, 23.5}};
-    return limits[setup->problem.collision][setup->units.dimensions - 2];
+    return limits[collision][setup->units.dimensions - 2];
 }
 
-/* A whole factor keeps the sides as they are. */
+/* The factor is rounded up to a whole number, so that each side still holds a whole number of cells. */
 char *remedy_finer(const struct setup *setup, double factor)
 {
     const struct grid *grid = &setup->problem.grid;
@@ -47,7 +46,7 @@ char *remedy_slower(const struct setup *setup, double speed)
     if (setup->state->lattice_units)
         return g_strdup(
             "with cells alone the case is in lattice units, so lower its velocities and forces, or give domain.size");
-    /* The key scales the speed that the case is expected to have, before any restart. */
+    /* lattice.speed refers to the peak that was expected before any restart, not to the one measured. */
     double expected = setup->state->first_speed * setup->units.dt / setup->units.dx;
     return g_strdup_printf("set lattice.speed = %.2g", fmin(0.1, expected * fmin(0.1 / speed, 0.5)));
 }
@@ -67,8 +66,7 @@ static const char *sturdier_scheme(const struct setup *setup, enum trouble troub
 {
     const struct problem *problem = &setup->problem;
     bool plain = problem->collision != COLLISION_REGULARIZED;
-    double limit = problem->grid.dimensions == 2 ? 31.5 : 23.5;
-    if (plain && remedy_cell_reynolds(setup) <= limit)
+    if (plain && remedy_cell_reynolds(setup) <= remedy_cell_reynolds_limit(setup, COLLISION_REGULARIZED))
         return "set lattice.collision = regularized";
     /* The eddy viscosity does not cure the checkerboard under a moving wall. */
     if (trouble != TROUBLE_BLOWN_UP || setup->state->drives.wall_speed > 0 || (problem->smagorinsky >= 0.17 && !plain))
@@ -79,7 +77,8 @@ static const char *sturdier_scheme(const struct setup *setup, enum trouble troub
 
 static char *remedy_for_coarse(const struct setup *setup, enum trouble trouble)
 {
-    double factor = fmax(1.25 * remedy_cell_reynolds(setup) / remedy_cell_reynolds_limit(setup), 1.5);
+    double limit = remedy_cell_reynolds_limit(setup, setup->problem.collision);
+    double factor = fmax(1.25 * remedy_cell_reynolds(setup) / limit, 1.5);
     const char *scheme = sturdier_scheme(setup, trouble);
     g_autofree char *cause = too_coarse(setup), *finer = remedy_finer(setup, factor);
     if (scheme || finer)
@@ -94,9 +93,9 @@ char *setup_remedy(const struct setup *setup, enum trouble trouble, double peak_
 {
     const struct problem *problem = &setup->problem;
     double expected = setup_lattice_speed(setup), speed = fmax(expected, peak_speed);
-    bool coarse = remedy_cell_reynolds(setup) > remedy_cell_reynolds_limit(setup) / 2;
+    bool coarse = remedy_cell_reynolds(setup) > remedy_cell_reynolds_limit(setup, problem->collision) / 2;
     bool restarted = setup->units.dt < setup->state->first_dt;
-    /* The last speeds of a flow that blows up for want of cells say nothing about the time step. */
+    /* A flow that blows up on too coarse a grid also gets fast at the end, but a shorter time step will not help. */
     if (expected <= FAST_SPEED &&
         (trouble == TROUBLE_CHECKERBOARD || (coarse && (trouble == TROUBLE_BLOWN_UP || restarted))))
         return remedy_for_coarse(setup, trouble == TROUBLE_TOO_FAST ? TROUBLE_BLOWN_UP : trouble);

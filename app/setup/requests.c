@@ -3,8 +3,6 @@
 
 #include "app/picture/figure.h"
 
-#include <math.h>
-
 static bool check_fields(const struct setup *setup, const struct value *value, struct error *error)
 {
     for (int i = 0; i < value->fields->count; i++) {
@@ -46,7 +44,7 @@ static bool resolve_region(const struct setup *setup, const struct value *corner
     return true;
 }
 
-/* xmin, xmax, ymin, ymax is the other common order; for a box such as 0, 1, 1, 2 nothing but this tells. */
+/* A region with no extent was most likely typed in the other common order, xmin, xmax, ymin, ymax. */
 static bool check_extent(const struct image_settings *keys, const struct image_request *image, int dimensions,
                          struct error *error)
 {
@@ -101,7 +99,7 @@ static bool lay_out_image(const struct setup *setup, const struct image_settings
     enum view view = (enum view)keys->view.choice;
     const double *camera = keys->camera.numbers;
     *image = (struct image_request){
-        .name = keys->block.name,
+        .name = keys->heading.name,
         .field = keys->field.given ? keys->field.fields->items[0]
                                    : (struct field){.base = view == VIEW_3D ? FIELD_Q : FIELD_SPEED},
         .has_range = keys->range.given,
@@ -128,7 +126,8 @@ static bool lay_out_images(struct setup *setup, struct error *error)
     const struct settings *settings = &setup->state->settings;
     struct requests *requests = &setup->requests;
     int count = settings_count(settings, SECTION_IMAGE);
-    const struct image_settings standard = {.block.name = "speed", .streamlines.choice = setup->units.dimensions == 2};
+    const struct image_settings standard = {.heading.name = "speed",
+                                            .streamlines.choice = setup->units.dimensions == 2};
     requests->image_count = MAX(count, 1);
     requests->images = g_new0(struct image_request, requests->image_count);
     for (int i = 0; i < requests->image_count; i++)
@@ -141,7 +140,7 @@ static bool lay_out_images(struct setup *setup, struct error *error)
 static bool lay_out_line(const struct setup *setup, const struct line_settings *keys, struct line_request *line,
                          struct error *error)
 {
-    line->name = keys->block.name;
+    line->name = keys->heading.name;
     if (!domain_point(setup, &keys->from, line->from, error) || !domain_point(setup, &keys->to, line->to, error))
         return false;
     double length = hypot(hypot(line->to[0] - line->from[0], line->to[1] - line->from[1]), line->to[2] - line->from[2]);
@@ -158,7 +157,7 @@ static bool lay_out_volume(const struct setup *setup, enum section_id id, struct
     struct field_list *list = &volume->fields;
     if (keys->fields.given) {
         *list = *keys->fields.fields;
-    } else if (keys->block.given || id == SECTION_VTK) {
+    } else if (keys->heading.given || id == SECTION_VTK) {
         *list = (struct field_list){3, {{.base = FIELD_VELOCITY}, {.base = FIELD_PRESSURE}, {.base = FIELD_SOLID}}};
         if (setup->problem.heat.on)
             list->items[list->count++] = (struct field){.base = FIELD_TEMPERATURE};

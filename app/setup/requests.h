@@ -2,7 +2,7 @@
  * regions lie in the box, and each field exists in it. Names are safe as file names and do not collide. */
 #pragma once
 
-#include "solver/model/field.h"
+#include "app/case/fields.h"
 
 #include <stdint.h>
 
@@ -10,8 +10,6 @@
 struct region {
     int first[3], count[3], stride[3];
 };
-
-enum view { VIEW_SLICE, VIEW_3D };
 
 struct image_request {
     const char *name;
@@ -35,13 +33,6 @@ struct line_request {
     const char *name;
     double from[3], to[3]; /* in lattice coordinates; both ends are among the points */
     int points;            /* at least 2 */
-};
-
-enum { FIELD_LIST_MAX = FIELD_BASE_COUNT * FORM_COUNT };
-
-struct field_list {
-    int count;
-    struct field items[FIELD_LIST_MAX];
 };
 
 /* [vtk] or [array] */

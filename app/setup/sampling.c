@@ -1,8 +1,7 @@
+/* What the case's formulas come to on the lattice. */
 #include "app/setup/stages.h"
 
 #include "solver/geometry/window.h"
-
-#include <math.h>
 
 enum { INITIAL_SAMPLES = 1 << 19 };
 
@@ -14,6 +13,16 @@ void tally_combine(const struct setup *setup, struct tally *tally)
     ranks_combine(setup->problem.ranks, COMBINE_MAX, extremes, 2);
     ranks_combine(setup->problem.ranks, COMBINE_SUM, sums, 2);
     *tally = (struct tally){-extremes[0], extremes[1], sums[0], (int64_t)sums[1]};
+}
+
+double sample_head(const struct setup *setup, const struct value *pressure, const double middle[3], const double at[3])
+{
+    double weight = 0;
+    for (int a = 0; a < 3; a++) {
+        bool varies = pressure && pressure->given && formula_uses_axis(pressure->formulas[0], a);
+        weight += setup->state->gravity[a] * ((varies ? at[a] : middle[a]) - setup->state->datum[a]);
+    }
+    return value_at(pressure, at) - setup->units.pressure_offset - setup->units.density * weight;
 }
 
 /* The components of a value at a point in lattice coordinates; zeros for one that is not there. */
@@ -48,7 +57,7 @@ static bool add_sample(const struct setup *setup, const struct value *value, con
     if (value == &setup->state->settings.initial->pressure) {
         double user[3];
         units_to_user(&setup->units, at, user);
-        *components = pressures_head(setup, value, setup->state->datum, user);
+        *components = sample_head(setup, value, setup->state->datum, user);
     }
     tally_add(tally, size_of(value, components), counted);
     return true;
@@ -89,7 +98,7 @@ static void combine_condition(const struct setup *setup, int surface)
 bool sample_surfaces(struct setup *setup, struct error *error)
 {
     const struct problem *problem = &setup->problem;
-    /* One link tells all about a surface whose values are the same everywhere. */
+    /* One link is enough for a surface whose values are the same everywhere. */
     g_autofree enum { EVERY_LINK, ONE_LINK, NO_MORE } *need = g_malloc_n(problem->surface_count, sizeof *need);
     for (int s = 0; s < problem->surface_count; s++) {
         struct condition *condition = &setup->state->conditions[s];
@@ -179,7 +188,7 @@ static bool sample_volume(const struct setup *setup, const struct value *value, 
         return false;
     ranks_highest(setup->problem.ranks, tally->high, best_at, sizeof best_at);
     tally_combine(setup, tally);
-    /* Past twice the largest sample it is a singularity between the cells, which the lattice never meets. */
+    /* A top of over twice the largest sample is a singularity between the cells, which the lattice never meets. */
     double top = value->count > 1 && tally->count ? climb(setup, value, best_at, tally->high, 4) : INFINITY;
     if (top < 2 * tally->high)
         tally->high = top;
@@ -197,7 +206,7 @@ bool sample_initial_state(struct setup *setup, struct error *error)
     struct tally *heads = &drives->initial_pressures;
     if (!sample_volume(setup, &initial->pressure, heads, error))
         return false;
-    /* With no opening to count from, an absolute pressure counts from its own mean. */
+    /* With no opening to give the offset, an initial pressure that is never 0 is absolute: take its mean. */
     if (!setup->problem.geometry.pressure_patches && (heads->low > 0 || heads->high < 0))
         setup->units.pressure_offset = tally_mean(heads);
     return sample_volume(setup, &initial->temperature, &drives->initial_temperatures, error);

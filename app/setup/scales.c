@@ -1,20 +1,9 @@
-/* The reference scales, the fluid's properties and the time step. */
+/* The reference scales, the fluid's properties and the largest speed to expect. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
-/* The largest difference of pressure in lattice units: 15% of the density. */
-#define MOST_PRESSURE 0.05
-/* The share of a throat's mean speed that counts as the peak: sound enough for 0.1 where an inlet would get 0.075. */
+/* Only this share of a throat's mean speed counts towards the peak. A throat may then reach a lattice speed of 0.1,
+ * which is still accurate, where an inlet is held to 0.075. */
 #define THROAT_SHARE 0.75
-
-static bool has_inlet(const struct setup *setup)
-{
-    for (int s = 0; s < setup->problem.surface_count; s++)
-        if (setup->state->conditions[s].is_inlet)
-            return true;
-    return false;
-}
 
 static bool check_lattice_units(const struct settings *settings, struct error *error)
 {
@@ -42,13 +31,14 @@ bool scales_check(const struct setup *setup, struct error *error)
     if (lattice_units && !check_lattice_units(settings, error))
         return false;
     if (!fluid->viscosity.given && !fluid->reynolds.given && !(lattice_units && tau->given))
-        return block_fail(&fluid->block, error, "needs \"viscosity\" or \"reynolds\"");
-    if (fluid->reynolds.given && !settings->reference->length.given && (setup->state->body_count || has_inlet(setup)))
+        return heading_fail(&fluid->heading, error, "needs \"viscosity\" or \"reynolds\"");
+    if (fluid->reynolds.given && !settings->reference->length.given &&
+        (setup->state->body_count || setup->state->has_inlet))
         return value_fail(&fluid->reynolds, error,
                           "with a body or an inlet it needs the length that it is based on; set length in [reference]");
     const struct heat_settings *heat = settings->heat;
-    return !heat->block.given || heat->diffusivity.given || heat->prandtl.given ||
-           block_fail(&heat->block, error, "needs \"diffusivity\" or \"prandtl\"");
+    return !heat->heading.given || heat->diffusivity.given || heat->prandtl.given ||
+           heading_fail(&heat->heading, error, "needs \"diffusivity\" or \"prandtl\"");
 }
 
 static void choose_length(struct setup *setup)
@@ -65,7 +55,7 @@ static void choose_length(struct setup *setup)
                               : most > 0    ? fmin(most, domain_longest_side(setup))
                                             : domain_shortest_side(setup);
     setup->reference.length_known =
-        stated->given || (state->body_count ? least == setup->reference.length : !has_inlet(setup));
+        stated->given || (state->body_count ? least == setup->reference.length : !state->has_inlet);
 }
 
 static void choose_surface_scales(struct setup *setup)
@@ -116,34 +106,6 @@ static bool choose_fluid(struct setup *setup, double velocity, struct error *err
     return true;
 }
 
-static double default_speed(const struct setup *setup)
-{
-    return setup->state->drives.inlet_speed > 0 ? 0.075 : 0.1;
-}
-
-double scales_step_for(const struct setup *setup, double peak)
-{
-    const struct lattice_settings *lattice = setup->state->settings.lattice;
-    const struct fluid *fluid = &setup->fluid;
-    double dx = setup->units.dx;
-    if (setup->state->lattice_units)
-        return 1;
-    if (setup->state->kept_dt > 0 && peak == setup->state->first_speed)
-        return setup->state->kept_dt;
-    if (lattice->dt.given)
-        return lattice->dt.number;
-    if (lattice->tau.given)
-        return (lattice->tau.number - 0.5) / 3 * dx * dx / fluid->viscosity;
-    if (lattice->speed.given)
-        return lattice->speed.number * dx / peak;
-    if (setup->state->kept_dt > 0)
-        return fmin(default_speed(setup) * dx / peak, setup->state->kept_dt);
-    double at_tau_one = dx * dx / (6 * fmax(fluid->viscosity, fluid->diffusivity));
-    double under_pressure = dx * sqrt(MOST_PRESSURE * fluid->density / setup->state->drives.pressure_span);
-    double step = fmin(default_speed(setup) * dx / peak, fmin(at_tau_one, under_pressure));
-    return setup->state->longest_dt > 0 ? fmin(step, setup->state->longest_dt) : step;
-}
-
 /* The speed that the fluid gains by the end of the run, where nothing holds it back. */
 static double unchecked_speed(const struct setup *setup)
 {
@@ -151,8 +113,8 @@ static double unchecked_speed(const struct setup *setup)
     double force = setup->state->drives.force;
     if (!until->in_steps)
         return force * until->number;
-    double at_default_speed = sqrt(force * until->number * default_speed(setup) * setup->units.dx);
-    return force * until->number * scales_step_for(setup, at_default_speed);
+    double at_default_speed = sqrt(force * until->number * time_step_default_speed(setup) * setup->units.dx);
+    return force * until->number * time_step_for(setup, at_default_speed);
 }
 
 /* `known` is the velocity that the case states or prescribes, or 0. */
@@ -179,27 +141,16 @@ static void choose_speeds(struct setup *setup, double known)
     setup->state->peak_speed = reference->velocity = estimate > 0 ? estimate : diffusion;
 }
 
-static bool choose_with_modulation(struct setup *setup, double known, struct error *error)
+/* The speeds so far give the length of a run that is counted in steps, and the modulations over it may raise them. */
+static bool include_modulations(struct setup *setup, double known, struct error *error)
 {
     const struct value *until = &setup->state->settings.run->until;
-    bool modulated = false;
-    for (int s = 0; s < setup->problem.surface_count; s++)
-        modulated = modulated || setup->state->conditions[s].modulation;
-    if (modulated) {
-        if (until->in_steps)
-            choose_speeds(setup, known);
-        double duration = until->number * (until->in_steps ? scales_step_for(setup, setup->state->peak_speed) : 1);
-        if (!modulations_measure(setup, duration, error))
-            return false;
-        drives_measure(setup, duration);
-        choose_speeds(setup, known);
-        periods_resolve(setup, duration);
-    } else {
-        choose_speeds(setup, known);
-    }
-    const struct drives *drives = &setup->state->drives;
-    if (known == 0 && drives->force == 0 && drives->pressure_span == 0 && !setup->problem.heat.on)
-        setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
+    double duration = until->number * (until->in_steps ? time_step_for(setup, setup->state->peak_speed) : 1);
+    if (!modulations_measure(setup, duration, error))
+        return false;
+    drives_measure(setup, duration);
+    choose_speeds(setup, known);
+    time_step_limit(setup, duration);
     return true;
 }
 
@@ -219,8 +170,11 @@ bool scales_choose(struct setup *setup, struct error *error)
     if (drives_are_unchecked(setup) && settings->run->until.choice == RUN_STEADY)
         return value_fail(&settings->run->until, error,
                           "no wall or body holds the driven fluid back, so it never becomes steady; give a duration");
-    if (!choose_with_modulation(setup, known, error))
+    choose_speeds(setup, known);
+    if (setup->state->has_modulation && !include_modulations(setup, known, error))
         return false;
+    if (known == 0 && drives->force == 0 && drives->pressure_span == 0 && !setup->problem.heat.on)
+        setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
     choose_surface_scales(setup);
     const struct lattice_settings *lattice = settings->lattice;
     bool speed_is_fixed =
@@ -233,11 +187,10 @@ bool scales_choose_step(struct setup *setup, struct error *error)
 {
     struct reference *reference = &setup->reference;
     const struct fluid *fluid = &setup->fluid;
-    double slowest_diffusion = setup->problem.heat.on ? fmin(fluid->viscosity, fluid->diffusivity) : fluid->viscosity;
-    double length = reference->length;
+    double length = reference->length, slowest_diffusion = setup_slowest_diffusion(setup);
     reference->reynolds = reference->velocity * length / fluid->viscosity;
     setup->state->flow_time = fmin(length / reference->velocity, 0.1 * length * length / slowest_diffusion);
-    setup->units.dt = scales_step_for(setup, setup->state->peak_speed);
+    setup->units.dt = time_step_for(setup, setup->state->peak_speed);
     const double derived[] = {reference->reynolds,           setup->state->flow_time, setup->units.dt,
                               setup_lattice_speed(setup),    slowest_diffusion,       units_torque(&setup->units),
                               units_heat_rate(&setup->units)};

@@ -1,15 +1,13 @@
 /* The collision and the precision, where the case leaves them open. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
-/* The regularized collision moves a wall with tau, by a share of a cell. That matters in narrow passages, and grows
- * without bound with tau. TRT does not, and is as stable while a cell's Reynolds number is low. */
+/* With the regularized collision a wall seems shifted by part of a cell, and by more as tau grows. That matters in
+ * narrow passages. TRT has no such shift, and is as stable while the cell Reynolds number is low. */
 static const double CREEPING_REYNOLDS = 2, NARROW_CELLS = 16, MOST_CELL_REYNOLDS = 2, HIGH_TAU = 1.5;
 
-/* A drive that adds less of the speed in a step is rounded away by floats before the flow is steady. */
+/* A drive that adds less than this share of the speed in a step is lost in the rounding of single precision. */
 static const double WEAK_DRIVE = 1e-4;
-/* A Reynolds number below which no unsteadiness keeps that rounding unbiased. */
+/* Above this Reynolds number the flow is unsteady, so that the rounding errors average out. */
 static const double LAMINAR_REYNOLDS = 2000;
 
 static bool is_creeping(const struct setup *setup)

@@ -2,22 +2,6 @@
 
 #include "solver/geometry/interpolate.h"
 
-void setup_note(struct setup *setup, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(setup->notes, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
-void setup_warn(struct setup *setup, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(setup->warnings, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
 /* The surfaces are the six faces, then the ports, then the bodies. */
 static void allocate_surfaces(struct setup *setup)
 {
@@ -30,7 +14,7 @@ static void allocate_surfaces(struct setup *setup)
     int count = FACE_COUNT + state->body_count;
     for (int i = 0; i < settings_count(settings, SECTION_BOUNDARY); i++)
         count +=
-            !g_strv_contains(face_names, ((const struct block *)settings_get(settings, SECTION_BOUNDARY, i))->name);
+            !g_strv_contains(face_names, ((const struct heading *)settings_get(settings, SECTION_BOUNDARY, i))->name);
     setup->problem.surfaces = state->surfaces = g_new0(struct surface, count);
     setup->problem.surface_count = count;
     setup->scales = g_new0(struct surface_scales, count);
@@ -53,8 +37,8 @@ static bool choose_scheme(struct setup *setup, struct error *error)
     problem->smagorinsky = lattice->smagorinsky.number;
     problem->choices = (struct choices){(enum precision)lattice->precision.choice, (enum layout)lattice->layout.choice,
                                         (enum order)lattice->order.choice, (enum schedule)lattice->schedule.choice};
-    problem->heat.on = settings->heat->block.given;
-    problem->means = ((const struct block *)settings_get(settings, SECTION_AVERAGE, 0))->given;
+    problem->heat.on = settings->heat->heading.given;
+    problem->means = ((const struct heading *)settings_get(settings, SECTION_AVERAGE, 0))->given;
     return true;
 }
 
@@ -67,7 +51,7 @@ static bool place_probes(struct setup *setup, struct error *error)
     setup->probe_names = g_new0(const char *, count + 1);
     for (int i = 0; i < count; i++) {
         const struct probe_settings *probe = settings_get(&state->settings, SECTION_PROBE, i);
-        setup->probe_names[i] = probe->block.name;
+        setup->probe_names[i] = probe->heading.name;
         if (!domain_point(setup, &probe->at, state->probes[i], error))
             return false;
     }
@@ -97,6 +81,13 @@ static void warn_of_idle_overrides(struct setup *setup)
     }
 }
 
+static void convert_all(struct setup *setup)
+{
+    convert_problem(setup);
+    pressures_convert(setup);
+    start_convert(setup);
+}
+
 static bool lay_out(struct setup *setup, struct error *error)
 {
     struct setup_state *state = setup->state;
@@ -108,8 +99,8 @@ static bool lay_out(struct setup *setup, struct error *error)
         !bodies_lay_out(setup, error) || !place_probes(setup, error) || !scales_check(setup, error) ||
         !timing_check(setup, error) || !requests_lay_out(setup, error))
         return false;
-    /* With dt = 1 for now: the form and the geometry only ask what is there and what is not. */
-    convert_problem(setup);
+    /* With dt = 1 for now: traits_of and the geometry are needed before the time step can be chosen. */
+    convert_all(setup);
     return true;
 }
 
@@ -135,7 +126,7 @@ bool setup_derive(struct setup *setup, struct error *error)
     struct setup_state *state = setup->state;
     if (!scales_choose_step(setup, error))
         return false;
-    convert_problem(setup);
+    convert_all(setup);
     scheme_choose_collision(setup);
     if (state->first_dt == 0) {
         state->first_dt = setup->units.dt;

@@ -33,7 +33,7 @@ struct surface_scales {
 struct setup_state;
 
 struct setup {
-    /* After setup_open. Of the problem, that is all that form_of reads, and the surfaces' names and kinds. */
+    /* After setup_open. Of the problem, that is all that traits_of reads, and the surfaces' names and kinds. */
     const char *name; /* as case_name */
     struct problem problem;
     const char **probe_names; /* one a probe; surfaces carry their own */

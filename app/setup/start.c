@@ -3,14 +3,12 @@
 
 #include "solver/plan/plan.h"
 
-#include <math.h>
-
-/* Of the reference velocity. A growing mode of this size keeps the steady test from passing, and a decaying one is gone
- * before the rest of the flow has settled. */
+/* The initial disturbance, as a share of the reference velocity. If it grows, it is large enough to fail the steady
+ * test; if it decays, it is gone before the rest of the flow has settled. */
 static const double DISTURBANCE = 1e-3;
 /* Reynolds numbers, on the fastest speed, below which no flow of the kind is known to be unstable. */
 static const double STABLE_WITH_OBSTACLES = 10, STABLE_CAVITY = 100, STABLE_DUCT = 2000;
-/* Of a walled stream's cross-section. To start at full speed against more would send a shock through the box. */
+/* The share of a channel's cross-section that bodies may block. With more, a start at full speed sends out a shock. */
 static const double MOST_BLOCKAGE = 0.3;
 
 static double blockage_along(const struct setup *setup, int axis)
@@ -153,7 +151,7 @@ static double least_unstable(const struct setup *setup)
     int lids = 0;
     for (int s = 0; s < setup->problem.surface_count; s++)
         lids += surface_moves(&setup->problem.surfaces[s]);
-    /* A flat box with one lid has no symmetry to break. */
+    /* A 2D box with one lid has no symmetry to break. */
     return setup->units.dimensions == 2 && lids == 1 ? INFINITY : STABLE_CAVITY;
 }
 
@@ -162,7 +160,7 @@ static void convert_disturbance(struct setup *setup)
     const struct setup_state *state = setup->state;
     const struct value *given = &state->settings.initial->velocity;
     double length = fmin(setup->reference.length, domain_shortest_side(setup));
-    /* A flow that is given in detail and run for a time is meant to be that flow. */
+    /* An initial velocity that varies, in a run of fixed length, is the very flow to study: leave it undisturbed. */
     bool meant = given->given && !value_is_uniform(given) && state->settings.run->until.choice != RUN_STEADY;
     bool stable = state->peak_speed * length / setup->fluid.viscosity < least_unstable(setup);
     setup->problem.disturbance = meant || stable ? 0

@@ -1,10 +1,8 @@
 /* The reference temperature and the scale of temperature differences. */
 #include "app/setup/stages.h"
 
-#include <math.h>
-
 struct prescribed {
-    struct tally all, inlets; /* of the surfaces' means, but with their extremes */
+    struct tally all, inlets; /* each surface adds its mean once, and its extremes */
     double peak_flux;
 };
 
@@ -34,7 +32,7 @@ static struct prescribed survey_temperatures(const struct setup *setup)
     return prescribed;
 }
 
-/* Says so for each inlet that will bring in fluid at the reference temperature, and whether there is any. */
+/* Adds a note for each inlet that lets in fluid at the reference temperature, and returns whether there is any. */
 static bool note_open_inlets(struct setup *setup)
 {
     bool any = false;
@@ -47,7 +45,7 @@ static bool note_open_inlets(struct setup *setup)
     return any;
 }
 
-/* Sampling may miss a small hot spot. */
+/* Equal samples do not prove this, as they may all miss a small hot spot. */
 static bool are_all_uniform(const struct setup *setup)
 {
     bool uniform = value_is_uniform(&setup->state->settings.initial->temperature);

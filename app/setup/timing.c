@@ -3,8 +3,6 @@
 
 #include "app/case/limits.h"
 
-#include <math.h>
-
 #define TOLERANCE 1e-5
 /* The dither of fixed16 leaves a residual near 5e-4 at a lattice speed of 0.1, however long the interval. So its test
  * has a tolerance above that, and looks over a longer interval to make up for it. */
@@ -14,10 +12,7 @@
 bool timing_check(const struct setup *setup, struct error *error)
 {
     const struct value *until = &setup->state->settings.run->until;
-    const char *unsteady = setup->problem.means ? "[average]" : NULL;
-    for (int s = 0; s < setup->problem.surface_count; s++)
-        if (setup->state->conditions[s].modulation)
-            unsteady = "modulation";
+    const char *unsteady = setup->state->has_modulation ? "modulation" : setup->problem.means ? "[average]" : NULL;
     return !unsteady || until->choice != RUN_STEADY ||
            value_fail(until, error,
                       "a case with %s cannot run until steady; give a duration, as in \"until = 10\" in [run]",
@@ -60,9 +55,7 @@ static bool resolve_run(struct setup *setup, struct error *error)
         return to_steps(setup, run->steady ? &keys->limit : &keys->until, &run->steps, error);
 
     /* A creeping flow has settled long before it has carried anything one length. */
-    const struct fluid *fluid = &setup->fluid;
-    double side = domain_longest_side(setup);
-    double diffusion = setup->problem.heat.on ? fmin(fluid->viscosity, fluid->diffusivity) : fluid->viscosity;
+    double side = domain_longest_side(setup), diffusion = setup_slowest_diffusion(setup);
     double limit = 500 * fmin(setup->reference.length / setup->reference.velocity, 0.1 * side * side / diffusion);
     limit = fmax(limit, 20 * drives_settling_time(setup)) / dt;
     run->steps = (int64_t)fmin(round(fmax(limit, 50 * (double)run->interval)), (double)LIMIT_STEPS);
@@ -79,7 +72,7 @@ static bool resolve_history(struct setup *setup, struct error *error)
     double by_flow = setup->state->flow_time / setup->units.dt / (closely ? 20 : 1);
     by_flow = fmin(by_flow, setup->state->period / setup->units.dt / 32);
     requests->history_every = aligned(fmin(by_flow, fmax((double)requests->run.steps / 50, 100)));
-    requests->average.on = average->block.given;
+    requests->average.on = average->heading.given;
     if ((history->every.given && !to_steps(setup, &history->every, &requests->history_every, error)) ||
         !to_steps(setup, &average->from, &requests->average.from, error))
         return false;

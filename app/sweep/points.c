@@ -1,7 +1,7 @@
 #include "app/sweep/points.h"
 
+#include "app/case/entry.h"
 #include "app/case/list.h"
-#include "app/case/paths.h"
 #include "app/case/settings.h"
 #include "app/case/text.h"
 

@@ -1,6 +1,6 @@
 #include "app/sweep/roster.h"
 
-#include "app/case/paths.h"
+#include "app/case/entry.h"
 #include "app/run/folder.h"
 #include "app/sweep/started.h"
 

@@ -1,6 +1,6 @@
 #include "app/sweep/started.h"
 
-#include "app/case/paths.h"
+#include "app/case/entry.h"
 #include "app/case/text.h"
 #include "app/run/folder.h"
 

@@ -1,7 +1,7 @@
 /* Feeds the case reader, and what follows it up to a built problem. A case that is accepted has to mean the same once
  * it has been written out and read again. The examples make good seeds, with their grids cut down. */
 #include "app/case/document.h"
-#include "app/case/paths.h"
+#include "app/case/entry.h"
 #include "app/setup/setup.h"
 #include "app/sweep/points.h"
 

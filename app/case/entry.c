@@ -1,4 +1,4 @@
-#include "app/case/paths.h"
+#include "app/case/entry.h"
 
 #include "app/case/list.h"
 #include "app/case/text.h"
@@ -6,6 +6,16 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
+
+bool entry_is_swept(const struct entry *entry)
+{
+    return strchr(entry->key, '.') != NULL;
+}
+
+const char *entry_label(const struct entry *entry)
+{
+    return entry->is_bare ? strchr(entry->key, '.') + 1 : entry->key;
+}
 
 bool entry_is_path(const struct entry *entry)
 {
@@ -49,7 +59,7 @@ static bool is_pattern(const struct entry *entry, const char *item)
     return entry_is_swept(entry) && strpbrk(item, "*?[") && !g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-/* A pattern that starts from a folder, whose own name is no pattern whatever it holds. */
+/* Joins a folder and a pattern, escaping any wildcards in the folder's name. */
 static char *pattern_within(const char *folder, const char *pattern)
 {
     g_autoptr(GString) literal = g_string_new(NULL);
@@ -140,7 +150,7 @@ static char *way_between(const char *from, const char *to)
     return g_string_free(way->len ? way : g_string_append_c(way, '.'), FALSE);
 }
 
-char *entry_rebased(const struct entry *entry, const char *folder)
+static char *rebased(const struct entry *entry, const char *folder)
 {
     g_autofree char *way = way_between(folder, entry->folder);
     g_auto(GStrv) items = entry_items(entry);
@@ -149,4 +159,13 @@ char *entry_rebased(const struct entry *entry, const char *folder)
         *item = text_quoted(path);
     }
     return g_strjoinv(", ", items);
+}
+
+char *entry_text(const struct entry *entry, const char *folder)
+{
+    if (entry_is_path(entry))
+        return rebased(entry, folder);
+    /* In an override, # and ; are part of the value. In a file they would start a comment. */
+    bool bare = entry->overrides && strpbrk(entry->value, "#;") && *text_skip_quoted(entry->value, entry->value);
+    return bare ? text_quoted(entry->value) : g_strdup(entry->value);
 }

@@ -1,14 +1,43 @@
-/* The time step that a case's modulations need. */
+/* The time step: what the case fixes, or else the longest that the flow and its modulations allow. */
 #include "app/setup/stages.h"
 
-#include <math.h>
+/* The largest difference of pressure in lattice units: 15% of the density. */
+#define MOST_PRESSURE 0.05
 
 enum { STEPS_A_PERIOD = 200 };
 
-/* The lattice's sound is slow, so a fluid that should move as one lags behind what drives it. These are the phases that
- * a wave may gain across the box. The error is their square over 2 behind a given velocity, and over 24 between two
- * pressures. A wall that slides makes sound only where it ends. */
+/* Sound is slow on the lattice, so fluid far from an oscillating boundary lags behind it. This is the largest lag
+ * allowed across the box, in radians. The relative error is its square over 2 for a given velocity, and over 24 between
+ * two pressures. A sliding wall makes sound only at its ends. */
 static const double MOST_PHASE[] = {[SURFACE_WALL] = 1, [SURFACE_VELOCITY] = 0.1, [SURFACE_PRESSURE] = 0.25};
+
+double time_step_default_speed(const struct setup *setup)
+{
+    return setup->state->drives.inlet_speed > 0 ? 0.075 : 0.1;
+}
+
+double time_step_for(const struct setup *setup, double peak)
+{
+    const struct lattice_settings *lattice = setup->state->settings.lattice;
+    const struct fluid *fluid = &setup->fluid;
+    double dx = setup->units.dx;
+    if (setup->state->lattice_units)
+        return 1;
+    if (setup->state->kept_dt > 0 && peak == setup->state->first_speed)
+        return setup->state->kept_dt;
+    if (lattice->dt.given)
+        return lattice->dt.number;
+    if (lattice->tau.given)
+        return (lattice->tau.number - 0.5) / 3 * dx * dx / fluid->viscosity;
+    if (lattice->speed.given)
+        return lattice->speed.number * dx / peak;
+    if (setup->state->kept_dt > 0)
+        return fmin(time_step_default_speed(setup) * dx / peak, setup->state->kept_dt);
+    double at_tau_one = dx * dx / (6 * fmax(fluid->viscosity, fluid->diffusivity));
+    double under_pressure = dx * sqrt(MOST_PRESSURE * fluid->density / setup->state->drives.pressure_span);
+    double step = fmin(time_step_default_speed(setup) * dx / peak, fmin(at_tau_one, under_pressure));
+    return setup->state->longest_dt > 0 ? fmin(step, setup->state->longest_dt) : step;
+}
 
 static bool makes_sound(const struct setup *setup, const struct surface *surface)
 {
@@ -30,7 +59,7 @@ static double step_for_period(const struct setup *setup, const struct surface *s
 
 static void advise_on_step(struct setup *setup, const char *name, double usual)
 {
-    double needed = setup->state->longest_dt, taken = scales_step_for(setup, setup->state->peak_speed);
+    double needed = setup->state->longest_dt, taken = time_step_for(setup, setup->state->peak_speed);
     if (taken < usual / 10)
         setup_note(setup, "the time step is %.0f times smaller than the flow needs, to follow the modulation of %s",
                    usual / taken, name);
@@ -41,10 +70,10 @@ static void advise_on_step(struct setup *setup, const char *name, double usual)
         setup_warn(setup, "the modulation of %s is too fast for this time step; set lattice.dt = %.2g", name, needed);
 }
 
-void periods_resolve(struct setup *setup, double duration)
+void time_step_limit(struct setup *setup, double duration)
 {
     struct setup_state *state = setup->state;
-    double usual = scales_step_for(setup, state->peak_speed), longest = INFINITY;
+    double usual = time_step_for(setup, state->peak_speed), longest = INFINITY;
     /* It looks beyond a short run, so that extending one seldom needs another time step. */
     double horizon = 400 * sqrt(3) * domain_longest_side(setup) / setup->units.dx * usual;
     const char *name = NULL;

@@ -1,0 +1,139 @@
+/* The inside of a setup, which the stages fill. Values here are in the user's units. */
+#pragma once
+
+#include "app/case/settings.h"
+#include "app/setup/setup.h"
+#include "solver/geometry/geometry.h"
+#include "solver/geometry/shape.h"
+
+#include <math.h>
+
+/* The flow times over which an inlet with no modulation rises to its velocity, so as to send no shock down the box. */
+enum { RAMP_TIMES = 5 };
+
+/* A lattice speed at which compressibility errors reach several percent. */
+#define FAST_SPEED 0.2
+
+/* The extremes and the mean of some samples. */
+struct tally {
+    double low, high, sum;
+    int64_t count; /* of the terms in `sum` */
+};
+
+/* What a case prescribes on one surface, and what that comes to on its links. */
+struct condition {
+    const struct heading *heading; /* NULL for a face never mentioned */
+    const struct value *velocity, *pressure, *modulation, *temperature, *heat_flux; /* NULL where not given */
+    bool is_inlet;
+    bool draws; /* its velocity points out of the box at some link of this rank */
+    struct tally speeds, pressures, temperatures, fluxes;
+    double inflow;          /* volume per unit of time */
+    double peak_modulation; /* 1 where there is none */
+    double middle[3];       /* of a pressure opening: where its given pressure holds; elsewhere it is hydrostatic */
+    struct tally heads;     /* of a pressure opening, at time 0; see sample_head */
+};
+
+struct body {
+    const struct body_settings *settings;
+    struct shape shape;
+    struct mesh mesh;
+    struct voxels voxels;
+};
+
+/* The sizes of what sets the fluid moving. */
+struct drives {
+    double inlet_speed;               /* the mean */
+    double wall_speed, initial_speed; /* the largest */
+    double prescribed_peak;           /* of all these, with modulation */
+    double throat_speed;              /* the inflow over the narrowest cross-section */
+    double head;                      /* the largest difference between the openings' pressures at any one time */
+    int head_face;                    /* where the highest then is */
+    double pressure_span;             /* over the openings and the initial state */
+    double force;                     /* the acceleration that can drive a flow, pressure gradients included */
+    struct tally initial_pressures, initial_temperatures;
+};
+
+struct setup_state {
+    struct case_file *file;
+    struct settings settings;
+    bool lattice_units, has_double;
+    bool has_inlet, has_modulation, has_modulated_pressure;
+    struct surface *surfaces;
+    struct condition *conditions;  /* one a surface */
+    struct surface_survey *survey; /* one a surface */
+    struct body *bodies;           /* the last of the surfaces */
+    int body_count;
+    double (*probes)[3];
+    struct drives drives;
+    double peak_speed;           /* the largest expected in the fluid */
+    double flow_time;            /* length / velocity, or the time of diffusion where that is shorter */
+    double gravity[3], datum[3]; /* the acceleration that only adds a hydrostatic pressure, and where that is 0 */
+    double *depths[3];           /* for the initial pressure; see measure_depths */
+    int stream;                  /* the inlet whose velocity fills the box at the start, or -1 */
+    double period;               /* the shortest of any modulation; infinite if none oscillates */
+    double longest_dt;           /* that resolves it; 0 where there is no such limit */
+    double kept_dt;              /* that a run of an earlier version had, and goes on with; else 0 */
+    enum collision first_collision;
+    double first_speed, first_dt;          /* before any setup_slow_down */
+    guint lasting_notes, lasting_warnings; /* those that do not depend on the time step come first */
+    GPtrArray *contexts;                   /* of the problem's functions */
+};
+
+#define setup_note(setup, ...) g_ptr_array_add((setup)->notes, g_strdup_printf(__VA_ARGS__))
+#define setup_warn(setup, ...) g_ptr_array_add((setup)->warnings, g_strdup_printf(__VA_ARGS__))
+
+static inline double setup_lattice_speed(const struct setup *setup)
+{
+    return setup->state->peak_speed * setup->units.dt / setup->units.dx;
+}
+
+/* The smaller of the viscosity and any thermal diffusivity. */
+static inline double setup_slowest_diffusion(const struct setup *setup)
+{
+    return fmin(setup->fluid.viscosity, setup->problem.heat.on ? setup->fluid.diffusivity : INFINITY);
+}
+
+static inline int body_surface(const struct setup *setup, int body)
+{
+    return setup->problem.surface_count - setup->state->body_count + body;
+}
+
+static inline bool body_is_mask(const struct body_settings *body)
+{
+    return body->shape.choice == BODY_IMAGE || body->shape.choice == BODY_VOXELS;
+}
+
+/* An inlet with no temperature of its own, unless it draws fluid out. */
+static inline bool condition_takes_reference_temperature(const struct condition *condition)
+{
+    return condition->is_inlet && !condition->temperature && condition->inflow >= 0;
+}
+
+static inline double condition_modulation(const struct condition *condition, double time)
+{
+    return condition->modulation ? value_at(condition->modulation, (double[3]){time}) : 1;
+}
+
+static inline double vector_length(const double vector[3])
+{
+    return sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
+}
+
+/* Only `counted` terms enter the mean. */
+static inline void tally_add(struct tally *tally, double term, bool counted)
+{
+    tally->low = fmin(tally->low, term);
+    tally->high = fmax(tally->high, term);
+    tally->sum += counted ? term : 0;
+    tally->count += counted;
+}
+
+static inline double tally_mean(const struct tally *tally)
+{
+    return tally->count ? tally->sum / (double)tally->count : 0;
+}
+
+static inline double tally_peak(const struct tally *tally)
+{
+    return tally->count ? MAX(tally->high, -tally->low) : 0;
+}
