@@ -41,9 +41,9 @@ function(embed_files target name root)
   list(JOIN files "|" joined)
   set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
   add_custom_command(
-    OUTPUT "${output}" DEPENDS ${paths} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake" VERBATIM
+    OUTPUT "${output}" DEPENDS ${paths} "${PROJECT_SOURCE_DIR}/solver/base/embed.cmake" VERBATIM
     COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" "-DFILES=${joined}" -DNAME=${name} "-DOUTPUT=${output}"
-            -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+            -P "${PROJECT_SOURCE_DIR}/solver/base/embed.cmake")
   target_sources(${target} PRIVATE "${output}")
 endfunction()
 
@@ -72,8 +72,25 @@ target_link_libraries(app PUBLIC solver PkgConfig::APP_LIBRARIES)
 
 add_executable(lbmsim app/main.c)
 target_link_libraries(lbmsim PRIVATE app)
-include(cmake/manual.cmake)
-include(cmake/package.cmake)
+
+# `cmake --install` and `cpack`. Kernels and examples are inside the program, so it needs no other file.
+include(GNUInstallDirs)
+install(TARGETS lbmsim)
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES README.md CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
+install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL PATTERN tools EXCLUDE)
+include(docs/tools/manual.cmake)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The lbmsim project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd, fonts-dejavu-core"
+                                 "libglib2.0-0 (>= ${glib_version}) | libglib2.0-0t64")
+list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+include(CPack)
 
 if(LBMSIM_TESTS OR LBMSIM_FUZZ)
   enable_testing()

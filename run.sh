@@ -95,12 +95,12 @@ configure_tests() {
 }
 
 lint() {
-    local status=0
+    local status=0 settings=tests/pyproject.toml
     cd "$root"
     git ls-files -z '*.c' '*.h' '*.cl' | xargs -0 clang-format --dry-run -Werror || status=1
-    "$venv/bin/ruff" check . || status=1
-    "$venv/bin/ruff" format --check . || status=1
-    git ls-files -z '*.py' ':!tests' | xargs -0 -r "$venv/bin/mypy" || status=1
+    "$venv/bin/ruff" check --config "$settings" . || status=1
+    "$venv/bin/ruff" format --check --config "$settings" . || status=1
+    git ls-files -z '*.py' ':!tests' | xargs -0 -r "$venv/bin/mypy" --config-file "$settings" || status=1
     git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck || status=1
     git ls-files -z '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated/d' || status=1

@@ -1,6 +1,6 @@
 /* lbmsim-manual man | bash FILE | markdown FILE | combinations FILE
  * Prints the man page, or FILE with everything after its marker line generated anew. */
-#include "tools/manual/manual.h"
+#include "docs/tools/manual.h"
 
 #include "app/commands/commands.h"
 #include "solver/model/field.h"

@@ -1,4 +1,4 @@
-#include "tools/manual/manual.h"
+#include "docs/tools/manual.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* The table of supported choices, found by asking the planner about each. */
+#include "docs/tools/manual.h"
 #include "solver/plan/plan.h"
-#include "tools/manual/manual.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 # The man page and the shell completion, made from the tables of commands and keys. The target `update-docs` brings
 # docs/case-file.md and docs/kernels.md up to date with the code.
-file(GLOB manual_sources CONFIGURE_DEPENDS tools/manual/*.c)
+file(GLOB manual_sources CONFIGURE_DEPENDS docs/tools/*.c)
 add_executable(lbmsim-manual ${manual_sources})
 target_link_libraries(lbmsim-manual PRIVATE app)
 
-set(completion "${PROJECT_SOURCE_DIR}/tools/manual/completion.bash")
+set(completion "${PROJECT_SOURCE_DIR}/docs/tools/completion.bash")
 set(reference "${PROJECT_SOURCE_DIR}/docs/case-file.md")
 add_custom_command(
   OUTPUT lbmsim.1 lbmsim.bash DEPENDS lbmsim-manual "${completion}" VERBATIM
@@ -19,7 +19,6 @@ add_custom_target(
   COMMAND lbmsim-manual combinations "${PROJECT_SOURCE_DIR}/docs/kernels.md" > kernels.md
   COMMAND "${CMAKE_COMMAND}" -E copy kernels.md "${PROJECT_SOURCE_DIR}/docs/kernels.md")
 
-include(GNUInstallDirs)
 install(FILES "${PROJECT_BINARY_DIR}/lbmsim.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES "${PROJECT_BINARY_DIR}/lbmsim.bash" DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions"
         RENAME lbmsim)
