@@ -23,5 +23,5 @@ def test_the_small_rows_meet_their_tolerances_and_a_miss_shows(lbmsim, tmp_path)
     assert validate("--draw", figures, "--docs", tmp_path).returncode == 1
     page = (tmp_path / "validation.md").read_text()
     assert page.count("(missed)") == 1
-    assert "| 256³ cells | not run |" in page
+    assert "| Vortex, 256³ cells | not run |" in page
     assert (tmp_path / "validation" / "cavity.png").exists()
