@@ -46,7 +46,11 @@ bool trial_plan(const struct trial *trial, const struct device_info *actual, str
         return false;
     plan->wanted_depth = trial->depth;
     plan->caution = trial->caution;
-    return division_arrange(plan, device) || error_set(error, ERROR_DEVICE, "no tile has room for that depth");
+    if (!division_arrange(plan, device))
+        return error_set(error, ERROR_DEVICE, "no tile has room for that depth");
+    plan->division.slabs = trial->slabs ? trial->slabs : plan->division.slabs;
+    plan->division.block_rows = trial->block_rows ? trial->block_rows : plan->division.block_rows;
+    return true;
 }
 
 static bool open_loaded(struct simulation **simulation, const struct trial *trial,

@@ -5,28 +5,56 @@
 #include <stdio.h>
 #include <string.h>
 
+/* Oclgrind is so slow that grids have to be tiny. Small work-groups still give them several tiles. */
+struct race_trial {
+    struct trial trial;
+    int max_group, local_kib; /* that the device claims */
+    int buffers;              /* in local memory, and whether in rings, as a march has to be planned then */
+    bool in_rings;
+};
+
 /* clang-format off */
-static const struct trial trials[] = {
-    {SCENE_TUNNEL, STENCIL_D3Q19, .cells = {5, 3, 2}, .steps = 3, .choices.schedule = SCHEDULE_MARCH},
-    {SCENE_ARRAY, STENCIL_D2Q9, COLLISION_BGK, .heat = true, .cells = {7, 3}, .steps = 6,
-     .choices.schedule = SCHEDULE_MARCH},
-    {SCENE_TUNNEL, STENCIL_D2Q9, .cells = {5, 3}, .slots = 2, .steps = 3, .choices.schedule = SCHEDULE_INPLACE},
-    {SCENE_ARRAY, STENCIL_D3Q19, .cells = {3, 3, 2}, .steps = 3, .choices.schedule = SCHEDULE_INPLACE},
+static const struct race_trial race_trials[] = {
+    {{SCENE_TUNNEL, STENCIL_D3Q19, .cells = {5, 3, 2}, .steps = 3, .choices.schedule = SCHEDULE_MARCH},
+     48, 6, .buffers = 1},
+    {{SCENE_ARRAY, STENCIL_D2Q9, COLLISION_BGK, .heat = true, .cells = {7, 3}, .steps = 6,
+      .choices.schedule = SCHEDULE_MARCH}, 132, 16, .buffers = 2},
+    {{SCENE_TUNNEL, STENCIL_D3Q19, .cells = {31, 2, 2}, .steps = 3, .choices.schedule = SCHEDULE_MARCH},
+     216, 48, .buffers = 2, .in_rings = true},
+    {{SCENE_TUNNEL, STENCIL_D2Q9, .cells = {5, 3}, .slots = 2, .steps = 3, .choices.schedule = SCHEDULE_INPLACE},
+     132, 16},
+    {{SCENE_ARRAY, STENCIL_D3Q19, .cells = {3, 3, 2}, .steps = 3, .choices.schedule = SCHEDULE_INPLACE}, 48, 6},
+    /* Each slab is a work-item, and needs twice as many planes as a pass has steps. */
+    {{SCENE_ARRAY, STENCIL_D3Q19, .cells = {5, 4, 8}, .steps = 4, .choices.schedule = SCHEDULE_WAVEFRONT,
+      .depth = 2, .slabs = 2, .block_rows = 2}, 48, 6},
+    {{SCENE_TUNNEL, STENCIL_D2Q9, .cells = {8, 19}, .slots = 2, .steps = 6, .choices.schedule = SCHEDULE_WAVEFRONT,
+      .depth = 3, .slabs = 3}, 132, 16},
 };
 /* clang-format on */
 
-/* Small work-groups give several tiles. The first march has room for one buffer in local memory, the second for two. */
+/* A change to the planner must not quietly take away what a trial is there to show. */
+static bool is_divided_as_meant(const struct race_trial *race, const struct device_info *device)
+{
+    struct plan plan;
+    struct error error;
+    const struct division *division = &plan.division;
+    return trial_plan(&race->trial, device, &plan, &error) && division->buffers == race->buffers &&
+           division->in_rings == race->in_rings && (!race->trial.depth || division->depth == race->trial.depth);
+}
+
 static int run_trials(void)
 {
     struct device device = trials_device("Oclgrind");
-    device.info.is_cpu = false;
-    device.info.compute_units = 1;
     int failed = 0;
-    for (size_t n = 0; n < G_N_ELEMENTS(trials); n++) {
-        bool flat = trials[n].stencil == STENCIL_D2Q9;
-        device.info.max_group = flat ? 132 : 48;
-        device.info.local_memory = flat ? 16 << 10 : 6 << 10;
-        failed += !trials_check(&trials[n], &device);
+    for (size_t n = 0; n < G_N_ELEMENTS(race_trials); n++) {
+        const struct race_trial *race = &race_trials[n];
+        device.info.is_cpu = race->trial.choices.schedule == SCHEDULE_WAVEFRONT;
+        device.info.compute_units = MAX(race->trial.slots, 1);
+        device.info.max_group = race->max_group;
+        device.info.local_memory = race->local_kib << 10;
+        if (!is_divided_as_meant(race, &device.info))
+            fprintf(stderr, "trial %zu is no longer divided as it was meant to be\n", n);
+        failed += !trials_check(&race->trial, &device);
     }
     device_close(&device);
     return failed;
