@@ -24,6 +24,9 @@ reynolds = 100
 velocity = 1, 0
 """
 
+# A bench fills up to 2 GB to time the memory, and a quarter of that on a device of 1 GB.
+SMALL_MEMORY = {"POCL_MEMORY_LIMIT": "1"}
+
 HAS_MPI = os.environ.get("LBMSIM_HAS_MPI", "1") == "1"
 # Open MPI on this machine alone: shared memory between ranks, and loopback for its own messages.
 MPIRUN = (

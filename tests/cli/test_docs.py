@@ -1,21 +1,23 @@
 """Runs the commands that the manual shows, page by page, in an empty folder.
 
 An `ini` block that starts with a comment naming a file is saved under that name. Every `lbmsim` command in an `sh`
-block is run as written, and one that is still going after a moment is stopped as a user might stop it. One under
-an MPI launcher is cut down to a few steps on two ranks. A command that starts a script of the repository must name one
-that exists.
+block has to run to its end and succeed. One that would take long gets more settings: a run is checked as written and
+then cut to a few steps, a bench to one row, and a run under an MPI launcher to a small grid on two ranks. A command
+that starts a script of the repository must name one that exists.
 """
 
+import math
 import re
 import shlex
-import signal
-import subprocess
+from itertools import pairwise
 
 import pytest
-from conftest import HAS_MPI, ROOT
+from conftest import HAS_MPI, ROOT, SMALL_MEMORY
 
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
-PATIENCE_SECONDS = 2
+MOST_CELL_UPDATES = 1e8
+# The bench varies only what is left open.
+ONE_ROW = ["lattice.schedule=plain", "lattice.layout=soa", "lattice.order=x-slowest", "lattice.precision=double"]
 
 
 def commands_in(block):
@@ -25,15 +27,42 @@ def commands_in(block):
                 yield words
 
 
+def settings_in(arguments):
+    return [value for flag, value in pairwise(arguments) if flag in ("-s", "--set")]
+
+
+def as_options(settings):
+    return [f"--set={setting}" for setting in settings]
+
+
+def is_quick(description):
+    """From what `lbmsim check` says. A run until steady is not."""
+    cells = re.search(r"^lattice +([\d x]+) cells", description, re.MULTILINE)[1].split("x")
+    steps = re.search(r"^run +until time .*\((\d+) steps\)", description, re.MULTILINE)
+    return steps and int(steps[1]) * math.prod(map(int, cells)) <= MOST_CELL_UPDATES
+
+
+def run_case(lbmsim, arguments):
+    settings = settings_in(arguments)
+    description = lbmsim("check", arguments[0], *as_options(settings)).stdout
+    if is_quick(description) or any(setting.startswith("run.until=") for setting in settings):
+        lbmsim(*arguments)
+    elif "--resume" in arguments:
+        assert "after 32 steps" in lbmsim(*arguments, "--set=run.until=32 steps").stdout
+    else:
+        lbmsim(*arguments, "--set=run.until=16 steps", "--set=checkpoint.final=yes")
+
+
 def run(lbmsim, arguments):
-    target = arguments.index(">") if ">" in arguments else len(arguments)
-    with lbmsim.start(*arguments[:target]) as process:
-        try:
-            stderr = process.communicate(timeout=None if arguments[0] in ("check", "example") else PATIENCE_SECONDS)[1]
-        except subprocess.TimeoutExpired:
-            process.terminate()
-            stderr = process.communicate()[1]
-    assert process.returncode in (0, 128 + signal.SIGTERM, -signal.SIGTERM), f"{arguments}: {stderr}"
+    if ">" in arguments:
+        assert lbmsim(*arguments[: arguments.index(">")]).stdout
+    elif arguments[0].endswith(".ini"):
+        run_case(lbmsim, arguments)
+    elif arguments[0] == "bench":
+        fixed = [] if any(word.endswith(".ini") for word in arguments) else as_options(["domain.cells=64", *ONE_ROW])
+        assert "MLUPS" in lbmsim("bench", *fixed, *arguments[1:], env=SMALL_MEMORY).stdout
+    else:
+        lbmsim(*arguments)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
