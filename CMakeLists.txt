@@ -18,7 +18,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wmissing-prototypes -Wformat=2 -Wvla -Wno-missing-field-initializers
                     $<$<BOOL:${LBMSIM_WERROR}>:-Werror>)
 if(LBMSIM_SANITIZE OR LBMSIM_FUZZ)
-  add_compile_options(-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+  add_compile_options(-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
                       $<$<BOOL:${LBMSIM_FUZZ}>:-fsanitize=fuzzer-no-link>)
   add_link_options(-fsanitize=address,undefined)
 endif()

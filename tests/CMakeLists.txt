@@ -38,7 +38,25 @@ foreach(script IN LISTS cli_tests)
   get_filename_component(name "${script}" NAME_WE)
   add_test(NAME cli_${name} COMMAND "${LBMSIM_PYTHON}" -B -m pytest -q "${script}")
   set_tests_properties(cli_${name} PROPERTIES LABELS cli ENVIRONMENT
-                       "LBMSIM=${PROJECT_BINARY_DIR}/lbmsim;LBMSIM_HAS_MPI=$<BOOL:${MPI_C_FOUND}>")
+                       "LBMSIM=${PROJECT_BINARY_DIR}/lbmsim;LBMSIM_HAS_MPI=$<BOOL:${MPI_C_FOUND}>;OPENBLAS_NUM_THREADS=1")
+endforeach()
+
+# The sanitizers see only the host's code, so .ci/run spares them these tests, whose time goes into kernels.
+foreach(name test_march test_one_step test_races test_wavefront cli_test_bench cli_test_defaults cli_test_docs
+             cli_test_examples cli_test_openings cli_test_physics cli_test_properties cli_test_remedies
+             cli_test_tuning cli_test_validation)
+  set_property(TEST ${name} APPEND PROPERTY LABELS kernels)
+endforeach()
+
+# A new build folder knows no times. The longest tests start first, so that no core is idle at the end.
+set(cost 1000)
+foreach(name cli_test_ranks cli_test_docs test_march cli_test_examples cli_test_openings cli_test_defaults
+             cli_test_ranks_stopping cli_test_remedies test_races test_across cli_test_folders cli_test_pictures
+             cli_test_sweeps cli_test_validation)
+  if(TEST ${name})
+    math(EXPR cost "${cost} - 1")
+    set_tests_properties(${name} PROPERTIES COST ${cost})
+  endif()
 endforeach()
 
 # Without libFuzzer the targets are only compiled, which keeps them up to date.
