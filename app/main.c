@@ -39,7 +39,7 @@ static bool start(struct arguments *arguments, bool parsed, struct ranks *ranks,
         return !ranks_lead(ranks) || dispatch(arguments, error);
     arguments->ranks = ranks;
     return (!ranks || ranks_connect(ranks, error)) && ranks_agree(ranks, parsed, error) &&
-           match_commands(arguments, error) && dispatch(arguments, error);
+           ranks_agree(ranks, match_commands(arguments, error) && dispatch(arguments, error), error);
 }
 
 static int report(const struct error *error)

@@ -15,7 +15,8 @@ typedef union {
 } number;
 #endif
 
-/* The tables of a slot. They lie in one buffer, each on a multiple of TABLE_UNIT bytes. */
+/* The tables of a slot. They lie in one buffer, each on a multiple of TABLE_UNIT bytes. Those of the operators are
+ * numbered after these. */
 enum table {
     TABLE_CLASSES,         /* a byte a cell */
     TABLE_SEGMENTS,        /* for each SEGMENT_CELLS cells, the pattern of class CLASS_RANKED */
@@ -26,38 +27,23 @@ enum table {
     TABLE_LISTS,           /* in place: where each list of groups starts */
     TABLE_LINK_GROUPS,     /* in place: struct link_group */
     TABLE_PENDING,         /* in place: what links have sent and not yet delivered */
-    TABLE_TALLIES,         /* struct tally: the links of measured surfaces */
-    TABLE_CHUNKS,          /* where each chunk of tallies starts; a chunk has one surface */
-    TABLE_OUTLET_LINKS,    /* struct outlet_link: the links of pressure openings */
-    TABLE_ADAPTED,         /* ADAPTED_VALUES scalars for each of those */
-    TABLE_MISMATCHES,      /* partial sums over them, MISMATCH_VALUES scalars each */
-    TABLE_GAUGE,           /* one row: their means, but for the density what to add to the lattice's pressure */
-    TABLE_LEAKY_LINKS,     /* struct leaky_link: the links that may leak */
-    TABLE_LEAK_PARTS,      /* struct range: the leaky links that each work-item sums */
-    TABLE_LEAKS,           /* their sums */
-    TABLE_SEALS,           /* struct seal */
-    TABLE_SEAL_SPEEDS,     /* a scalar a seal */
+    TABLE_INPUTS,          /* INPUT_VALUES scalars for each pattern from CLASS_RANKED on */
     TABLE_EDDIES,          /* for each cell along x, then y and z: a factor of the disturbance, and its slope */
-    TABLE_PROBES,          /* cells */
-    TABLE_EARLIER,         /* the watched cells at the last steady test */
-    TABLE_WOBBLE,          /* their second differences in time */
-    TABLE_TOTALS,          /* partial results, a row a work-item */
-    TABLE_RESIDUALS,
-    TABLE_CHECKERBOARD,
-    TABLE_FOLDED, /* those three in fewer rows; this and the rest are read back together */
-    TABLE_SURFACE_SUMS,
-    TABLE_PROBE_VALUES,
-    TABLE_COUNT
+    TABLE_GAUGE,           /* one scalar: what to add to the lattice's pressure */
+    CORE_TABLES
 };
-enum { TABLE_UNIT = 128 };
+enum { MOST_TABLES = 40, TABLE_UNIT = 128 };
+
+enum { INPUT_FORCE, INPUT_DRAG = 3, INPUT_VISCOSITY, INPUT_VALUES };
 
 /* All that can differ between the problems of a batch. */
 struct parameters {
     number tau, omega, omega_odd, smagorinsky, heat_tau, heat_omega;
     number acceleration[3], buoyancy[3];
-    number impedance, adaptation_rate, common_gain; /* of the pressure openings */
-    unsigned table_start[TABLE_COUNT], table_count[TABLE_COUNT];
-    unsigned drive_count, outlet_cells; /* the latter on all ranks */
+    number impedance; /* of the pressure openings */
+    unsigned table_start[MOST_TABLES], table_count[MOST_TABLES];
+    int own_low[3], own_high[3]; /* the cells that are no ghosts */
+    unsigned drive_count, sum_items;
 };
 
 /* What one slot does in one launch. */
@@ -66,8 +52,14 @@ struct launch {
     unsigned parity; /* which copy holds the state, or in place whether an odd number of steps is done */
     unsigned drives; /* the first of count + 1 rows of modulation factors, one row a step */
     unsigned step;
-    int first_plane, end_plane; /* where a lattice has halos, the planes to work on */
+    int first_plane, end_plane; /* where a block has ghosts, the planes to work on */
+    unsigned part;
 };
+
+/* Of a pass. The rim has the cells that a neighbour along the columns or rows needs. */
+enum { PART_ALL, PART_RIM, PART_INNER, PART_WEDGES };
+/* The counts of a launch that copies a box of cells. */
+enum { COPY_OUT = 1, COPY_IN };
 
 /* A class below CLASS_RANKED is itself the number of a pattern. The others count on from their segment's,
  * to numbers from CLASS_RANKED on; only those patterns can have links that share. */
@@ -116,7 +108,7 @@ enum group_kind {
 };
 
 /* Links of one direction in `count` neighbouring cells, which send to the pending values from `to` on and get those
- * from `source` on. The two differ for a transfer: a link round a periodic axis or off a mirror. A direct group sends
+ * from `source` on. The two differ for a wrap: a link round a periodic axis or off a mirror. A direct group sends
  * to the cells from `to` on instead, where it arrives as `arrival`. */
 struct link_group {
     unsigned cell, link, to, source;
@@ -124,65 +116,13 @@ struct link_group {
     unsigned char direction, arrival, kind, ruled, sharing, unused;
 };
 
-struct tally {
-    unsigned cell, link;
-    float arm[3]; /* from the pivot to where the link is cut */
-};
-
-struct outlet_link {
-    unsigned cell, link;
-    unsigned counts; /* towards the mean over the openings: it lies along an axis, and in no halo */
-};
-enum { ADAPTED_DENSITY, ADAPTED_SPEED, ADAPTED_SHEAR, ADAPTED_VALUES };
-enum { MISMATCH_SPEED, MISMATCH_REFERENCE, MISMATCH_DENSITY, MISMATCH_VALUES };
-/* The counts of a launch that adapts: to follow the flow, to take it over at once, or only to bring the links up to
- * date.
- */
-enum { ADAPT_FOLLOW = 1, ADAPT_SETTLE, ADAPT_REFRESH };
-
-struct range {
-    unsigned first, end;
-};
-
-/* The part of a body that one stream of fluid touches, or an inlet that may draw fluid out. */
-struct seal {
-    number area; /* the flow through its links at a speed of 1, over the share of a leak that it takes up at once */
-    struct range parts;
-};
-
-struct leaky_link {
-    number value; /* without the seal's speed: a wall's value, or an inlet's shape */
-    unsigned cell, link, seal, unused;
-};
-
-/* The columns of results. A work-item or a chunk leaves one row, and the host adds them up. */
 enum { FLOW_UX, FLOW_UY, FLOW_UZ, FLOW_PRESSURE, FLOW_TEMPERATURE, FLOW_VALUES };
 enum { PEAK_VALUE, PEAK_HIGH, PEAK_LOW, PEAK_VALUES }; /* a largest value, and its cell in two halves */
-enum { TOTAL_ENERGY = PEAK_VALUES, TOTAL_DENSITY, TOTAL_UX, TOTAL_UY, TOTAL_UZ, TOTAL_VALUES };
-enum { RESIDUAL_CHANGE, RESIDUAL_SIZE, RESIDUAL_HEAT_CHANGE, RESIDUAL_HEAT_SIZE, RESIDUAL_CELLS, RESIDUAL_VALUES };
-enum {
-    TALLY_FORCE = 0,
-    TALLY_TORQUE = 3,
-    TALLY_FLOW = 6,
-    TALLY_DENSITY,
-    TALLY_CELLS,
-    TALLY_HEAT,
-    TALLY_CARRIED,
-    TALLY_CARRIER,
-    TALLY_VALUES
-};
-enum {
-    FOLDED_TOTALS = 0,
-    FOLDED_RESIDUALS = FOLDED_TOTALS + TOTAL_VALUES,
-    FOLDED_CHECKERBOARD = FOLDED_RESIDUALS + RESIDUAL_VALUES,
-    FOLDED_VALUES = FOLDED_CHECKERBOARD + PEAK_VALUES
-};
 /* Velocity, speed, pressure and temperature: each has a buffer of its own for its statistics. */
 enum { MOST_TRACKS = 6 };
-enum { WATCHED_VALUES = 4, WATCHED_RUN = 16 };
 
 /* How cells' values are laid out on their way to or from the host. */
-enum transfer { TRANSFER_UNIFORM_FLOW, TRANSFER_FLOW, TRANSFER_MOMENTS, TRANSFER_POPULATIONS };
+enum cell_format { CELLS_AS_UNIFORM_FLOW, CELLS_AS_FLOW, CELLS_AS_MOMENTS, CELLS_AS_POPULATIONS };
 
 /* The counts of a launch that imports. */
 enum { IMPORT_PLAIN = 1, IMPORT_DISTURBED };
@@ -201,10 +141,8 @@ struct window {
 };
 
 #define ASSERT_UNPADDED(type, bytes) typedef char type##_is_unpadded[sizeof(struct type) == (bytes) ? 1 : -1]
-ASSERT_UNPADDED(parameters, 15 * 8 + 4 * (2 * TABLE_COUNT + 2));
+ASSERT_UNPADDED(parameters, 13 * 8 + 4 * (2 * MOST_TABLES + 8));
 ASSERT_UNPADDED(link_group, 24);
-ASSERT_UNPADDED(seal, 16);
-ASSERT_UNPADDED(leaky_link, 24);
 ASSERT_UNPADDED(window, 104);
 
 #endif

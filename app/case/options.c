@@ -79,6 +79,8 @@ static const struct option lattice_options[] = {
     {KEY(lattice, order, CHOICE), .choices = order_names, .preset = "x-fastest", .help = "how cells lie in memory"},
     {KEY(lattice, schedule, CHOICE), .choices = schedule_names, .preset = "auto",
      .help = "how the kernels go through the grid"},
+    {KEY(lattice, blocks, NUMBER), .flags = POSITIVE | WHOLE, .most = LIMIT_BLOCKS, .otherwise = "one a rank",
+     .help = "boxes that the grid is cut into, for a grid beyond the size of a device's buffers"},
     {0},
 };
 

@@ -50,7 +50,7 @@ struct reference_settings {
 
 struct lattice_settings {
     struct heading heading;
-    struct value stencil, collision, smagorinsky, speed, tau, dt, precision, layout, order, schedule;
+    struct value stencil, collision, smagorinsky, speed, tau, dt, precision, layout, order, schedule, blocks;
 };
 
 struct initial_settings {

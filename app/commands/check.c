@@ -4,11 +4,12 @@
 #include "app/run/folder.h"
 #include "app/run/summary.h"
 #include "app/sweep/sweep.h"
+#include "solver/geometry/excerpt.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-static bool write_files(const struct arguments *arguments, const struct summary *summary, struct error *error)
+static bool write_files(const struct arguments *arguments, const struct summary *summary, const struct problem *bodies, struct error *error)
 {
     const char *folder = arguments->output;
     g_autofree char *picture = g_build_filename(folder, GEOMETRY_PICTURE, NULL);
@@ -17,16 +18,15 @@ static bool write_files(const struct arguments *arguments, const struct summary 
     if (!folder_claim(folder, arguments->overwrite ? CLAIM_OVERWRITE : CLAIM_EMPTY, names, &lock, error))
         return false;
     bool ok =
-        summary_save(summary, folder, FILE_CACHED, error) && outputs_draw_geometry(summary->setup, picture, error);
+        summary_save(summary, folder, FILE_CACHED, error) && outputs_draw_geometry(summary->setup, bodies, picture, error);
     close(lock);
     if (ok && !arguments->quiet)
         printf("wrote %s and %s in %s\n", SUMMARY_FILE, GEOMETRY_PICTURE, folder);
     return ok;
 }
 
-static bool report(void *context, struct prepared *prepared, struct error *error)
+static bool report(const struct arguments *arguments, const struct prepared *prepared, const struct problem *bodies, struct error *error)
 {
-    const struct arguments *arguments = context;
     const struct setup *setup = prepared->setup;
     g_autofree char *run = describe_run(setup, &prepared->plan, &prepared->device);
     g_autofree char *details = describe_details(setup);
@@ -36,7 +36,7 @@ static bool report(void *context, struct prepared *prepared, struct error *error
     describe_remarks(setup, arguments->quiet);
     struct summary summary = {
         .setup = setup, .plan = &prepared->plan, .device = prepared->device.name, .status = STATUS_CHECKED};
-    return !arguments->output || write_files(arguments, &summary, error);
+    return !arguments->output || write_files(arguments, &summary, bodies, error);
 }
 
 /* The picture shows why a geometry was refused. It never takes the place of results. */
@@ -47,20 +47,24 @@ static void draw_refused(const struct arguments *arguments, const struct setup *
     int lock = -1;
     if (!folder_claim(arguments->output, CLAIM_EMPTY, (const char *[]){GEOMETRY_PICTURE, NULL}, &lock, &unheard))
         return;
-    if (outputs_draw_geometry(setup, picture, &unheard) && !arguments->quiet)
+    if (outputs_draw_geometry(setup, &setup->problem, picture, &unheard) && !arguments->quiet)
         printf("wrote %s in %s\n", GEOMETRY_PICTURE, arguments->output);
     close(lock);
 }
 
 static bool check_single(const struct arguments *arguments, const struct case_file *file, struct error *error)
 {
-    if (arguments->ranks || !arguments->output)
-        return command_lead(arguments, file, report, (void *)arguments, error);
     struct prepared prepared = {0};
     bool ok = command_prepare(arguments, file, &prepared, error);
-    if (!ok && prepared.setup && prepared.setup->problem.geometry.areas)
+    if (!ok && arguments->output && !arguments->ranks && prepared.setup && prepared.setup->problem.geometry.areas)
         draw_refused(arguments, prepared.setup);
-    ok = ok && report((void *)arguments, &prepared, error);
+    if (ok) {
+        const struct problem *problem = &prepared.setup->problem;
+        struct box shown = arguments->output ? box_of_grid(&problem->grid) : (struct box){0};
+        struct problem bodies = excerpt_open(problem, &shown);
+        ok = !ranks_lead(arguments->ranks) || report(arguments, &prepared, &bodies, error);
+        excerpt_close(&bodies);
+    }
     setup_close(prepared.setup);
     return ok;
 }
@@ -79,7 +83,7 @@ static bool check_sweep(struct arguments arguments, const struct case_file *file
     if (!arguments.quiet && ranks_lead(ranks))
         printf("%sthe first point:\n", text);
     bool ok = !ranks_lead(ranks) ||
-              (sweep_point_case(sweep, 0, &first, error) && command_lead(&arguments, first, report, &arguments, error));
+              (sweep_point_case(sweep, 0, &first, error) && check_single(&arguments, first, error));
     g_clear_pointer(&first, case_free);
     sweep_close(sweep);
     return ok;

@@ -77,12 +77,6 @@ struct prepared {
 bool command_prepare(const struct arguments *arguments, const struct case_file *file, struct prepared *prepared,
                      struct error *error);
 
-typedef bool prepared_use(void *context, struct prepared *prepared, struct error *error);
-
-/* The ranks prepare the case together. Then the leader uses it, while the others run its errands. */
-bool command_lead(const struct arguments *arguments, const struct case_file *file, prepared_use *use, void *context,
-                  struct error *error);
-
 bool command_run(const struct arguments *arguments, struct error *error);
 bool command_check(const struct arguments *arguments, struct error *error);
 bool command_example(const struct arguments *arguments, struct error *error);

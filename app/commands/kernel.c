@@ -53,7 +53,7 @@ static bool generate_for_device(const struct arguments *arguments, const struct 
 {
     struct prepared prepared = {0};
     bool ok = command_prepare(arguments, file, &prepared, error);
-    *source = ok ? generate_source(&prepared.plan) : NULL;
+    *source = ok ? generate_source(&prepared.plan, NULL) : NULL;
     setup_close(prepared.setup);
     return ok;
 }

@@ -1,7 +1,7 @@
 /* What `run` and `check` do alike, on one rank or several. */
 #include "app/commands/commands.h"
-#include "app/ranks/errand.h"
-#include "app/ranks/follower.h"
+#include "solver/model/partition.h"
+#include "solver/plan/schedule.h"
 
 #include <string.h>
 
@@ -33,8 +33,10 @@ bool command_load(const struct arguments *arguments, char **settings, struct cas
 static bool choose_plan(struct prepared *prepared, const struct case_file *file, struct error *error)
 {
     struct traits traits = traits_of(&prepared->setup->problem);
-    return plan_choose(&prepared->plan, &traits, 1, &prepared->device, error) ||
-           error_context(error, "%s", case_path(file));
+    if (!plan_choose(&prepared->plan, &traits, 1, &prepared->device, error))
+        return error_context(error, "%s", case_path(file));
+    prepared->setup->problem.solid_work = schedule_info(prepared->plan.schedule)->solid_work;
+    return true;
 }
 
 bool command_prepare(const struct arguments *arguments, const struct case_file *file, struct prepared *prepared,
@@ -42,8 +44,11 @@ bool command_prepare(const struct arguments *arguments, const struct case_file *
 {
     const struct ranks *ranks = arguments->ranks;
     bool ok = setup_open(&prepared->setup, file, error);
-    if (ok)
-        prepared->setup->problem.ranks = ranks;
+    if (ok) {
+        struct problem *problem = &prepared->setup->problem;
+        problem->ranks = ranks;
+        problem->share = partition_part(box_of_grid(&problem->grid), ranks_index(ranks), ranks_count(ranks), NULL);
+    }
     /* The first plan refuses a grid too large for the device before its geometry is built. */
     ok = ok && device_find_shared(arguments->device, ranks, &prepared->device, error) &&
          choose_plan(prepared, file, error);
@@ -55,19 +60,4 @@ bool command_prepare(const struct arguments *arguments, const struct case_file *
         return false;
     prepared->plan.device_bytes = (uint64_t)ranks_combined(ranks, COMBINE_MAX, (double)prepared->plan.device_bytes);
     return true;
-}
-
-bool command_lead(const struct arguments *arguments, const struct case_file *file, prepared_use *use, void *context,
-                  struct error *error)
-{
-    struct prepared prepared = {0};
-    bool ok = command_prepare(arguments, file, &prepared, error);
-    if (ok && ranks_lead(arguments->ranks)) {
-        ok = use(context, &prepared, error);
-        errand_announce(arguments->ranks, (struct errand){.kind = ERRAND_END});
-    } else if (ok) {
-        follower_serve(prepared.setup, &prepared.device);
-    }
-    setup_close(prepared.setup);
-    return ok;
 }

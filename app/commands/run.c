@@ -1,7 +1,6 @@
 /* `lbmsim CASE.ini`: all that can be checked is checked before anything in the results folder is removed. */
 #include "app/commands/commands.h"
-#include "app/output/file.h"
-#include "app/ranks/errand.h"
+#include "app/files/file.h"
 #include "app/run/describe.h"
 #include "app/run/folder.h"
 #include "app/run/loop.h"
@@ -147,11 +146,22 @@ static bool claim_folder(struct request *request, const char *const *names, stru
     return true;
 }
 
-/* In a sweep every rank runs a loop, and comes here. */
+/* The leader's claim covers all ranks. */
+static bool claim_for_all(struct request *request, char **names, struct error *error)
+{
+    const struct ranks *ranks = request->arguments->ranks;
+    if (!ranks_agree(ranks, !ranks_lead(ranks) || claim_folder(request, (const char *const *)names, error), error))
+        return false;
+    ranks_share_text(ranks, &request->folder);
+    ranks_broadcast(ranks, 0, &request->remembered, sizeof request->remembered);
+    ranks_broadcast(ranks, 0, &request->in_the_way, sizeof request->in_the_way);
+    return file_try_sharing(request->folder, ranks, error);
+}
+
 static bool make_room(void *context, bool ready, struct error *error)
 {
     struct request *request = context;
-    const struct ranks *ranks = case_is_sweep(request->file) ? request->arguments->ranks : NULL;
+    const struct ranks *ranks = request->arguments->ranks;
     request->remembered = !ranks_lead(ranks);
     return ranks_agree(ranks, ready, error) && ranks_agree(ranks, !ranks_lead(ranks) || move_in(request, error), error);
 }
@@ -203,25 +213,25 @@ static bool single_done(void *context, const struct point *point, const struct o
     return true;
 }
 
-static bool lead_single(void *context, struct prepared *prepared, struct error *error)
+static bool run_prepared(struct request *request, struct prepared *prepared, struct error *error)
 {
-    struct request *request = context;
     const struct arguments *arguments = request->arguments;
     request->prepared = prepared;
-    if (!arguments->quiet) {
+    if (!arguments->quiet && ranks_lead(arguments->ranks)) {
         g_autofree char *text = describe_run(prepared->setup, &prepared->plan, &prepared->device);
         fputs(text, stderr);
     }
-    describe_remarks(prepared->setup, arguments->quiet);
+    if (ranks_lead(arguments->ranks))
+        describe_remarks(prepared->setup, arguments->quiet);
     /* A run that is resumed checks its names itself, if it has not ended. */
     g_auto(GStrv) names = arguments->resume ? g_new0(char *, 1) : folder_run_names(&prepared->setup->requests);
-    if (!claim_folder(request, (const char *const *)names, error))
+    if (!claim_for_all(request, names, error))
         return false;
+    request->remembered |= !ranks_lead(arguments->ranks);
 
     struct source source = {next_single, single_done, request, 1, false};
     struct run_options options = options_of(request, &prepared->device);
-    errand_announce(arguments->ranks, (struct errand){.kind = ERRAND_TRY_FOLDER});
-    if (!file_try_sharing(request->folder, arguments->ranks, error) || !loop_run(&source, &options, error))
+    if (!loop_run(&source, &options, error))
         return false;
     *error = request->failure;
     return *error->message == '\0';
@@ -231,21 +241,10 @@ static bool run_single(struct request *request, struct error *error)
 {
     if (request->shard.index)
         return error_set(error, ERROR_INPUT, "--shard splits a sweep, and %s has no [sweep]", case_path(request->file));
-    return command_lead(request->arguments, request->file, lead_single, request, error);
-}
-
-/* The leader's claim covers all ranks. */
-static bool claim_for_sweep(struct request *request, struct sweep *sweep, struct error *error)
-{
-    const struct ranks *ranks = request->arguments->ranks;
-    g_auto(GStrv) names = sweep_names(sweep);
-    if (!ranks_agree(ranks, !ranks_lead(ranks) || claim_folder(request, (const char *const *)names, error), error))
-        return false;
-    ranks_share_text(ranks, &request->folder);
-    ranks_broadcast(ranks, 0, &request->remembered, sizeof request->remembered);
-    ranks_broadcast(ranks, 0, &request->in_the_way, sizeof request->in_the_way);
-    return file_try_sharing(request->folder, ranks, error) &&
-           sweep_check_folder(sweep, request->folder, claim_of(request), error);
+    struct prepared prepared = {0};
+    bool ok = command_prepare(request->arguments, request->file, &prepared, error) && run_prepared(request, &prepared, error);
+    setup_close(prepared.setup);
+    return ok;
 }
 
 static bool run_sweep(struct request *request, struct error *error)
@@ -261,7 +260,8 @@ static bool run_sweep(struct request *request, struct error *error)
         g_autofree char *text = sweep_describe(sweep);
         fputs(text, stderr);
     }
-    bool ok = claim_for_sweep(request, sweep, error);
+    g_auto(GStrv) names = sweep_names(sweep);
+    bool ok = claim_for_all(request, names, error) && sweep_check_folder(sweep, request->folder, claim_of(request), error);
     struct run_options options = options_of(request, &device);
     ok = ok && sweep_run(sweep, &options, &failed, error);
     sweep_close(sweep);

@@ -1,6 +1,6 @@
 #include "app/output/frames.h"
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/output/record.h"
 
 #include <errno.h>

@@ -183,7 +183,7 @@ static void draw_panel(const struct canvas *canvas, const struct setup *setup, c
         if (problem->surfaces[i].face >= 0)
             draw_boundary(&panel, &problem->surfaces[i], i >= FACE_COUNT);
     if (bodies_exist(problem))
-        scene_draw_bodies(canvas, plot, &setup->problem, &panel.section);
+        bodies_draw(canvas, plot, problem, &panel.section);
     cairo_restore(canvas->cairo);
     draw_markers(&panel);
     draw_axes(&panel);
@@ -215,7 +215,7 @@ static void draw_legend(const struct canvas *canvas, const struct problem *probl
     }
 }
 
-bool outputs_draw_geometry(const struct setup *setup, const char *path, struct error *error)
+bool outputs_draw_geometry(const struct setup *setup, const struct problem *bodies, const char *path, struct error *error)
 {
     const struct problem *problem = &setup->problem;
     const int *cells = problem->grid.cells;
@@ -228,8 +228,7 @@ bool outputs_draw_geometry(const struct setup *setup, const char *path, struct e
     }
     double beyond = deep ? GAP + side[2] : 0, bottom = TOP + side[1] + beyond;
     int width = (int)fmax(LEFT + side[0] + beyond + RIGHT, NARROWEST_PAGE), middle[3];
-    struct problem bodies = scene_excerpt(problem, (int[3]){0}, cells);
-    find_middle(&bodies, middle);
+    find_middle(bodies, middle);
 
     struct canvas canvas = canvas_open(width, (int)bottom + LEGEND_ROOM, 1);
     g_autofree char *description = scene_describe_case(setup);
@@ -237,14 +236,13 @@ bool outputs_draw_geometry(const struct setup *setup, const char *path, struct e
     canvas_text(&canvas, LEFT, 22, "Geometry", (struct text_style){.size = TEXT_TITLE, .bold = true});
     canvas_text(&canvas, LEFT, 49, note,
                 (struct text_style){.size = TEXT_SMALL, .room = width - LEFT - RIGHT, .faint = true});
-    draw_panel(&canvas, setup, &bodies, (int[]){0, 1}, middle, (struct rect){LEFT, TOP, side[0], side[1]});
+    draw_panel(&canvas, setup, bodies, (int[]){0, 1}, middle, (struct rect){LEFT, TOP, side[0], side[1]});
     if (deep) {
-        draw_panel(&canvas, setup, &bodies, (int[]){2, 1}, middle,
+        draw_panel(&canvas, setup, bodies, (int[]){2, 1}, middle,
                    (struct rect){LEFT + side[0] + GAP, TOP, side[2], side[1]});
-        draw_panel(&canvas, setup, &bodies, (int[]){0, 2}, middle,
+        draw_panel(&canvas, setup, bodies, (int[]){0, 2}, middle,
                    (struct rect){LEFT, TOP + side[1] + GAP, side[0], side[2]});
     }
-    excerpt_close(&bodies);
     draw_legend(&canvas, problem, bottom + 74, width);
     return canvas_save(&canvas, &(struct picture_file){.path = path}, error);
 }

@@ -3,6 +3,7 @@
 #include "app/output/frames.h"
 #include "app/output/snapshot.h"
 #include "app/output/tile.h"
+#include "solver/geometry/excerpt.h"
 
 #include <math.h>
 
@@ -143,6 +144,21 @@ static void take_up_series(struct image *image)
     image->level = snapshot_saved_level(last);
 }
 
+static bool draws(const struct image *image)
+{
+    return ranks_lead(image->context->setup->problem.ranks);
+}
+
+/* A slice needs its whole plane, as an outline runs on past the section's edge. */
+static struct problem bodies_in_view(const struct problem *problem, const struct image_request *request)
+{
+    struct box box = box_of_grid(&problem->grid);
+    for (int a = 0; a < 3; a++)
+        if (request->view == VIEW_3D || a == request->slice_axis)
+            box.high[a] = (box.low[a] = request->region.first[a]) + (request->view == VIEW_3D ? request->region.count[a] : 1);
+    return excerpt_open(problem, &box);
+}
+
 void image_open(struct image *image, const struct output_context *context, const struct image_request *request,
                 int64_t next_frame)
 {
@@ -154,10 +170,11 @@ void image_open(struct image *image, const struct output_context *context, const
                             .waiting = g_array_new(FALSE, FALSE, sizeof(struct waiting_frame)),
                             .settled = request->has_range,
                             .range = {request->range[0], request->range[1]},
-                            .level = NAN};
-    if (!request->every)
+                            .level = NAN,
+.bodies = bodies_in_view(&context->setup->problem, request)};
+    if (!request->every || !draws(image))
         return;
-    image->scene = scene_open(context->setup, request);
+    image->scene = scene_open(context->setup, &image->bodies, request);
     take_up_series(image);
     if (image->settled)
         frames_remove(image->values, next_frame);
@@ -166,6 +183,7 @@ void image_open(struct image *image, const struct output_context *context, const
 void image_close(struct image *image)
 {
     scene_release(image->scene);
+    excerpt_close(&image->bodies);
     g_free(image->frames);
     g_free(image->values);
     g_array_unref(image->waiting);
@@ -206,8 +224,13 @@ static bool take_snapshot(struct image *image, int64_t step, struct snapshot **s
     bool held =
         last_time >= LEVEL_SETTLING_TIME * setup->reference.length / setup->reference.velocity && image->level != 0;
     if (!image->scene)
-        image->scene = scene_open(setup, image->request);
-    return snapshot_take(snapshot, image->scene, image->context, step, held ? image->level : NAN, error);
+        image->scene = scene_open(setup, &image->bodies, image->request);
+    if (!snapshot_take(snapshot, image->scene, &image->bodies, image->context, step, held ? image->level : NAN, error))
+        return false;
+    if (simulation_serve(image->context->simulation, error))
+        return true;
+    g_clear_pointer(snapshot, g_free);
+    return false;
 }
 
 static int64_t most_waiting(const struct scene *scene)
@@ -219,6 +242,10 @@ bool image_write_frame(struct image *image, enum file_durability durability, str
 {
     int64_t frame = image->next_frame;
     struct picture_job picture = {.durability = FILE_CACHED};
+    if (!draws(image)) {
+        image->next_frame++;
+        return simulation_serve(image->context->simulation, error);
+    }
     if (!take_snapshot(image, frame * image->request->every, &picture.snapshot, error))
         return false;
     image->next_frame++;
@@ -246,6 +273,8 @@ bool image_finish(struct image *image, int64_t step, enum ending ending, enum fi
     const struct image_request *request = image->request;
     const char *folder = image->context->folder;
     struct picture_job final = {.durability = durability};
+    if (!draws(image))
+        return ending == ENDING_DIVERGED || simulation_serve(image->context->simulation, error);
     if (ending != ENDING_DIVERGED && !take_snapshot(image, step, &final.snapshot, error))
         return false;
     if (!image->scene)

@@ -13,6 +13,7 @@ struct image {
     const struct output_context *context;
     const struct image_request *request;
     struct scene *scene;   /* opened when first needed */
+    struct problem bodies; /* an excerpt of what it shows */
     char *frames, *values; /* patterns, as in frames.h */
     int64_t next_frame;
     GArray *waiting; /* the frames whose values are kept */

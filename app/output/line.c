@@ -2,7 +2,6 @@
 
 #include "app/output/scene.h"
 #include "app/picture/plot.h"
-#include "app/ranks/errand.h"
 
 #include <math.h>
 
@@ -143,9 +142,6 @@ static bool read_line(struct line *line, const struct output_context *context, c
     const double(*points)[3] = (const double(*)[3])coordinates;
     for (int f = 0; f < line->fields.count; f++) {
         struct field field = line->fields.items[f];
-        errand_announce(setup->problem.ranks,
-                        (struct errand){ERRAND_READ_POINTS, .field = field, .point_count = line->points});
-        ranks_broadcast(setup->problem.ranks, 0, coordinates, line->points * sizeof *points);
         if (!simulation_read_points(context->simulation, context->slot, field, points, line->points, values, error))
             return false;
         for (int i = 0; i < line->points; i++)
@@ -168,10 +164,11 @@ bool line_save(const struct output_context *context, const struct line_request *
                           .fields = fields_of(&setup->problem)};
     size_t bytes = sizeof(double) * line->points * (FIELDS + line->fields.count);
     line->table = g_malloc0(bytes);
-    if (read_line(line, context, request, error))
+    bool ok = read_line(line, context, request, error);
+    if (ok && ranks_lead(setup->problem.ranks))
         return writer_submit(context->writer, (struct job){write_line, release_line, line, bytes, false}, error);
     release_line(line);
-    return false;
+    return ok;
 }
 
 void line_add_names(GPtrArray *names, const struct line_request *request)

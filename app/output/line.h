@@ -1,7 +1,7 @@
 /* The final fields along a [line], as a table and a plot. */
 #pragma once
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/output/outputs.h"
 
 bool line_save(const struct output_context *context, const struct line_request *request,

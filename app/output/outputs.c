@@ -31,11 +31,14 @@ bool outputs_open(struct outputs **outputs, const struct output_context *context
                   struct error *error)
 {
     const struct requests *requests = &context->setup->requests;
+    const struct ranks *ranks = context->setup->problem.ranks;
+    if (!ranks_agree(ranks, true, error))
+        return false;
     struct outputs *opened = *outputs = g_new(struct outputs, 1);
     *opened = (struct outputs){.context = *context,
                                .images = g_new(struct image, requests->image_count),
                                .image_count = requests->image_count,
-                               .series = list_series(requests),
+                               .series = ranks_lead(ranks) ? list_series(requests) : series_list_new(),
                                .durability = resumed_step >= 0 ? FILE_SYNCED : FILE_CACHED};
     bool ok = series_list_start(opened->series, context->folder, context->writer, resumed_step, error);
     for (int i = 0; i < opened->image_count; i++)

@@ -2,7 +2,9 @@
  *
  * Each call takes what it needs from the simulation before it returns, and leaves the rest to the writer; those jobs
  * own their data, so the slot, the setup and the outputs themselves may go at once. A series keeps all its state in the
- * results folder, and a checkpoint needs none of it. */
+ * results folder, and a checkpoint needs none of it.
+ *
+ * Ranks that share a grid all make each call. They write field files together, and the leader writes the rest. */
 #pragma once
 
 #include "app/output/writer.h"
@@ -54,5 +56,5 @@ bool outputs_finish(struct outputs *outputs, int64_t step, enum ending ending, s
 char **outputs_names(const struct requests *requests);
 /* Roughly the most disk space that they take in a run of requests.run.steps, in bytes. */
 double outputs_disk_bytes(const struct setup *setup);
-/* Writes a picture of the box, its bodies, openings, probes and lines. */
-bool outputs_draw_geometry(const struct setup *setup, const char *path, struct error *error);
+/* Writes a picture of the box, its openings, probes and lines, and the bodies in an excerpt of all of it. */
+bool outputs_draw_geometry(const struct setup *setup, const struct problem *bodies, const char *path, struct error *error);

@@ -1,8 +1,8 @@
 /* The record is a list of lines `key "value"`. It is only appended to. */
 #include "app/output/record.h"
 
-#include "app/output/file.h"
-#include "app/output/lock.h"
+#include "app/files/file.h"
+#include "app/files/lock.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "app/output/scene.h"
 
-#include "app/ranks/errand.h"
 
 #include <math.h>
 #include <string.h>
@@ -241,31 +240,7 @@ static void write_captions(struct scene *scene, const struct setup *setup)
     scene->value_label = field_name(scene->coloring.field);
 }
 
-struct problem scene_excerpt(const struct problem *problem, const int first[3], const int count[3])
-{
-    struct errand errand = {.kind = ERRAND_EXCERPT};
-    for (int a = 0; a < 3; a++) {
-        errand.box.low[a] = first[a];
-        errand.box.high[a] = first[a] + count[a];
-    }
-    errand_announce(problem->ranks, errand);
-    return excerpt_open(problem, &errand.box);
-}
-
-/* The whole plane is taken, as an outline runs on past the section's edge. */
-void scene_draw_bodies(const struct canvas *canvas, struct rect plot, const struct problem *problem,
-                       const struct section *section)
-{
-    int normal = 3 - section->axes[0] - section->axes[1], first[3] = {0}, count[3];
-    memcpy(count, problem->grid.cells, sizeof count);
-    first[normal] = section->first[normal];
-    count[normal] = 1;
-    struct problem excerpt = scene_excerpt(problem, first, count);
-    bodies_draw(canvas, plot, &excerpt, section);
-    excerpt_close(&excerpt);
-}
-
-struct scene *scene_open(const struct setup *setup, const struct image_request *request)
+struct scene *scene_open(const struct setup *setup, const struct problem *bodies, const struct image_request *request)
 {
     struct scene *scene = g_atomic_rc_box_new(struct scene);
     scene_plan(scene, setup, request);
@@ -274,7 +249,7 @@ struct scene *scene_open(const struct setup *setup, const struct image_request *
         struct rect plot = {0, 0, scene->figure.plot.width, scene->figure.plot.height};
         scene->bodies = g_new0(uint32_t, (size_t)(plot.width * plot.height));
         struct canvas canvas = canvas_on_cover(scene->bodies, (int)plot.width, (int)plot.height, scene->figure.zoom);
-        scene_draw_bodies(&canvas, plot, &setup->problem, &scene->section);
+        bodies_draw(&canvas, plot, bodies, &scene->section);
         canvas_close(&canvas);
     }
     return scene;

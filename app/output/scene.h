@@ -30,16 +30,10 @@ struct scene {
 
 /* Lays the picture out, at a cost that does not grow with the grid, but gives it no texts or bodies. */
 void scene_plan(struct scene *scene, const struct setup *setup, const struct image_request *request);
-struct scene *scene_open(const struct setup *setup, const struct image_request *request);
+struct scene *scene_open(const struct setup *setup, const struct problem *bodies, const struct image_request *request);
 struct scene *scene_share(struct scene *scene);
 /* NULL is allowed. */
 void scene_release(struct scene *scene);
-
-/* As excerpt_open, for which it calls the other ranks. */
-struct problem scene_excerpt(const struct problem *problem, const int first[3], const int count[3]);
-/* As bodies_draw, with the bodies of all ranks. */
-void scene_draw_bodies(const struct canvas *canvas, struct rect plot, const struct problem *problem,
-                       const struct section *section);
 
 /* As in "cavity, Re = 1000, 256 × 256 cells"; g_free it. */
 char *scene_describe_case(const struct setup *setup);

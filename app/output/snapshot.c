@@ -1,7 +1,6 @@
 #include "app/output/snapshot.h"
 
 #include "app/output/volume.h"
-#include "solver/opencl/buffer.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,7 +53,7 @@ static bool read_scalar(const struct output_context *context, const struct extra
     for (int64_t row = 0; row < rows; row += most) {
         int64_t count = MIN(most, rows - row);
         float *out = values + row * extract->count[0];
-        if (!volume_read_rows(context, volume_read, extract, row, count, vectors ? vectors : out, error))
+        if (!volume_read_rows(context, extract, row, count, vectors ? vectors : out, error))
             return false;
         for (int64_t i = 0; vectors && i < count * extract->count[0]; i++) {
             const float *v = vectors + i * components;
@@ -138,25 +137,7 @@ static void choose_level(const float *values, size_t count, struct field field, 
     *below = *level < center;
 }
 
-/* With ranks, a field reaches the leader's device through the host, a few planes at a time. */
-static bool extract_field(const void *data, const struct extract *extract, cl_mem values, struct error *error)
-{
-    const struct output_context *context = data;
-    if (!context->setup->problem.ranks)
-        return simulation_extract(context->simulation, context->slot, extract, values, error);
-    int components = field_components(extract->field, 3);
-    int64_t rows = volume_rows(extract), most = MIN(volume_piece_rows(extract, components), rows);
-    size_t row_bytes = sizeof(float) * components * extract->count[0];
-    g_autofree float *piece = g_malloc(most * row_bytes);
-    bool ok = true;
-    for (int64_t row = 0; ok && row < rows; row += most)
-        ok = volume_read_rows(context, volume_read, extract, row, MIN(most, rows - row), piece, error) &&
-             buffer_write(simulation_device(context->simulation), values, row * row_bytes,
-                          MIN(most, rows - row) * row_bytes, piece, error);
-    return ok;
-}
-
-static bool take_view(struct snapshot *snapshot, const struct scene *scene, const struct output_context *context,
+static bool take_view(struct snapshot *snapshot, const struct scene *scene, const struct problem *bodies, const struct output_context *context,
                       struct error *error)
 {
     const struct units *units = &context->setup->units;
@@ -173,9 +154,7 @@ static bool take_view(struct snapshot *snapshot, const struct scene *scene, cons
     if (!read_fluid(context, &survey, values, error))
         return false;
 
-    struct isosurface surface = {.extract = extract_field,
-                                 .context = context,
-                                 .device_bytes = simulation_plan(context->simulation)->device_bytes,
+    struct isosurface surface = {.simulation = context->simulation, .slot = context->slot, .problem = bodies,
                                  .field = scene->request.field,
                                  .color = scene->coloring.field,
                                  .color_scale = units_of(units, DIMENSION_VELOCITY).scale};
@@ -184,21 +163,16 @@ static bool take_view(struct snapshot *snapshot, const struct scene *scene, cons
     if (isnan(snapshot->level))
         snapshot->level = level + conversion.offset;
     surface.level = (snapshot->level - conversion.offset) / conversion.scale;
-    struct problem bodies = scene_excerpt(&context->setup->problem, sight->first, sight->count);
-    surface.problem = &bodies;
-    bool ok = renderer_draw(context->renderer, &surface, sight, snapshot->values,
-                            (uint32_t *)snapshot_cover(snapshot, scene), error);
-    excerpt_close(&bodies);
-    return ok;
+    return renderer_draw(context->renderer, &surface, sight, snapshot->values, (uint32_t *)snapshot_cover(snapshot, scene), error);
 }
 
-bool snapshot_take(struct snapshot **snapshot, const struct scene *scene, const struct output_context *context,
+bool snapshot_take(struct snapshot **snapshot, const struct scene *scene, const struct problem *bodies, const struct output_context *context,
                    int64_t step, double level, struct error *error)
 {
     g_autofree struct snapshot *taken = g_malloc(snapshot_bytes(scene));
     taken->step = step;
     taken->level = scene->request.has_level ? scene->request.level : level;
-    if (!(scene->request.view == VIEW_3D ? take_view : take_slice)(taken, scene, context, error))
+    if (!(scene->request.view == VIEW_3D ? take_view(taken, scene, bodies, context, error) : take_slice(taken, scene, context, error)))
         return false;
     taken->spread = spread_of(taken->values, raster_size(&scene->grid), &scene->coloring);
     /* A surface may be of nearly one speed, whose small changes are not worth a whole colour map. */

@@ -1,7 +1,6 @@
 #include "app/output/volume.h"
 
 #include "app/output/volume_shared.h"
-#include "app/ranks/errand.h"
 
 #include <string.h>
 
@@ -23,13 +22,6 @@ struct piece {
     struct encoding encoding;
 };
 
-bool volume_read(struct simulation *simulation, int slot, const struct extract *extract, float *values,
-                 struct error *error)
-{
-    errand_announce(simulation_plan(simulation)->traits.ranks, (struct errand){ERRAND_READ, .extract = *extract});
-    return simulation_read(simulation, slot, extract, values, error);
-}
-
 int64_t volume_rows(const struct extract *extract)
 {
     return (int64_t)extract->count[1] * extract->count[2];
@@ -41,7 +33,7 @@ int64_t volume_piece_rows(const struct extract *extract, int components)
 }
 
 /* The rest of a plane, then whole planes, then the start of one. */
-bool volume_read_rows(const struct output_context *context, field_reader *read, const struct extract *extract,
+bool volume_read_rows(const struct output_context *context, const struct extract *extract,
                       int64_t first, int64_t count, float *values, struct error *error)
 {
     int plane = extract->count[1];
@@ -54,7 +46,7 @@ bool volume_read_rows(const struct output_context *context, field_reader *read, 
         part.first[2] += (int)(first / plane) * part.stride[2];
         part.count[1] = (int)MIN(count, plane - y);
         part.count[2] = part.count[1] == plane ? (int)(count / plane) : 1;
-        if (!read(context->simulation, context->slot, &part, values, error))
+        if (!simulation_read(context->simulation, context->slot, &part, values, error))
             return false;
         values += volume_rows(&part) * row_values;
         first += volume_rows(&part);
@@ -142,7 +134,7 @@ static bool save_field(const struct output_context *context, struct sink *sink, 
             sink, index, row == 0, row + most >= rows, {field, count * extract.count[0], most * extract.count[0]}};
         size_t bytes = piece.encoding.cells * components * sizeof(float);
         g_autofree float *values = g_malloc(bytes);
-        if (!volume_read_rows(context, simulation_read, &extract, row, count, values, error))
+        if (!volume_read_rows(context, &extract, row, count, values, error))
             return false;
         piece.encoding.bytes = g_steal_pointer(&values);
         g_atomic_rc_box_acquire(sink);
@@ -155,9 +147,7 @@ static bool save_field(const struct output_context *context, struct sink *sink, 
 bool volume_save(const struct output_context *context, const struct volume_contents *contents, const char *path,
                  enum file_durability durability, struct error *error)
 {
-    const struct ranks *ranks = context->setup->problem.ranks;
-    errand_announce(ranks, (struct errand){ERRAND_VOLUME, .contents = *contents, .durability = durability});
-    if (ranks)
+    if (context->setup->problem.ranks)
         return volume_save_shared(context, contents, path, durability, error);
     struct sink *sink = g_atomic_rc_box_new0(struct sink);
     sink->contents = *contents;

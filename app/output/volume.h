@@ -2,22 +2,17 @@
 #pragma once
 
 #include "app/output/encoding.h"
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/output/outputs.h"
 
 /* Returns when the last piece is read; the writer compresses and writes. */
 bool volume_save(const struct output_context *context, const struct volume_contents *contents, const char *path,
                  enum file_durability durability, struct error *error);
 
-/* As simulation_read, for which it calls the other ranks. */
-typedef bool field_reader(struct simulation *simulation, int slot, const struct extract *extract, float *values,
-                          struct error *error);
-field_reader volume_read;
-
 /* A piece is some of an extract's rows along x, which are numbered through all its planes. */
 int64_t volume_rows(const struct extract *extract);
 int64_t volume_piece_rows(const struct extract *extract, int components);
-bool volume_read_rows(const struct output_context *context, field_reader *read, const struct extract *extract,
+bool volume_read_rows(const struct output_context *context, const struct extract *extract,
                       int64_t first, int64_t count, float *values, struct error *error);
 
 /* One of a file's fields, in the user's units. */

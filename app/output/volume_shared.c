@@ -9,13 +9,13 @@ struct piece {
     struct encoding encoding;
 };
 
-/* One rank's share of one field. */
+/* One rank's share of one field: some of its pieces, whichever ranks have those cells. */
 struct share {
     const struct output_context *context;
     const struct volume_contents *contents;
     struct file *file;
-    struct extract own;
-    int64_t first_row, block_rows;
+    struct extract extract;
+    int64_t piece_rows;
     GPtrArray *pieces;
 };
 
@@ -37,34 +37,28 @@ static bool encode_piece(void *data, struct error *error)
     return file_write_at(piece->file, piece->at, bytes, encoding->size, error);
 }
 
-/* VTK wants compressed blocks of one size, and no block may span two slabs: so a plane is whole blocks. */
-static int64_t block_rows_of(const struct volume_contents *contents, int64_t most)
-{
-    int64_t plane_rows = contents->units.dimensions == 3 ? contents->region.count[1] : 1, rows = MIN(most, plane_rows);
-    while (plane_rows % rows)
-        rows--;
-    return rows;
-}
-
 /* The file's size is where the field's values start. */
-static bool encode_share(const struct share *share, int64_t most_rows, struct error *error)
+static bool encode_share(const struct share *share, struct error *error)
 {
     const struct output_context *context = share->context;
-    struct storage storage = volume_storage(share->contents, share->own.field);
-    size_t width = share->own.count[0], row_bytes = width * storage.components * storage.component_bytes;
+    struct storage storage = volume_storage(share->contents, share->extract.field);
+    size_t width = share->extract.count[0], row_bytes = width * storage.components * storage.component_bytes;
+    const struct ranks *ranks = context->setup->problem.ranks;
+    int64_t rows = volume_rows(&share->extract), most = share->piece_rows, pieces = (rows + most - 1) / most;
     bool ok = true;
-    for (int64_t row = 0; ok && row < volume_rows(&share->own); row += most_rows) {
-        int64_t count = MIN(most_rows, volume_rows(&share->own) - row);
+    for (int64_t n = pieces * ranks->index / ranks->count; ok && n < pieces * (ranks->index + 1) / ranks->count; n++) {
+        int64_t row = n * most, count = MIN(most, rows - row);
         size_t bytes = count * width * storage.components * sizeof(float);
         struct piece *piece = g_new(struct piece, 1);
         *piece = (struct piece){share->file,
                                 share->contents,
-                                share->file->size + (share->first_row + row) * row_bytes,
-                                {share->own.field, count * width, share->block_rows * width, g_malloc(bytes)}};
+                                share->file->size + row * row_bytes,
+                                {share->extract.field, count * width, most * width, g_malloc(bytes)}};
         g_ptr_array_add(share->pieces, piece);
-        ok = volume_read_rows(context, simulation_read_own, &share->own, row, count, piece->encoding.bytes, error) &&
+        ok = volume_read_rows(context, &share->extract, row, count, piece->encoding.bytes, error) &&
              writer_submit(context->writer, (struct job){.run = encode_piece, .data = piece, .bytes = bytes}, error);
     }
+    ok = ok && simulation_serve(context->simulation, error);
     struct error later;
     return writer_drain(context->writer, ok ? error : &later) && ok;
 }
@@ -100,17 +94,14 @@ static bool save_field(struct share share, struct field field, struct error *err
     const struct ranks *ranks = share.context->setup->problem.ranks;
     struct extract extract = volume_extract(share.contents, field);
     g_autoptr(GPtrArray) pieces = share.pieces = g_ptr_array_new_with_free_func(free_piece);
-    int planes_below;
-    share.own = simulation_own_part(share.context->simulation, &extract, &planes_below);
-    share.first_row = (int64_t)planes_below * (share.contents->units.dimensions == 3 ? extract.count[1] : 1);
-    int64_t most_rows = volume_piece_rows(&extract, volume_storage(share.contents, field).components);
-    share.block_rows = block_rows_of(share.contents, most_rows);
+    share.extract = extract;
+    share.piece_rows = MIN(volume_piece_rows(&extract, volume_storage(share.contents, field).components), volume_rows(&extract));
 
     g_autoptr(GArray) table = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     uint64_t start = share.file->size;
-    share.file->size += volume_begin_table(share.contents, field, share.block_rows * extract.count[0], table);
+    share.file->size += volume_begin_table(share.contents, field, share.piece_rows * extract.count[0], table);
     bool ok =
-        ranks_agree(ranks, encode_share(&share, most_rows - most_rows % share.block_rows, error), error) &&
+        ranks_agree(ranks, encode_share(&share, error), error) &&
         place_share(&share, table, error) &&
         (!ranks_lead(ranks) || file_write_at(share.file, start, table->data, table->len * sizeof(uint64_t), error));
     return ranks_agree(ranks, ok, error);

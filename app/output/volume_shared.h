@@ -3,6 +3,6 @@
 
 #include "app/output/volume.h"
 
-/* Each rank writes its own slab, and the file is whole when this returns. Only the leader needs the path. */
+/* Each rank writes a part of the file, which is whole when this returns. */
 bool volume_save_shared(const struct output_context *context, const struct volume_contents *contents, const char *path,
                         enum file_durability durability, struct error *error);

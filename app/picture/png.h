@@ -1,7 +1,7 @@
 /* Writing 8-bit RGB PNG files, reading their notes back, and joining them into an animation. */
 #pragma once
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 
 enum { PICTURE_NOTES = 2 };
 

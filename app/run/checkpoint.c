@@ -2,7 +2,6 @@
  * stream. */
 #include "app/run/checkpoint.h"
 
-#include "app/ranks/errand.h"
 #include "app/run/container.h"
 #include "app/run/folder.h"
 
@@ -41,9 +40,8 @@ static bool write_content(void *context, struct stream *stream, struct error *er
         .residual = state->residual,
         .peak = state->watch.peak,
     };
-    bool ok = stream_write_array(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
-              stream_write_array(stream, run->history.values, error);
-    return ranks_agree(run->point.setup->problem.ranks, ok, error) &&
+    return stream_write_array(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
+              stream_write_array(stream, run->history.values, error) &&
            simulation_save(run->resources->simulation, run->slot, stream, error);
 }
 
@@ -91,48 +89,18 @@ static bool read_content(void *context, struct stream *stream, struct error *err
     if (ok && stream->format == 1)
         run->state.initial_mass +=
             3 * (setup_earlier_pressure(setup) - function_at(&setup->problem.gauge, (double[3]){(double)head.step}));
-    return ranks_agree(setup->problem.ranks, ok, error) &&
+    return ok &&
            simulation_restore(run->resources->simulation, run->slot, stream, setup_earlier_pressure(setup), error);
 }
 
 bool checkpoint_save(struct run *run, struct error *error)
 {
     g_autofree char *path = g_build_filename(run->point.folder, CHECKPOINT_FILE, NULL);
-    const struct ranks *ranks = run->point.setup->problem.ranks;
-    errand_announce(ranks, (struct errand){.kind = ERRAND_SAVE});
-    return container_write(path, ranks, write_content, run, error);
+    return container_write(path, run_ranks(run), write_content, run, error);
 }
 
 bool checkpoint_restore(struct run *run, struct error *error)
 {
     g_autofree char *path = g_build_filename(run->point.folder, CHECKPOINT_FILE, NULL);
-    const struct ranks *ranks = run->point.setup->problem.ranks;
-    errand_announce(ranks, (struct errand){.kind = ERRAND_RESTORE});
-    return container_read(path, ranks, read_content, run, error);
-}
-
-struct helper {
-    const struct setup *setup;
-    struct simulation *simulation;
-};
-
-static bool write_slab(void *context, struct stream *stream, struct error *error)
-{
-    const struct helper *helper = context;
-    return ranks_agree(helper->setup->problem.ranks, true, error) &&
-           simulation_save(helper->simulation, 0, stream, error);
-}
-
-static bool read_slab(void *context, struct stream *stream, struct error *error)
-{
-    const struct helper *helper = context;
-    return ranks_agree(helper->setup->problem.ranks, true, error) &&
-           simulation_restore(helper->simulation, 0, stream, setup_earlier_pressure(helper->setup), error);
-}
-
-bool checkpoint_help(const struct setup *setup, struct simulation *simulation, bool saving, struct error *error)
-{
-    struct helper helper = {setup, simulation};
-    return saving ? container_write(NULL, setup->problem.ranks, write_slab, &helper, error)
-                  : container_read(NULL, setup->problem.ranks, read_slab, &helper, error);
+    return container_read(path, run_ranks(run), read_content, run, error);
 }

@@ -7,5 +7,3 @@ bool checkpoint_exists(const char *folder);
 bool checkpoint_save(struct run *run, struct error *error);
 /* Fills in the state, the empty history and the loaded slot. Refuses a checkpoint of other physics, naming the key. */
 bool checkpoint_restore(struct run *run, struct error *error);
-/* The part of the other ranks in the leader's saving or restoring. */
-bool checkpoint_help(const struct setup *setup, struct simulation *simulation, bool saving, struct error *error);

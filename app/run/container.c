@@ -1,6 +1,6 @@
 #include "app/run/container.h"
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ struct header {
     uint32_t format;
 };
 
-struct block {
+struct chunk {
     uint32_t size, checksum;
 };
 
@@ -21,13 +21,13 @@ static const struct header this_header = {{'L', 'B', 'M', 'S', 'I', 'M', 'C', 'P
 
 static uint64_t block_start(uint64_t number)
 {
-    return sizeof(struct header) + number * (sizeof(struct block) + BLOCK_SIZE);
+    return sizeof(struct header) + number * (sizeof(struct chunk) + BLOCK_SIZE);
 }
 
 /* Of the block of size 0, after this much data. */
 static uint64_t end_start(uint64_t size)
 {
-    return sizeof(struct header) + (size + BLOCK_SIZE - 1) / BLOCK_SIZE * sizeof(struct block) + size;
+    return sizeof(struct header) + (size + BLOCK_SIZE - 1) / BLOCK_SIZE * sizeof(struct chunk) + size;
 }
 
 /* Data that has been written within one block. */
@@ -48,7 +48,7 @@ static bool pack(void *context, uint64_t at, void *bytes, size_t size, struct er
         struct piece piece = {at, (uint32_t)MIN(size, BLOCK_SIZE - at % BLOCK_SIZE)};
         piece.checksum = (uint32_t)crc32(0, next, piece.size);
         g_array_append_val(packer->pieces, piece);
-        if (!file_write_at(&packer->file, block_start(at / BLOCK_SIZE) + sizeof(struct block) + at % BLOCK_SIZE, next,
+        if (!file_write_at(&packer->file, block_start(at / BLOCK_SIZE) + sizeof(struct chunk) + at % BLOCK_SIZE, next,
                            piece.size, error))
             return false;
         at += piece.size;
@@ -67,7 +67,7 @@ static int by_place(const void *first, const void *second)
 /* Writes all that is not data. */
 static bool seal(struct packer *packer, uint64_t size, struct error *error)
 {
-    struct block block = {0};
+    struct chunk block = {0};
     uint64_t at = 0;
     g_array_sort(packer->pieces, by_place);
     bool ok = file_write_at(&packer->file, 0, &this_header, sizeof this_header, error);
@@ -91,7 +91,7 @@ bool container_write(const char *path, const struct ranks *ranks, container_cont
 {
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(struct piece));
     struct packer packer = {.pieces = pieces};
-    struct stream stream = {pack, &packer};
+    struct stream stream = {pack, &packer, .follows = !ranks_lead(ranks)};
     bool ok = file_create_shared(&packer.file, path, ranks, error) && content(context, &stream, error) &&
               file_end_sharing(&packer.file, ranks, FILE_SYNCED, error);
     if (ok)
@@ -105,7 +105,7 @@ bool container_write(const char *path, const struct ranks *ranks, container_cont
 struct unpacker {
     FILE *file;
     uint64_t number; /* of the block at hand */
-    struct block block;
+    struct chunk block;
     uint8_t *data;
 };
 
@@ -140,7 +140,7 @@ static bool read_block(struct unpacker *unpacker, uint64_t number, struct error 
 {
     if (number == unpacker->number)
         return true;
-    struct block before = {0}, *block = &unpacker->block;
+    struct chunk before = {0}, *block = &unpacker->block;
     unpacker->number = UINT64_MAX;
     if ((number > 0 && !read_exactly(unpacker->file, block_start(number - 1), &before, sizeof before, error)) ||
         !read_exactly(unpacker->file, block_start(number), block, sizeof *block, error))
@@ -173,7 +173,7 @@ static bool unpack(void *context, uint64_t at, void *bytes, size_t size, struct 
 static bool read_end(struct unpacker *unpacker, uint64_t size, struct error *error)
 {
     uint64_t last = size ? (size - 1) / BLOCK_SIZE : 0;
-    struct block end;
+    struct chunk end;
     if (!read_block(unpacker, last, error) || !read_exactly(unpacker->file, end_start(size), &end, sizeof end, error))
         return false;
     if (last * BLOCK_SIZE + unpacker->block.size != size || end.size != 0 || fgetc(unpacker->file) != EOF)
@@ -184,10 +184,8 @@ static bool read_end(struct unpacker *unpacker, uint64_t size, struct error *err
 bool container_read(const char *path, const struct ranks *ranks, container_content *content, void *context,
                     struct error *error)
 {
-    g_autofree char *shared = g_strdup(path);
     g_autofree uint8_t *data = g_malloc(BLOCK_SIZE);
-    ranks_share_text(ranks, &shared);
-    struct unpacker unpacker = {fopen(shared, "rbe"), UINT64_MAX, .data = data};
+    struct unpacker unpacker = {fopen(path, "rbe"), UINT64_MAX, .data = data};
     struct stream stream = {unpack, &unpacker};
     bool ok = unpacker.file ? read_header(unpacker.file, &stream.format, error)
                             : error_set(error, ERROR_INPUT, "%s", g_strerror(errno));
@@ -195,7 +193,7 @@ bool container_read(const char *path, const struct ranks *ranks, container_conte
          (!ranks_lead(ranks) || read_end(&unpacker, stream.at, error));
     if (unpacker.file)
         fclose(unpacker.file);
-    return ok || error_context(error, "%s", shared);
+    return ok || error_context(error, "%s", path);
 }
 
 bool stream_write_array(struct stream *stream, GArray *array, struct error *error)

@@ -14,8 +14,7 @@ enum { CHECKPOINT_FORMAT = 2 };
  * write each byte once, and fail together. */
 typedef bool container_content(void *context, struct stream *stream, struct error *error);
 
-/* The file is synced and then renamed into place, so a failure leaves the one before. Only the leader needs the path.
- */
+/* The file is synced and then renamed into place, so a failure leaves the one before.  */
 bool container_write(const char *path, const struct ranks *ranks, container_content *content, void *context,
                      struct error *error);
 /* A file that is damaged, or that holds more or less than `content` takes, is an ERROR_INPUT. */

@@ -55,9 +55,15 @@ char *describe_run(const struct setup *setup, const struct plan *plan, const str
     g_autofree char *memory = g_format_size(plan->device_bytes);
     g_string_append_printf(text, "device     %s\n           %s schedule, %s layout, %s of memory\n", device->name,
                            schedule_names[plan->schedule], layout_names[plan->layout], memory);
-    if (plan_has_halos(plan))
-        g_string_append_printf(text, "           on each of %d ranks, in slabs along %c with halos of %d\n",
-                               plan->traits.ranks->count, "xyz"[slab_axis(&plan->box)], plan -> division.depth);
+    const struct ranks *ranks = plan->traits.ranks;
+    if (ranks)
+        g_string_append_printf(text, "           on each of %d ranks\n", ranks->count);
+    if (traits_have_ghosts(&plan->traits)) {
+        g_string_append_printf(text, "           in %d blocks; the first has", MAX(plan->traits.choices.blocks, ranks_count(ranks)));
+        for (int a = 0; a < plan->block.dimensions; a++)
+            g_string_append_printf(text, a ? " x %d" : " %d", box_side(&plan->own, a));
+        g_string_append_printf(text, " cells, and ghosts %d deep\n", plan->division.depth);
+    }
     return g_string_free(text, FALSE);
 }
 

@@ -1,6 +1,6 @@
 #include "app/run/ending.h"
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/run/checkpoint.h"
 #include "app/run/folder.h"
 #include "app/run/summary.h"
@@ -81,9 +81,11 @@ bool ending_write(struct run *run, struct error *error)
     struct writer *writer = run->resources->writer;
     if (run->status == STATUS_NOT_STEADY)
         run->message = why_not_steady(run);
-    if (!writer_submit(writer, (struct job){.run = write_history, .data = run}, error) || !finish_outputs(run, error))
+    if ((run_leads(run) && !writer_submit(writer, (struct job){.run = write_history, .data = run}, error)) || !finish_outputs(run, error))
         return false;
     g_clear_pointer(&run->outputs, outputs_close);
+    if (!run_leads(run))
+        return run->written = true;
 
     struct ending_job *job = g_new(struct ending_job, 1);
     *job = (struct ending_job){run, *simulation_plan(run->resources->simulation)};

@@ -1,7 +1,7 @@
 #include "app/run/folder.h"
 
-#include "app/output/file.h"
-#include "app/output/lock.h"
+#include "app/files/file.h"
+#include "app/files/lock.h"
 #include "app/output/outputs.h"
 #include "app/output/record.h"
 #include "app/run/inventory.h"

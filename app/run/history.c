@@ -1,6 +1,6 @@
 #include "app/run/history.h"
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/picture/plot.h"
 #include "app/run/folder.h"
 

@@ -1,6 +1,6 @@
 #include "app/run/inventory.h"
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/output/frames.h"
 #include "app/output/record.h"
 #include "app/run/old_frames.h"

@@ -1,6 +1,5 @@
 #include "app/run/loop.h"
 
-#include "app/ranks/errand.h"
 #include "app/run/ending.h"
 #include "app/run/folder.h"
 #include "app/run/pace.h"
@@ -32,6 +31,7 @@ struct loop {
     GQueue returned;     /* runs that wait for another simulation, to start again */
     GQueue ended;        /* runs whose files are being written, oldest first */
     bool source_is_empty, accepted;
+    bool stops; /* on a signal; where ranks share the grid, all learn of it in the same round */
     int ended_count;
     double updates;
 };
@@ -52,8 +52,7 @@ static bool open_simulation(struct loop *loop, const struct traits *traits, int 
     struct resources *resources = &loop->resources;
     struct plan plan;
     close_simulation(loop);
-    errand_announce(traits->ranks, (struct errand){.kind = ERRAND_OPEN});
-    if (!ranks_agree(traits->ranks, plan_choose(&plan, traits, MAX(points, 1), &resources->device.info, error), error))
+    if (!plan_choose(&plan, traits, MAX(points, 1), &resources->device.info, error))
         return false;
     tuner_start(&loop->tuner, &plan, loop->waiting, MAX(points, 1));
     if (!simulation_open(&resources->simulation, &plan, &resources->device, error))
@@ -67,16 +66,22 @@ static bool open_simulation(struct loop *loop, const struct traits *traits, int 
     return true;
 }
 
+static bool report_outcome(struct loop *loop, const struct run *run, struct error *error)
+{
+    struct outcome outcome;
+    progress_clear(&loop->resources.progress);
+    bool ok = outcome_read(run->point.folder, &outcome)
+                      ? loop->source->done(loop->source->context, &run->point, &outcome, error)
+                      : error_set(error, ERROR_WRITE, "cannot read %s/%s", run->point.folder, SUMMARY_FILE);
+    outcome_clear(&outcome);
+    return ok;
+}
+
 /* Tells the source of the runs whose files are written. */
 static bool hand_back(struct loop *loop, struct error *error)
 {
     for (struct run *run; (run = g_queue_peek_head(&loop->ended)) && run->written;) {
-        struct outcome outcome;
-        progress_clear(&loop->resources.progress);
-        bool ok = outcome_read(run->point.folder, &outcome)
-                      ? loop->source->done(loop->source->context, &run->point, &outcome, error)
-                      : error_set(error, ERROR_WRITE, "cannot read %s/%s", run->point.folder, SUMMARY_FILE);
-        outcome_clear(&outcome);
+        bool ok = !run_leads(run) || report_outcome(loop, run, error);
         run_free(g_queue_pop_head(&loop->ended));
         if (!ok)
             return false;
@@ -166,7 +171,7 @@ static bool start_waiting(struct loop *loop, struct error *error)
 
 static bool fill_slots(struct loop *loop, struct error *error)
 {
-    while (!signals_caught() && (loop->busy < loop->slots || loop->busy == 0)) {
+    while (!(loop->source->is_sweep ? signals_caught() : loop->stops) && (loop->busy < loop->slots || loop->busy == 0)) {
         if (!loop->waiting) {
             /* While others run, a change of kernels would only make it wait. */
             if (!loop->busy && (loop->waiting = g_queue_pop_head(&loop->returned)))
@@ -218,7 +223,6 @@ static bool run_round(struct loop *loop, int64_t length, struct error *error)
         total += loop->asked[slot].steps;
     }
     double start = clock_seconds();
-    errand_announce(loop->traits.ranks, (struct errand){ERRAND_RUN, .asked = *loop->asked});
     if (!simulation_run(loop->resources.simulation, loop->asked, error))
         return false;
     double seconds = clock_seconds() - start;
@@ -284,9 +288,13 @@ static bool run_all(struct loop *loop, struct error *error)
         }
         if (loop->busy == 0)
             return true;
-        int64_t length = round_length(loop);
         signals_share(loop->options->ranks);
-        if (length > 0 && signals_caught())
+        int64_t round[] = {round_length(loop), signals_caught()};
+        if (!ranks_follow(loop->traits.ranks, round, sizeof round, error))
+            return false;
+        int64_t length = round[0];
+        loop->stops = round[1];
+        if (length > 0 && loop->stops)
             return interrupt_all(loop, error);
         if (!run_round(loop, length, error) || !hand_back(loop, error))
             return false;

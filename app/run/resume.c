@@ -1,6 +1,5 @@
 #include "app/run/resume.h"
 
-#include "app/ranks/errand.h"
 #include "app/run/checkpoint.h"
 #include "app/run/folder.h"
 
@@ -8,38 +7,34 @@
 
 #define KEY_PEAK "peak"
 
-static bool keep_earlier_step(const struct run *run, const char *fingerprint, struct error *error)
-{
-    double dt = setup_earlier_step(fingerprint);
-    if (!(dt > 0 && isfinite(dt)))
-        return true;
-    errand_announce(run->point.setup->problem.ranks, (struct errand){ERRAND_KEEP_STEP, .dt = dt});
-    return setup_keep_step(run->point.setup, dt, error);
-}
-
-static bool match_physics(const struct run *run, struct error *error)
+/* Gives the time step that a run of version 0.1.0 had, or else 0. */
+static bool match_physics(const struct run *run, double *earlier_dt, struct error *error)
 {
     g_auto(GStrv) recorded = folder_recall(run->point.folder, FOLDER_KEY_PHYSICS);
+    *earlier_dt = recorded[0] ? setup_earlier_step(recorded[0]) : 0;
     if (recorded[0])
-        return (setup_matches(run->point.setup, recorded[0], error) && keep_earlier_step(run, recorded[0], error)) ||
-               error_context(error, "cannot resume %s", run->point.folder);
+        return setup_matches(run->point.setup, recorded[0], error) || error_context(error, "cannot resume %s", run->point.folder);
     g_autofree char *fingerprint = setup_fingerprint(run->point.setup);
     return folder_remember(run->point.folder, FOLDER_KEY_PHYSICS, (const char *[]){fingerprint, NULL}, error);
 }
 
-static bool slow_down(struct setup *setup, double peak_speed, struct error *error)
+static bool take_up_physics(const struct run *run, struct error *error)
 {
-    errand_announce(setup->problem.ranks, (struct errand){ERRAND_SLOW_DOWN, .peak_speed = peak_speed});
-    return setup_slow_down(setup, peak_speed, error);
+    double dt = 0;
+    return (!run_leads(run) || match_physics(run, &dt, error)) && ranks_follow(run_ranks(run), &dt, sizeof dt, error) &&
+           (!(dt > 0 && isfinite(dt)) || setup_keep_step(run->point.setup, dt, error) || error_context(error, "cannot resume %s", run->point.folder));
 }
 
 static bool repeat_slowdowns(struct run *run, struct error *error)
 {
-    g_auto(GStrv) peaks = folder_recall(run->point.folder, KEY_PEAK);
-    for (; peaks[run->restarts]; run->restarts++)
-        if (!slow_down(run->point.setup, g_ascii_strtod(peaks[run->restarts], NULL), error))
+    g_auto(GStrv) peaks = run_leads(run) ? folder_recall(run->point.folder, KEY_PEAK) : NULL;
+    for (;; run->restarts++) {
+        double peak = peaks && peaks[run->restarts] ? g_ascii_strtod(peaks[run->restarts], NULL) : NAN;
+        if (!ranks_follow(run_ranks(run), &peak, sizeof peak, error) || (!isnan(peak) && !setup_slow_down(run->point.setup, peak, error)))
             return false;
-    return true;
+        if (isnan(peak))
+            return true;
+    }
 }
 
 bool resume_slow_down(struct run *run, double peak_speed, struct error *error)
@@ -47,8 +42,8 @@ bool resume_slow_down(struct run *run, double peak_speed, struct error *error)
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     const char *values[] = {g_ascii_dtostr(text, sizeof text, peak_speed), NULL};
     run->restarts++;
-    return slow_down(run->point.setup, peak_speed, error) && folder_remove(run->point.folder, CHECKPOINT_FILE, error) &&
-           folder_remember(run->point.folder, KEY_PEAK, values, error);
+    return ranks_agree(run_ranks(run), true, error) && setup_slow_down(run->point.setup, peak_speed, error) &&
+           (!run_leads(run) || (folder_remove(run->point.folder, CHECKPOINT_FILE, error) && folder_remember(run->point.folder, KEY_PEAK, values, error)));
 }
 
 static bool find_ending(struct run *run, bool *has_ended, struct error *error)
@@ -84,8 +79,9 @@ static bool reserve_names(const struct run *run, struct error *error)
 
 bool resume_prepare(struct run *run, bool *has_ended, struct error *error)
 {
-    return match_physics(run, error) && repeat_slowdowns(run, error) && find_ending(run, has_ended, error) &&
-           (*has_ended || reserve_names(run, error));
+    return take_up_physics(run, error) && repeat_slowdowns(run, error) &&
+           (!run_leads(run) || (find_ending(run, has_ended, error) && (*has_ended || reserve_names(run, error)))) &&
+           ranks_follow(run_ranks(run), has_ended, sizeof *has_ended, error);
 }
 
 bool resume_clear_ending(const struct run *run, struct error *error)

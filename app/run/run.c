@@ -1,7 +1,6 @@
 #include "app/run/run.h"
 
-#include "app/output/file.h"
-#include "app/ranks/errand.h"
+#include "app/files/file.h"
 #include "app/run/checkpoint.h"
 #include "app/run/folder.h"
 #include "app/run/resume.h"
@@ -53,7 +52,8 @@ static bool save_checkpoint(struct run *run, struct error *error)
 {
     if (!outputs_flush(run->outputs, error))
         return false;
-    folder_sync(run->point.folder);
+    if (run_leads(run))
+        folder_sync(run->point.folder);
     bool ok = checkpoint_save(run, error);
     run->checkpoint_due = clock_seconds() + run->point.setup->requests.checkpoint.seconds;
     return ok;
@@ -79,16 +79,16 @@ static bool load_start(struct run *run, struct error *error)
     run->resumed_from_step = 0;
     history_clear(&run->history);
     run->history = history_new(run->point.setup);
-    errand_announce(run->point.setup->problem.ranks, (struct errand){.kind = ERRAND_LOAD});
     return simulation_load(run->resources->simulation, run->slot, &run->point.setup->problem, error);
 }
 
 bool run_load(struct run *run, int slot, struct error *error)
 {
     run->slot = slot;
-    if (!load_start(run, error))
+    bool resumes = checkpoint_exists(run->point.folder);
+    if (!ranks_follow(run_ranks(run), &resumes, sizeof resumes, error) || !load_start(run, error))
         return false;
-    if (!checkpoint_exists(run->point.folder))
+    if (!resumes)
         return true;
     if (!checkpoint_restore(run, error))
         return false;
@@ -114,7 +114,7 @@ bool run_begin(struct run *run, struct error *error)
     struct output_context context = {run->point.setup,    run->point.folder, resources->simulation, run->slot,
                                      resources->renderer, resources->writer, resources->is_sweep};
     bool resumed = run->phase == PHASE_STEPPING;
-    if (!resume_clear_ending(run, error) || !save_case(run, error) ||
+    if ((run_leads(run) && (!resume_clear_ending(run, error) || !save_case(run, error))) ||
         !outputs_open(&run->outputs, &context, resumed ? run->state.step : -1, error))
         return false;
     double now = clock_seconds();
@@ -191,7 +191,7 @@ static bool restart_slower(struct run *run, struct error *error)
 
 static void warn_of_speed(struct run *run)
 {
-    if (run->warning)
+    if (run->warning || !run_leads(run))
         return;
     run->warning = setup_remedy(run->point.setup, TROUBLE_TOO_FAST, run->state.watch.peak);
     progress_warn(&run->resources->progress, "%s: %s", run->point.folder, run->warning);
@@ -230,16 +230,16 @@ static bool serve_step(struct run *run, const struct step_request *asked, struct
     return outputs_write_due(run->outputs, run->state.step, error) && close_if_over(run, error);
 }
 
-static bool serve_timers(struct run *run, double now, struct error *error)
+static bool serve_timers(struct run *run, double now, bool checkpoint_is_due, struct error *error)
 {
-    if (now >= run->table_due) {
+    if (now >= run->table_due && run_leads(run)) {
         double start = clock_seconds();
         if (!history_save_table(&run->history, run->point.folder, error))
             return false;
         double cost = (clock_seconds() - start) * simulation_plan(run->resources->simulation)->slots;
         run->table_due = now + fmax(TABLE_SECONDS, cost / TABLE_SHARE);
     }
-    return now < run->checkpoint_due || save_checkpoint(run, error);
+    return !checkpoint_is_due || save_checkpoint(run, error);
 }
 
 bool run_advance(struct run *run, const struct step_request *asked, struct error *error)
@@ -254,10 +254,15 @@ bool run_advance(struct run *run, const struct step_request *asked, struct error
         run->stepping_start = now;
     run->state.step += asked->steps;
     run->steps_taken += asked->steps;
-    run->state.is_long = run->state.is_long || now - run->start > LONG_RUN_SECONDS;
+    struct {
+        bool is_long, checkpoint_is_due;
+    } timers = {now - run->start > LONG_RUN_SECONDS, now >= run->checkpoint_due};
+    if (!ranks_follow(run_ranks(run), &timers, sizeof timers, error))
+        return false;
+    run->state.is_long |= timers.is_long;
     if (asked->measures && !serve_step(run, asked, error))
         return false;
-    return run->phase != PHASE_STEPPING || asked->steps == 0 || serve_timers(run, now, error);
+    return run->phase != PHASE_STEPPING || asked->steps == 0 || serve_timers(run, now, timers.checkpoint_is_due, error);
 }
 
 bool run_interrupt(struct run *run, struct error *error)

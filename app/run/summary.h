@@ -1,7 +1,7 @@
 /* summary.json */
 #pragma once
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/run/history.h"
 #include "app/run/outcome.h"
 

@@ -1,6 +1,6 @@
 #include "app/run/tuner.h"
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/run/folder.h"
 #include "app/run/signals.h"
 
@@ -23,9 +23,9 @@ void tuner_start(struct tuner *tuner, struct plan *plan, const struct run *run, 
 {
     *tuner = (struct tuner){.usual = *plan,
                             .points = points,
-                            .settled = plan->traits.choices.schedule != SCHEDULE_AUTO || plan_has_halos(plan)};
+                            .settled = plan->traits.choices.schedule != SCHEDULE_AUTO || traits_have_ghosts(&plan->traits)};
     g_auto(GStrv) records = folder_recall(run->point.folder, KEY_PLAN);
-    if (!records[0] || plan_has_halos(plan))
+    if (!records[0] || traits_have_ghosts(&plan->traits))
         return;
     const char *last = records[g_strv_length(records) - 1];
     g_autofree char *prefix = record_prefix(tuner, run);

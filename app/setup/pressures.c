@@ -62,8 +62,7 @@ static const struct condition *reference_opening(const struct setup *setup)
 static void sample_heads(struct setup *setup)
 {
     const struct problem *problem = &setup->problem;
-    for (size_t n = problem->geometry.own_first; n < problem->geometry.own_end; n++) {
-        const struct cut *cut = &problem->geometry.cuts[n];
+    EACH_OWN_CUT (cut, problem) {
         struct condition *condition = &setup->state->conditions[cut->surface];
         double point[3], at[3];
         if (!holds_pressure(setup, cut->surface) || cut->direction >= 2 * problem->grid.dimensions)

@@ -1,6 +1,7 @@
 /* What the case's formulas come to on the lattice. */
 #include "app/setup/stages.h"
 
+#include "solver/geometry/bits.h"
 #include "solver/geometry/window.h"
 
 enum { INITIAL_SAMPLES = 1 << 19 };
@@ -110,9 +111,8 @@ bool sample_surfaces(struct setup *setup, struct error *error)
         need[s] = uniform ? ONE_LINK : EVERY_LINK;
     }
     bool ok = true;
-    for (size_t i = problem->geometry.own_first; ok && i < problem->geometry.own_end; i++) {
-        const struct cut *cut = &problem->geometry.cuts[i];
-        if (need[cut->surface] == NO_MORE)
+    EACH_OWN_CUT (cut, problem) {
+        if (!ok || need[cut->surface] == NO_MORE)
             continue;
         ok = sample_cut(setup, cut, need[cut->surface] == ONE_LINK || cut->direction < 2 * problem->grid.dimensions,
                         error);
@@ -217,18 +217,13 @@ double *sample_solids(const struct setup *setup, int axis)
     const struct grid *grid = &setup->problem.grid;
     const struct geometry *geometry = &setup->problem.geometry;
     double *solid = g_new0(double, grid->cells[axis]);
-    struct slab own = slab_of(grid, setup->problem.ranks);
-    int64_t plane = slab_plane_cells(grid);
-    for (int64_t row = own.first * plane; geometry->solid && row < own.end * plane; row += grid->cells[0]) {
-        int at[3];
-        grid_position(grid, row, at);
-        for (at[0] = 0; at[0] < grid->cells[0]; at[0]++) {
-            int64_t cell = row + at[0];
-            if (!geometry->solid[cell >> 3])
-                at[0] += 7 - (int)(cell & 7);
-            else
-                solid[at[axis]] += geometry_is_solid(geometry, cell);
-        }
+    struct box own = geometry->solid ? problem_share(&setup->problem) : (struct box){0};
+    EACH_ROW (at, &own) {
+        int64_t first = grid_index(grid, at), end = first + box_side(&own, 0);
+        if (axis)
+            solid[at[axis]] += (double)bits_count(geometry->solid, first, end);
+        for (int64_t cell = first; !axis && (cell = bits_next(geometry->solid, cell, end)) < end; cell++)
+            solid[at[0] + cell - first]++;
     }
     ranks_combine(setup->problem.ranks, COMBINE_SUM, solid, grid->cells[axis]);
     return solid;

@@ -36,7 +36,8 @@ static bool choose_scheme(struct setup *setup, struct error *error)
     problem->collision = (enum collision)MAX(lattice->collision.choice - 1, COLLISION_REGULARIZED);
     problem->smagorinsky = lattice->smagorinsky.number;
     problem->choices = (struct choices){(enum precision)lattice->precision.choice, (enum layout)lattice->layout.choice,
-                                        (enum order)lattice->order.choice, (enum schedule)lattice->schedule.choice};
+                                        (enum order)lattice->order.choice, (enum schedule)lattice->schedule.choice,
+                                        (int)lattice->blocks.number};
     problem->heat.on = settings->heat->heading.given;
     problem->means = ((const struct heading *)settings_get(settings, SECTION_AVERAGE, 0))->given;
     return true;

@@ -1,7 +1,7 @@
 #include "app/sweep/table.h"
 
 #include "app/case/text.h"
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/run/folder.h"
 
 #include <fcntl.h>

@@ -20,7 +20,7 @@ kernel void read_cells(LATTICE_PARAMETERS, real *flow, unsigned first, unsigned 
     size_t n = get_global_id(0);
     if (n >= count)
         return;
-    offset cell = cell_of_number(first + (unsigned)n);
+    offset cell = cell_of_number(&lattice, first + (unsigned)n);
     real seen[FLOW_VALUES];
     observe(&lattice, cell, seen);
     seen[FLOW_PRESSURE] += gauge_of(&lattice);
@@ -31,7 +31,8 @@ kernel void read_cells(LATTICE_PARAMETERS, real *flow, unsigned first, unsigned 
 static struct launch launch_of(const struct lbm *lbm, unsigned count)
 {
     unsigned row = lbm->step < DRIVE_ROWS ? (unsigned)lbm->step : DRIVE_ROWS - 1;
-    struct launch launch = {count, (unsigned)(lbm->step % 2), row * lbm->member.drive_count, (unsigned)lbm->step, 0, 0};
+    struct launch launch = {
+        count, (unsigned)(lbm->step % 2), row * lbm->member.drive_count, (unsigned)lbm->step, 0, 0, PART_ALL};
     return launch;
 }
 
@@ -47,7 +48,7 @@ static void write_flow(struct lbm *lbm, const scalar *flow, bool uniform, unsign
         device_copy(lbm->piece, uniform ? flow : flow + first * FLOW_VALUES,
                     (uniform ? 1 : count) * FLOW_VALUES * sizeof *flow);
         LAUNCH(import_cells, count, 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, how), 0, lbm->piece,
-               uniform ? TRANSFER_UNIFORM_FLOW : TRANSFER_FLOW, (unsigned)first, count);
+               uniform ? CELLS_AS_UNIFORM_FLOW : CELLS_AS_FLOW, (unsigned)first, count);
     }
 }
 
@@ -56,20 +57,20 @@ void lbm_write(struct lbm *lbm, const scalar *flow)
     write_flow(lbm, flow, false, IMPORT_PLAIN);
 }
 
+#if PRESSURE_OPENINGS
 /* Surveys the pressure openings; then they adapt in one of the ADAPT_ ways, unless `how` is 0. */
 static void tend_outlets(const struct lbm *lbm, unsigned how)
 {
-#if PRESSURE_OPENINGS
     const unsigned *rows = lbm->member.table_count;
     LAUNCH(survey_outlets, rows[TABLE_MISMATCHES], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
     LAUNCH(find_gauge, 1, 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
     if (how) {
         LAUNCH(adapt_outlets, rows[TABLE_OUTLET_LINKS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, how));
     }
-#else
-    (void)lbm, (void)how;
-#endif
 }
+#else
+#define tend_outlets(lbm, how) (void)0
+#endif
 
 void lbm_read(const struct lbm *lbm, scalar *flow)
 {
@@ -87,7 +88,7 @@ void lbm_step(struct lbm *lbm, unsigned long long steps)
         LAUNCH(advance, CELL_COUNT / PLANE_COUNT, PLANE_COUNT, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
         if (++lbm->step % ADAPTATION_STEPS == 0)
             tend_outlets(lbm, ADAPT_FOLLOW);
-#if SEALS
+#ifdef TABLE_SEALS
         const unsigned *rows = lbm->member.table_count;
         if (lbm->step % SEALING_STEPS == 0 && rows[TABLE_SEALS]) {
             LAUNCH(survey_leaks, rows[TABLE_LEAKS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));

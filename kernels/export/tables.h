@@ -6,7 +6,7 @@ struct stretch {
     long long value;
 };
 
-static char *table_place(struct parameters *parameters, char *tables, enum table table, unsigned start, unsigned rows)
+static char *table_place(struct parameters *parameters, char *tables, int table, unsigned start, unsigned rows)
 {
     parameters->table_start[table] = start;
     parameters->table_count[table] = rows;

@@ -1,9 +1,10 @@
 /* Where things are. A place is a column, a row and a plane, from the fastest axis in memory to the slowest; AXIS names
  * the axis of space that each one is, and SHIFT holds the velocities in this order. A 2D lattice has one row. */
 
-#define PLACE_OF(at, a) ((at)[AXIS[0] == (a) ? 0 : AXIS[1] == (a) ? 1 : 2])
+#define AXIS_OF(a) (AXIS[0] == (a) ? 0 : AXIS[1] == (a) ? 1 : 2)
+#define PLACE_OF(at, a) ((at)[AXIS_OF(a)])
 
-/* One slot of the simulation, as one launch sees it. */
+/* One slot of a block, as one launch sees it. */
 struct lattice {
     global stored *now[PARTS], *next[PARTS]; /* the same in place */
     struct parameters parameters;
@@ -30,9 +31,23 @@ struct lattice {
 #define TABLE(lattice, type, table)                                                                                    \
     ((global type *)((lattice)->tables + (size_t)(lattice)->parameters.table_start[table] * TABLE_UNIT))
 
-/* A rank's slab has HALOS of its neighbours' planes, and its launches each take some of the planes. */
-#define FIRST_PLANE(lattice) (HALOS ? (lattice)->launch.first_plane : 0)
-#define END_PLANE(lattice) (HALOS ? (lattice)->launch.end_plane : EXTENT[2])
+/* Where a grid has several blocks, each has GHOSTS of its neighbours' cells round its own. A pass steps those along the
+ * columns and rows like any others, and they are replaced before their errors reach an own cell. */
+#define OWN_LOW(lattice, m) (GHOSTS ? (lattice)->parameters.own_low[m] : 0)
+#define OWN_HIGH(lattice, m) (GHOSTS ? (lattice)->parameters.own_high[m] : EXTENT[m])
+#define OWN_SIDE(lattice, m) (OWN_HIGH(lattice, m) - OWN_LOW(lattice, m))
+#define FIRST_PLANE(lattice) (GHOSTS ? (lattice)->launch.first_plane : 0)
+#define END_PLANE(lattice) (GHOSTS ? (lattice)->launch.end_plane : EXTENT[2])
+
+/* Whether a launch's part has this many columns and rows from a place on. They are of the rim if any of them is. */
+INLINE bool is_in_part(const struct lattice *lattice, const int at[2], int columns, int rows)
+{
+    bool inner = true;
+    EACH (m, 2)
+        inner &= at[m] >= 2 * OWN_LOW(lattice, m) &&
+                 min(at[m] + (m ? rows : columns), EXTENT[m]) <= 2 * OWN_HIGH(lattice, m) - EXTENT[m];
+    return !GHOSTS || lattice->launch.part == PART_ALL || inner == (lattice->launch.part == PART_INNER);
+}
 
 INLINE struct lattice lattice_open(global stored *const *buffers, global char *tables, global const scalar *drives,
                                    struct parameters parameters, struct launch launch, unsigned slot)
@@ -65,12 +80,12 @@ INLINE void place_of_cell(offset cell, int at[3])
     at[0] = (int)(cell % PLANE_PITCH % ROW_PITCH);
 }
 
-/* The host numbers cells with x fastest and no padding. */
-INLINE void place_of_number(unsigned n, int at[3])
+/* The host numbers a block's own cells, with x fastest. */
+INLINE void place_of_number(const struct lattice *lattice, unsigned n, int at[3])
 {
     EACH (a, 3) {
-        PLACE_OF(at, a) = (int)(n % PLACE_OF(EXTENT, a));
-        n /= PLACE_OF(EXTENT, a);
+        PLACE_OF(at, a) = OWN_LOW(lattice, AXIS_OF(a)) + (int)(n % OWN_SIDE(lattice, AXIS_OF(a)));
+        n /= OWN_SIDE(lattice, AXIS_OF(a));
     }
 }
 

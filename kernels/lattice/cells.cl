@@ -10,5 +10,5 @@ INLINE bool place_of_item(const struct lattice *lattice, int at[3])
     at[0] = (int)(item % EXTENT[0]);
     at[1] = (int)(item / EXTENT[0]);
     at[2] = FIRST_PLANE(lattice) + (int)(get_global_id(1) + get_global_id(2) / SLOTS * get_global_size(1));
-    return at[1] < EXTENT[1] && at[2] < END_PLANE(lattice);
+    return at[1] < EXTENT[1] && at[2] < END_PLANE(lattice) && is_in_part(lattice, at, 1, 1);
 }

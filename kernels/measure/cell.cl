@@ -2,8 +2,8 @@
 
 INLINE void observe(const struct lattice *lattice, offset cell, real seen[FLOW_VALUES])
 {
-    struct fluid fluid = fluid_of(&lattice->parameters);
     struct flow flow = read_flow(lattice, cell);
+    struct fluid fluid = fluid_at(lattice, cell, flow, AFTER_COLLISION);
     seen[FLOW_UZ] = 0;
     EACH (a, DIMENSIONS)
         seen[FLOW_UX + a] = flow.j[a] - 0.5f * force_along(&fluid, a, flow.temperature);
@@ -14,7 +14,7 @@ INLINE void observe(const struct lattice *lattice, offset cell, real seen[FLOW_V
 /* What turns the lattice's pressure into the one that the case means, as of the last sample. */
 INLINE scalar gauge_of(const struct lattice *lattice)
 {
-    return PRESSURE_OPENINGS ? TABLE(lattice, const scalar, TABLE_GAUGE)[MISMATCH_DENSITY] : 0;
+    return PRESSURE_OPENINGS ? *TABLE(lattice, const scalar, TABLE_GAUGE) : 0;
 }
 
 INLINE bool is_solid(const struct lattice *lattice, offset cell)
@@ -22,10 +22,10 @@ INLINE bool is_solid(const struct lattice *lattice, offset cell)
     return BODIES && class_of(lattice, cell) == CLASS_SOLID;
 }
 
-INLINE offset cell_of_number(unsigned n)
+INLINE offset cell_of_number(const struct lattice *lattice, unsigned n)
 {
     int at[3];
-    place_of_number(n, at);
+    place_of_number(lattice, n, at);
     return cell_at(at);
 }
 
@@ -51,9 +51,30 @@ INLINE void peak_write(global scalar *row, struct peak peak)
 }
 
 /* Whether this work-item has a row in a table of results. */
-INLINE bool has_row(const struct lattice *lattice, enum table table)
+INLINE bool has_row(const struct lattice *lattice, int table)
 {
     return lattice->launch.count && get_global_id(0) < lattice->parameters.table_count[table];
+}
+
+/* Each work-item adds every so many rows of a table into one of a shorter table. Rows start with a peak, of which it
+ * keeps the highest. */
+INLINE void fold_table(const struct lattice *lattice, int table, int shorter, int columns)
+{
+    enum { MOST_COLUMNS = 8 };
+    if (!has_row(lattice, shorter))
+        return;
+    scalar folded[MOST_COLUMNS] = {0};
+    for (size_t n = get_global_id(0); n < lattice->parameters.table_count[table];
+         n += lattice->parameters.table_count[shorter]) {
+        global const scalar *row = TABLE(lattice, const scalar, table) + n * columns;
+        bool higher = row[PEAK_VALUE] > folded[PEAK_VALUE];
+        EACH (k, MOST_COLUMNS)
+            if (k < columns)
+                folded[k] = k >= PEAK_VALUES ? folded[k] + row[k] : higher ? row[k] : folded[k];
+    }
+    EACH (k, MOST_COLUMNS)
+        if (k < columns)
+            TABLE(lattice, scalar, shorter)[get_global_id(0) * columns + k] = folded[k];
 }
 
 /* The means keep a mean and a sum of squared deviations (Welford) for each of these, cell by cell in the host's order.
@@ -76,10 +97,10 @@ INLINE void read_tracks(const struct lattice *lattice, offset cell, real tracks[
     tracks[TRACK_TEMPERATURE] = seen[FLOW_TEMPERATURE];
 }
 
-INLINE size_t statistic_at(unsigned slot, int form, const int at[3])
+INLINE size_t statistic_at(const struct lattice *lattice, unsigned slot, int form, const int at[3])
 {
-    size_t n = 0;
+    size_t n = (size_t)slot * 2 + (form == SHOW_RMS);
     EACH (a, 3)
-        n = n * PLACE_OF(EXTENT, 2 - a) + PLACE_OF(at, 2 - a);
-    return ((size_t)slot * 2 + (form == SHOW_RMS)) * EXTENT[0] * EXTENT[1] * EXTENT[2] + n;
+        n = n * OWN_SIDE(lattice, AXIS_OF(2 - a)) + PLACE_OF(at, 2 - a) - OWN_LOW(lattice, AXIS_OF(2 - a));
+    return n;
 }

@@ -30,11 +30,11 @@ INLINE real wall_shear(const struct lattice *lattice, const int at[3])
             beside_wall |= LINK_KIND(link_of(lattice, link_number(pattern, i), 0).info) == LINK_WALL;
     if (!beside_wall)
         return 0;
-    struct fluid fluid = fluid_of(&lattice->parameters);
     struct collision e;
     real f[POPULATIONS], m[MOMENTS], square = 0;
     gather(lattice, at, f);
     sums_from_populations(m, f);
+    struct fluid fluid = fluid_at(lattice, cell_at(at), flow_from_moments(m), BEFORE_COLLISION);
     collision_begin(&e, &fluid, m);
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
@@ -80,7 +80,7 @@ INLINE void show_tracks(const struct lattice *lattice, unsigned slot, const int 
             real kept = 0;
             EACH (k, TRACKS)
                 if (k == track)
-                    kept = means[k][statistic_at(slot, window.form, at)];
+                    kept = means[k][statistic_at(lattice, slot, window.form, at)];
             shown[component] = window.form == SHOW_MEAN ? kept : sqrt(kept / lattice->launch.count);
         }
     }
@@ -89,7 +89,7 @@ INLINE void show_tracks(const struct lattice *lattice, unsigned slot, const int 
 INLINE offset window_cell(struct window window, global const unsigned *list, unsigned n, int at[3])
 {
     if (window.listed) {
-        place_of_number(list[n], at);
+        place_of_cell(list[n], at);
     } else {
         EACH (a, 3) {
             PLACE_OF(at, a) = window.first[a] + (int)(n % window.count[a]) * window.stride[a];

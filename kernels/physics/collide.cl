@@ -1,20 +1,27 @@
 /* The collisions, on the incompressible equilibrium. The velocity is u = j + F/2 before a collision, j - F/2 after. */
 
+#if INPUTS
+typedef real property;
+#else
+typedef scalar property;
+#endif
+
 struct fluid {
-    scalar tau, omega, omega_odd, smagorinsky, heat_tau, heat_omega;
-    scalar acceleration[DIMENSIONS], buoyancy[DIMENSIONS];
+    property tau, omega, omega_odd, acceleration[DIMENSIONS];
+    scalar smagorinsky, heat_tau, heat_omega, buoyancy[DIMENSIONS];
+    bool forced;
 };
 
 INLINE struct fluid fluid_of(const struct parameters *parameters)
 {
-    struct fluid fluid = {parameters->tau.value,
-                          parameters->omega.value,
-                          parameters->omega_odd.value,
-                          parameters->smagorinsky.value,
-                          parameters->heat_tau.value,
-                          parameters->heat_omega.value,
-                          {0},
-                          {0}};
+    struct fluid fluid;
+    fluid.tau = parameters->tau.value;
+    fluid.omega = parameters->omega.value;
+    fluid.omega_odd = parameters->omega_odd.value;
+    fluid.smagorinsky = parameters->smagorinsky.value;
+    fluid.heat_tau = parameters->heat_tau.value;
+    fluid.heat_omega = parameters->heat_omega.value;
+    fluid.forced = FORCED;
     EACH (a, DIMENSIONS) {
         fluid.acceleration[a] = parameters->acceleration[a].value;
         fluid.buoyancy[a] = parameters->buoyancy[a].value;
@@ -24,10 +31,30 @@ INLINE struct fluid fluid_of(const struct parameters *parameters)
 
 INLINE real force_along(const struct fluid *fluid, int a, real temperature)
 {
-    if (!FORCED)
+    if (!fluid->forced)
         return NOTHING;
     return HEAT ? fluid->acceleration[a] + fluid->buoyancy[a] * temperature : (real)fluid->acceleration[a];
 }
+
+#if INPUTS
+/* When a flow's momentum j was taken: its velocity is j + when F / 2. */
+enum { AFTER_COLLISION = -1, AS_VELOCITY, BEFORE_COLLISION };
+
+/* With a cell's own inputs. The drag acts on the velocity that it helps to make, which keeps a strong one stable. */
+INLINE struct fluid fluid_with(struct fluid fluid, const real inputs[INPUT_VALUES], struct flow flow, int when)
+{
+    fluid.forced = true;
+    fluid.tau += 3 * inputs[INPUT_VISCOSITY];
+    fluid.omega = 1 / fluid.tau;
+    fluid.omega_odd = 1 / (TRT_MAGIC / (fluid.tau - 0.5f) + 0.5f);
+    EACH (a, DIMENSIONS) {
+        fluid.acceleration[a] += inputs[INPUT_FORCE + a];
+        real undragged = flow.j[a] + 0.5f * when * force_along(&fluid, a, flow.temperature);
+        fluid.acceleration[a] -= inputs[INPUT_DRAG] * undragged / (1 + 0.5f * when * inputs[INPUT_DRAG]);
+    }
+    return fluid;
+}
+#endif
 
 /* What every collision needs to know of a cell. It starts from sums_from_populations. */
 struct collision {
@@ -40,13 +67,13 @@ INLINE void collision_begin(struct collision *e, const struct fluid *fluid, cons
 {
     EACH (a, DIMENSIONS) {
         e->force[a] = force_along(fluid, a, m[HEAT * TEMPERATURE]);
-        e->u[a] = FORCED ? m[MOMENTUM + a] + 0.5f * e->force[a] : m[MOMENTUM + a];
+        e->u[a] = fluid->forced ? m[MOMENTUM + a] + 0.5f * e->force[a] : m[MOMENTUM + a];
     }
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
             if (a <= b) {
                 real impulse = a == b ? e->u[a] * e->force[a] : 0.5f * (e->u[a] * e->force[b] + e->u[b] * e->force[a]);
-                e->impulse[a][b] = FORCED ? impulse : NOTHING;
+                e->impulse[a][b] = fluid->forced ? impulse : NOTHING;
                 e->nonequilibrium[a][b] = m[STRESS[a][b]] - e->u[a] * e->u[b] + e->impulse[a][b];
             }
 }
@@ -80,7 +107,7 @@ INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct 
 {
 #if HEAT
     /* Its tau is heat_tau + EDDY_HEAT_TAU (1 / flow_omega - tau). */
-    scalar constant_part = fluid->heat_tau - EDDY_HEAT_TAU * fluid->tau;
+    property constant_part = fluid->heat_tau - EDDY_HEAT_TAU * fluid->tau;
     real omega = SMAGORINSKY ? flow_omega / (constant_part * flow_omega + EDDY_HEAT_TAU) : fluid->heat_omega;
     EACH (a, DIMENSIONS)
         m[HEAT_FLUX + a] += omega * (m[TEMPERATURE] * e->u[a] - m[HEAT_FLUX + a]);
@@ -142,8 +169,8 @@ INLINE void collide_pair(real pair[2], const real m[MOMENTS], int i, const struc
     real odd_drive[DIMENSIONS], even_drive[DIMENSIONS], squares[DIMENSIONS];
     EACH (a, DIMENSIONS) {
         real force = force_along(fluid, a, m[HEAT * TEMPERATURE]);
-        odd_drive[a] = odd_rate * u[a] + (FORCED ? (1 - 0.5f * odd_rate) * force : NOTHING);
-        even_drive[a] = even_rate * u[a] + (FORCED ? (2 - even_rate) * force : NOTHING);
+        odd_drive[a] = odd_rate * u[a] + (fluid->forced ? (1 - 0.5f * odd_rate) * force : NOTHING);
+        even_drive[a] = even_rate * u[a] + (fluid->forced ? (2 - even_rate) * force : NOTHING);
         squares[a] = u[a] * even_drive[a];
     }
     real gained[MOMENTS];
@@ -151,8 +178,8 @@ INLINE void collide_pair(real pair[2], const real m[MOMENTS], int i, const struc
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
             if (a <= b)
-                gained[STRESS[a][b]] =
-                    FORCED && a < b ? 0.5f * (u[a] * even_drive[b] + u[b] * even_drive[a]) : u[a] * even_drive[b];
+                gained[STRESS[a][b]] = fluid->forced && a < b ? 0.5f * (u[a] * even_drive[b] + u[b] * even_drive[a])
+                                                              : u[a] * even_drive[b];
     real even = even_part(gained, squares, i), odd = along(i, odd_drive);
     if (i == REST) {
         pair[0] = (1 - even_rate) * out + even;

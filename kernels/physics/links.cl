@@ -8,7 +8,7 @@ struct link {
     unsigned info;
     scalar value, shape;
     scalar drive;                     /* the modulation at this step */
-    scalar rise, expected, impedance; /* of a pressure opening: see measure/outlets.cl */
+    scalar rise, expected, impedance; /* of a pressure opening: see operators/outlets.cl */
 };
 
 /* The cell's state after its collision. Only links for which link_needs_flow holds read its moments. */
@@ -94,25 +94,25 @@ INLINE scalar backflow_loss(struct link link, const struct sender *cell)
 /* With 6, such fluid would just bring no momentum; more keeps sound across an inlet from growing. */
 #define INFLOW_DAMPING 16
 
-/* The population comes from a ghost cell, whose density puts the face at its target: see measure/outlets.cl. The ghost
- * has this cell's velocity, except that fluid which comes in steeply loses its speed along the face. */
+/* The population comes from a virtual cell, whose density puts the face at its target: see operators/outlets.cl. That
+ * cell has this cell's velocity, except that fluid which comes in steeply loses its speed along the face. */
 INLINE scalar send_to_pressure(struct link link, int i, const struct sender *cell)
 {
     int face = LINK_FACE(link.info);
     scalar outward = sender_outward(cell, face), target = link.rise;
-    struct sender ghost = *cell;
+    struct sender beyond = *cell;
     if (outward < 0) {
         scalar square = 1e-30f, steep = 4 * outward * outward;
         EACH (a, DIMENSIONS)
             square += cell->j[a] * cell->j[a];
         scalar kept = max(1 + INFLOW_DAMPING * outward * steep / max(square, steep), (scalar)0);
         EACH (a, DIMENSIONS)
-            ghost.j[a] *= a == face / 2 ? 1 : kept;
+            beyond.j[a] *= a == face / 2 ? 1 : kept;
         target -= backflow_loss(link, cell);
     }
     scalar density =
         2 * target - cell->density + link.impedance * (cell->density - target + ROOT_THREE * (outward - link.expected));
-    return link.value + link.shape * link.drive + WEIGHT[i] * density + sender_returning(&ghost, i);
+    return link.value + link.shape * link.drive + WEIGHT[i] * density + sender_returning(&beyond, i);
 }
 
 INLINE scalar send_to_opening(struct link link, int i, const struct sender *cell)
@@ -122,7 +122,7 @@ INLINE scalar send_to_opening(struct link link, int i, const struct sender *cell
     if (PRESSURE_OPENINGS && kind == LINK_PRESSURE)
         return send_to_pressure(link, i, cell);
     /* Bounce-back diverges where the fluid flows out, so there it is an equilibrium. That passes a little less than is
-     * given where the flow converges, which `shape` makes up for: see measure/seals.cl. */
+     * given where the flow converges, which `shape` makes up for: see operators/seals.cl. */
     if (SUCTION && link_flows_out(link))
         return sender_returning(cell, i) + WEIGHT[i] * (cell->density + 3 * sender_along(cell, i)) - 0.5f * given -
                link.shape * link.drive;

@@ -202,14 +202,19 @@ INLINE void moments_from_values(real m[MOMENTS], const real v[VALUES])
 #endif
 }
 
-INLINE struct flow flow_from_values(const real v[VALUES])
+INLINE struct flow flow_from_moments(const real m[MOMENTS])
 {
-    real m[MOMENTS];
-    moments_from_values(m, v);
     struct flow flow;
     flow.density = m[DENSITY];
     EACH (a, DIMENSIONS)
         flow.j[a] = m[MOMENTUM + a];
     flow.temperature = HEAT ? m[HEAT * TEMPERATURE] : (real)0;
     return flow;
+}
+
+INLINE struct flow flow_from_values(const real v[VALUES])
+{
+    real m[MOMENTS];
+    moments_from_values(m, v);
+    return flow_from_moments(m);
 }

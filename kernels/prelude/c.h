@@ -14,6 +14,7 @@
 #define EACH(i, count) _Pragma("GCC unroll 40") for (int i = 0, i##_end = (count); i < i##_end; i++)
 #define kernel INLINE
 #define popcount __builtin_popcount
+#define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 
 static _Thread_local size_t work_item[3];

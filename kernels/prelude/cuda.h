@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#pragma nv_diag_suppress declared_but_not_referenced
+#pragma nv_diag_suppress declared_but_not_referenced, set_but_not_used
 #define INLINE static __device__ __forceinline__
 #define CONSTANT static __device__ const
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)

@@ -24,7 +24,6 @@ INLINE unsigned unlisted_links(const struct lattice *lattice, const int at[3])
 
 INLINE void update_cell(const struct lattice *lattice, const int at[3], unsigned parity)
 {
-    struct fluid fluid = fluid_of(&lattice->parameters);
     offset cell = cell_at(at);
     real f[POPULATIONS];
     EACH (i, POPULATIONS)
@@ -34,6 +33,7 @@ INLINE void update_cell(const struct lattice *lattice, const int at[3], unsigned
         EACH (i, LINKS)
             if (has_link(unlisted, i))
                 f[OPPOSITE(i)] = *link_slot_after(lattice, cell, i, parity);
+    struct fluid fluid = fluid_at(lattice, cell, flow_from_values(f), BEFORE_COLLISION);
     collide_populations(f, &fluid);
     EACH (i, POPULATIONS)
         *slot_after(lattice, cell, i, parity ^ 1) = f[i];

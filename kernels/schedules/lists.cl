@@ -6,7 +6,7 @@
  * Within a step each slot belongs to one cell, so only the order of steps between neighbours matters. Pending values
  * come in two sets, by parity, as the cell across a periodic face may be a step ahead. */
 
-#define PENDING_COUNT(lattice) ((size_t)(lattice)->parameters.table_count[TABLE_PENDING])
+#define PENDING_COUNT(lattice) ((size_t)(lattice)->parameters.table_count[TABLE_PENDING] / (CURVED ? 4 : 2))
 
 /* The replies of one parity; with MASS_FIX, what they owe the rest populations follows them. */
 INLINE global scalar *pending_of(const struct lattice *lattice, unsigned parity)
@@ -101,24 +101,23 @@ INLINE void send_ruled(const struct lattice *lattice, struct link_group group, s
 INLINE void send_groups(const struct lattice *lattice, struct cursor *cursor, int direct, unsigned parity, int step)
 {
     struct sender sender = {0};
-    EACH_GROUP(group, *cursor, direct + LINKS_COPY)
-    *target_of(lattice, group, parity) = *link_slot_after(lattice, group.cell, group.direction, parity);
-    EACH_GROUP(group, *cursor, direct + LINKS_SPAN)
-    copy_span(target_of(lattice, group, parity), direct ? GROUP : 1,
-              link_slot_after(lattice, group.cell, group.direction, parity), GROUP, group.count,
-              group.ruled ? send_to_wall(link_of(lattice, group.link, step), &sender).back : 0);
-    EACH_GROUP(group, *cursor, direct + LINKS_WALL)
-    send_ruled(lattice, group, link_of_group(lattice, group, step), &sender, parity);
+    EACH_GROUP (group, *cursor, direct + LINKS_COPY)
+        *target_of(lattice, group, parity) = *link_slot_after(lattice, group.cell, group.direction, parity);
+    EACH_GROUP (group, *cursor, direct + LINKS_SPAN)
+        copy_span(target_of(lattice, group, parity), direct ? GROUP : 1,
+                  link_slot_after(lattice, group.cell, group.direction, parity), GROUP, group.count,
+                  group.ruled ? send_to_wall(link_of(lattice, group.link, step), &sender).back : 0);
+    EACH_GROUP (group, *cursor, direct + LINKS_WALL)
+        send_ruled(lattice, group, link_of_group(lattice, group, step), &sender, parity);
     offset known = (offset)-1;
-    EACH_GROUP(group, *cursor, direct + LINKS_OTHER)
-    {
+    EACH_GROUP (group, *cursor, direct + LINKS_OTHER) {
         struct link link = link_of(lattice, group.link, step);
         if (link_needs_flow(link, group.direction) && group.cell != known)
             read_sender(lattice, known = group.cell, parity, &sender);
         send_ruled(lattice, group, link, &sender, parity);
     }
-    EACH_GROUP(group, *cursor, direct + LINKS_NEAR_WALL)
-    send_ruled(lattice, group, link_of_group(lattice, group, step), &sender, parity);
+    EACH_GROUP (group, *cursor, direct + LINKS_NEAR_WALL)
+        send_ruled(lattice, group, link_of_group(lattice, group, step), &sender, parity);
 }
 
 INLINE void bounce_at_end(const struct lattice *lattice, offset cell, int side, unsigned parity)
@@ -134,10 +133,10 @@ INLINE void send_list(const struct lattice *lattice, unsigned list, unsigned par
     struct cursor cursor = cursor_of(lattice, list);
     send_groups(lattice, &cursor, 0, parity, step);
     send_groups(lattice, &cursor, LINKS_DIRECT, parity, step);
-    EACH_GROUP(group, cursor, LINKS_END)
-    EACH (side, 2)
-        if (group.direction == side)
-            bounce_at_end(lattice, group.cell, side, parity);
+    EACH_GROUP (group, cursor, LINKS_END)
+        EACH (side, 2)
+            if (group.direction == side)
+                bounce_at_end(lattice, group.cell, side, parity);
 }
 
 INLINE void arrive_ruled(const struct lattice *lattice, struct link_group group, unsigned parity, bool sharing)
@@ -152,32 +151,29 @@ INLINE void arrive_ruled(const struct lattice *lattice, struct link_group group,
         *slot_before(lattice, group.cell, REST, parity) += reply.rest;
 }
 
-/* Precedes the update from `parity`. Transfers come before curved links, which may share what they bring. */
+/* Precedes the update from `parity`. Wraps come before curved links, which may share what they bring. */
 INLINE void arrive_list(const struct lattice *lattice, unsigned list, unsigned parity)
 {
     struct cursor cursor = cursor_of(lattice, list);
     global const scalar *pending = pending_of(lattice, parity);
-    EACH_GROUP(group, cursor, LINKS_COPY)
-    *link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity) = pending[group.source];
-    EACH_GROUP(group, cursor, LINKS_SPAN)
-    copy_span(link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity), GROUP, pending + group.source,
-              1, group.count, 0);
-    EACH_GROUP(group, cursor, LINKS_WALL)
-    arrive_ruled(lattice, group, parity, false);
-    EACH_GROUP(group, cursor, LINKS_OTHER)
-    arrive_ruled(lattice, group, parity, CURVED && group.sharing);
-    EACH_GROUP(group, cursor, LINKS_NEAR_WALL)
-    arrive_ruled(lattice, group, parity, true);
+    EACH_GROUP (group, cursor, LINKS_COPY)
+        *link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity) = pending[group.source];
+    EACH_GROUP (group, cursor, LINKS_SPAN)
+        copy_span(link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity), GROUP,
+                  pending + group.source, 1, group.count, 0);
+    EACH_GROUP (group, cursor, LINKS_WALL)
+        arrive_ruled(lattice, group, parity, false);
+    EACH_GROUP (group, cursor, LINKS_OTHER)
+        arrive_ruled(lattice, group, parity, CURVED && group.sharing);
+    EACH_GROUP (group, cursor, LINKS_NEAR_WALL)
+        arrive_ruled(lattice, group, parity, true);
 }
 
-/* One work-item a list. Where each row has one, only those of the launch's planes count. */
+/* One work-item a list. */
 kernel void send(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
     unsigned list = (unsigned)get_global_id(0);
-    int plane = (int)(list / EXTENT[1]);
-    if (HALOS && ROW_LISTS && (plane < FIRST_PLANE(&lattice) || plane >= END_PLANE(&lattice)))
-        return;
     if (lattice.launch.count && list + 1 < lattice.parameters.table_count[TABLE_LISTS])
         send_list(&lattice, list, lattice.launch.parity, 0);
 }

@@ -197,10 +197,11 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
     unsigned below = stage->tag;
     stage->tag = *tag;
     *tag = ONE_PLANE ? *tag : below;
+    struct fluid here = fluid_of_tag(lattice, fluid, *tag, flow_from_values(v), BEFORE_COLLISION);
 #if STORES_MOMENTS
-    summarize(v, fluid);
+    summarize(v, &here);
 #else
-    collide_populations(v, fluid);
+    collide_populations(v, &here);
 #endif
 }
 
@@ -245,7 +246,8 @@ INLINE unsigned take_plane(const struct lattice *lattice, const struct fluid *fl
 #if !STORES_MOMENTS
     if (tag > CLASS_SOLID)
         mend_arrivals(lattice, next->cell, tag, v);
-    collide_populations(v, fluid);
+    struct fluid here = fluid_of_tag(lattice, fluid, tag, flow_from_values(v), BEFORE_COLLISION);
+    collide_populations(v, &here);
 #endif
     return tag;
 }

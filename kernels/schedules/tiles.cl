@@ -93,7 +93,10 @@ INLINE struct walk walk_of(const struct lattice *lattice)
     walk.lag = ONE_PLANE ? 0 : (int)lattice->launch.count - PULLS;
     walk.first = FIRST_PLANE(lattice) + (int)stretch * WALK_PLANES;
     walk.start = PERIODIC[2] ? walk.first - walk.lag : max(walk.first - walk.lag, 0);
-    walk.end = lattice->launch.count ? min(walk.first + WALK_PLANES, END_PLANE(lattice)) + walk.lag : walk.start;
+    int columns = TILE_COLUMNS - 2 * STAGES, rows = HAS_ROWS ? TILE_ROWS - 2 * STAGES : 1;
+    int corner[2] = {(int)(tile % TILES_ACROSS) * columns, (int)(tile / TILES_ACROSS) * rows};
+    bool works = lattice->launch.count && is_in_part(lattice, corner, columns, rows);
+    walk.end = works ? min(walk.first + WALK_PLANES, END_PLANE(lattice)) + walk.lag : walk.start;
     return walk;
 }
 

@@ -2,7 +2,7 @@
  *
  * A work-item owns a slab of planes. In a first launch it takes the slab through all the steps, losing a plane on each
  * side a step; in a second it fills the wedge left around the slab's lower face. Within either, step t runs t planes
- * behind a front, over blocks of rows that lean back a row a step, so the planes in use stay in cache. Each row has one
+ * behind a front, over bands of rows that lean back a row a step, so the planes in use stay in cache. Each row has one
  * list. */
 
 #define VECTORS ((EXTENT[0] + LANES - 1) / LANES)
@@ -12,7 +12,8 @@
  * the first half of the collision waits for it. */
 struct pipeline {
     real m[MOMENTS];
-    real eddy; /* the squared nonequilibrium stress, then omega */
+    real eddy;          /* the squared nonequilibrium stress, then omega */
+    struct fluid fluid; /* with INPUTS */
 };
 #define IS_STAGED(k) (REGULARIZED || SMAGORINSKY || (k) < SUMMARY_OMEGA || (k) >= TEMPERATURE)
 
@@ -24,6 +25,9 @@ INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid
     EACH (i, POPULATIONS)
         f[i] = load_lanes(slot_before(lattice, cell, i, parity), GROUP);
     sums_from_populations(m, f);
+    if (INPUTS)
+        stage->fluid = fluid_at(lattice, cell, flow_from_moments(m), BEFORE_COLLISION);
+    fluid = INPUTS ? &stage->fluid : fluid;
     if (SMAGORINSKY)
         stage->eddy = squared_nonequilibrium(m, fluid);
     else
@@ -37,6 +41,7 @@ INLINE void finish_cells(const struct lattice *lattice, const struct fluid *flui
                          const struct pipeline *stage)
 {
     real m[MOMENTS];
+    fluid = INPUTS ? &stage->fluid : fluid;
     EACH (k, MOMENTS)
         m[k] = IS_STAGED(k) ? stage->m[k] : NOTHING;
     if (SMAGORINSKY)
@@ -85,7 +90,7 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
         if (begun & 1)
             begin_cells(lattice, fluid, first + n * LANES, parity, behind[0]);
         if (SMAGORINSKY && begun & 2)
-            behind[1]->eddy = rate_at(behind[1]->eddy, fluid);
+            behind[1]->eddy = rate_at(behind[1]->eddy, INPUTS ? &behind[1]->fluid : fluid);
         if (begun >> LAG & 1)
             finish_cells(lattice, fluid, first + (n - LAG) * LANES, parity, behind[LAG]);
         struct pipeline *done = behind[LAG];
@@ -96,13 +101,13 @@ INLINE void update_row(const struct lattice *lattice, const struct fluid *fluid,
     send_list(lattice, list, parity ^ 1, step + 1);
 }
 
-/* The rows of a block at one step. Round a periodic axis, the first block shrinks and the last one takes up the rest.
+/* The rows of a band at one step. Round a periodic axis, the first band shrinks and the last one takes up the rest.
  */
-INLINE void update_block(const struct lattice *lattice, const struct fluid *fluid, int block, int plane, int step)
+INLINE void update_band(const struct lattice *lattice, const struct fluid *fluid, int band, int plane, int step)
 {
-    int wrapped = PERIODIC[1] && BLOCK_ROWS < EXTENT[1] ? step : 0;
-    int first = max(block - step, wrapped);
-    int end = block + BLOCK_ROWS < EXTENT[1] ? block + BLOCK_ROWS - step : EXTENT[1] + wrapped;
+    int wrapped = PERIODIC[1] && BAND_ROWS < EXTENT[1] ? step : 0;
+    int first = max(band - step, wrapped);
+    int end = band + BAND_ROWS < EXTENT[1] ? band + BAND_ROWS - step : EXTENT[1] + wrapped;
     for (int unwrapped = first; unwrapped < end; unwrapped++) {
         int row = unwrapped < EXTENT[1] ? unwrapped : unwrapped - EXTENT[1];
         if ((lattice->launch.parity + step) & 1)
@@ -112,19 +117,20 @@ INLINE void update_block(const struct lattice *lattice, const struct fluid *flui
     }
 }
 
-kernel void advance(LATTICE_PARAMETERS, int wedges)
+kernel void advance(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
     struct fluid fluid = fluid_of(&lattice.parameters);
+    bool wedges = lattice.launch.part == PART_WEDGES;
     int depth = lattice.launch.count, slab = (int)get_global_id(0);
     int low = (int)((long)slab * EXTENT[2] / SLABS), high = (int)((slab + 1L) * EXTENT[2] / SLABS);
     int last = wedges ? low + 2 * depth : high;
-    for (int block = 0; block < EXTENT[1] && depth; block += BLOCK_ROWS)
+    for (int band = 0; band < EXTENT[1] && depth; band += BAND_ROWS)
         for (int front = low; front < last; front++)
             for (int step = 0; step < depth; step++) {
                 int plane = front - step, wrapped = plane < 0 ? plane + EXTENT[2] : plane;
-                bool in_halo = HALOS && (wrapped < FIRST_PLANE(&lattice) || wrapped >= END_PLANE(&lattice));
-                if ((plane < low + step) == wedges && !(wedges && in_halo))
-                    update_block(&lattice, &fluid, block, wrapped, step);
+                bool spent = GHOSTS && slab == 0 && (wrapped < FIRST_PLANE(&lattice) || wrapped >= END_PLANE(&lattice));
+                if ((plane < low + step) == wedges && !(wedges && spent))
+                    update_band(&lattice, &fluid, band, wrapped, step);
             }
 }

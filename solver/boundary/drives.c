@@ -1,33 +1,44 @@
-/* What changes with time at the boundaries. The host works it out, and kernels read a row of it for each step. */
-#include "solver/boundary/tables.h"
+#include "solver/boundary/drives.h"
 
-void drives_lay_out(struct tables *tables)
+#include "kernels/shared.h"
+#include "solver/plan/plan.h"
+
+void drives_open(struct drives *drives, const struct problem *problem)
 {
-    const struct problem *problem = tables->problem;
-    tables->drives = g_new0(unsigned, problem->surface_count);
-    tables->drive_count = tables->plan->traits.pressure_openings ? SHARED_DRIVES : 0;
+    struct traits traits = traits_of(problem);
+    *drives = (struct drives){problem, g_new0(unsigned, problem->surface_count),
+                              traits.pressure_openings ? SHARED_DRIVES : 0, traits.pressure_openings};
+    if (traits.pressure_openings || traits.suction)
+        outlet_model_open(&drives->outlets, problem);
     for (int s = 0; s < problem->surface_count; s++) {
         const struct surface *surface = &problem->surfaces[s];
-        bool changes = surface->modulation.call || surface->rise.call;
-        unsigned columns = !changes ? 0 : surface->kind == SURFACE_PRESSURE ? PRESSURE_DRIVES : 1;
-        tables->drives[s] = columns ? 1 + tables->drive_count : 0;
-        tables->drive_count += columns;
+        if (!surface->modulation.call && !surface->rise.call)
+            continue;
+        drives->columns[s] = 1 + drives->count;
+        drives->count += surface->kind == SURFACE_PRESSURE ? PRESSURE_DRIVES : 1;
     }
 }
 
-void drives_fill(const struct tables *tables, int64_t step, double *row)
+void drives_close(struct drives *drives)
 {
-    const struct problem *problem = tables->problem;
+    g_free(drives->columns);
+    outlet_model_close(&drives->outlets);
+    *drives = (struct drives){0};
+}
+
+void drives_fill(const struct drives *drives, int64_t step, double *row)
+{
+    const struct problem *problem = drives->problem;
     /* A boundary acts half way through a step. */
     double time[3] = {(double)step + 0.5};
-    if (tables->plan->traits.pressure_openings) {
+    if (drives->has_pressure) {
         row[DRIVE_GAUGE] = function_at(&problem->gauge, time);
-        row[DRIVE_EXPECTED] = outlet_model_speed(&tables->outlets, *time);
+        row[DRIVE_EXPECTED] = outlet_model_speed(&drives->outlets, *time);
     }
     for (int s = 0; s < problem->surface_count; s++) {
-        if (!tables->drives[s])
+        if (!drives->columns[s])
             continue;
-        double *columns = row + tables->drives[s] - 1;
+        double *columns = row + drives->columns[s] - 1;
         columns[DRIVE_MODULATION] = surface_modulation(&problem->surfaces[s], *time);
         if (problem->surfaces[s].kind == SURFACE_PRESSURE)
             columns[DRIVE_RISE] = 3 * function_at(&problem->surfaces[s].rise, time);

@@ -51,10 +51,10 @@ void eddies_build(struct tables *tables)
     double peak = peak_speed(problem), row[2];
     if (!(peak > 0))
         return;
-    GArray *rows = tables_start(tables, TABLE_EDDIES);
+    GArray *rows = tables_rows(tables, &core_tables[TABLE_EDDIES]);
     for (int a = 0; a < 3; a++)
-        for (int cell = 0; cell < plan->box.cells[a]; cell++) {
-            factor_at(problem, a, cell - (a == slab_axis(&plan->box)) * plan_span(plan, SPAN_OWN).shift, row);
+        for (int cell = 0; cell < plan->block.cells[a]; cell++) {
+            factor_at(problem, a, plan->origin[a] + cell, row);
             for (int k = 0; k < 2 && a == 0; k++)
                 row[k] *= problem->disturbance / peak;
             g_array_append_vals(rows, row, 1);

@@ -1,20 +1,21 @@
 /* The lists of kernels/schedules/lists.cl: one a row for the wavefront, and one for each cell with links otherwise. */
 #include "solver/boundary/tables.h"
+#include "solver/plan/schedule.h"
 #include "solver/plan/storage.h"
 
 struct edge_cell {
     unsigned cell;
     int at[3];
     const struct pattern *pattern;
-    unsigned transfers; /* its links that leave the box uncut */
-    unsigned listed;    /* its cut links that need groups of their own */
+    unsigned wraps;  /* its links that go round a periodic axis or off a mirror */
+    unsigned listed; /* its cut links that need groups of their own */
 };
 
 struct builder {
     struct tables *tables;
     GArray *cells, *groups[LINKS_KINDS]; /* of the open list */
     unsigned leaving[FACE_COUNT];        /* the links that cross each face */
-    int64_t face_start[3]; /* of the pending values of transfers, by the first axis of memory that they cross */
+    int64_t face_start[3]; /* of the pending values of wraps, by the first axis of memory that they cross */
     unsigned pending;
     struct link_group growing;
 };
@@ -22,11 +23,23 @@ struct builder {
 static unsigned links_leaving(const struct builder *builder, const int at[3], int a)
 {
     return (at[a] == 0 ? builder->leaving[2 * a] : 0) |
-           (at[a] == builder->tables->plan->box.cells[a] - 1 ? builder->leaving[2 * a + 1] : 0);
+           (at[a] == builder->tables->plan->block.cells[a] - 1 ? builder->leaving[2 * a + 1] : 0);
 }
 
-/* Both ends of a transfer must find each other's pending value, so its place is a formula. */
-static unsigned transfer_index(const struct builder *builder, const int at[3], int i)
+/* What leaves through the far side of ghosts does not matter. */
+static unsigned links_lost(const struct builder *builder, const int at[3])
+{
+    const struct grid *block = &builder->tables->plan->block;
+    unsigned lost = 0;
+    for (int face = 0; face < FACE_COUNT; face++)
+        if (!block->periodic[face / 2] && !block->mirror[face] &&
+            at[face / 2] == (face & 1) * (block->cells[face / 2] - 1))
+            lost |= builder->leaving[face];
+    return lost;
+}
+
+/* Both ends of a wrap must find each other's pending value, so its place is a formula. */
+static unsigned wrap_index(const struct builder *builder, const int at[3], int i)
 {
     const struct placement *storage = &builder->tables->plan->storage;
     int m = 0;
@@ -76,18 +89,16 @@ static void add_group(struct builder *builder, struct link_group group)
     builder->growing = group;
 }
 
-/* Whether a link leads to a cell that nothing writes to. A row's last vector may reach into the margin, and a halo is
- * replaced with its margins. */
+/* Whether a link leads to a cell that nothing writes to. A row's last vector may reach into the margin. */
 static bool ends_in_margin(const struct plan *plan, const int at[3], int i)
 {
     const struct placement *storage = &plan->storage;
     bool outside = false;
-    int place = 0;
     for (int m = 0; m < 3; m++) {
-        place = at[storage->axis[m]] + plan->set.c[i][storage->axis[m]];
+        int place = at[storage->axis[m]] + plan->set.c[i][storage->axis[m]];
         outside |= place < 0 || place >= round_up(storage->extent[m], m ? 1 : plan->division.lanes);
     }
-    return outside && !(plan->halo[0] && place < storage->own.first) && !(plan->halo[1] && place >= storage->own.end);
+    return outside;
 }
 
 /* A group of one link, whose population goes to the cell `there` and takes the place of what its link `j` brings. */
@@ -99,16 +110,16 @@ static struct link_group direct_group(const struct plan *plan, struct link_group
     return group;
 }
 
-static void add_transfer(struct builder *builder, const struct edge_cell *cell, int i)
+static void add_wrap(struct builder *builder, const struct edge_cell *cell, int i)
 {
     const struct plan *plan = builder->tables->plan;
     int there[3] = {cell->at[0], cell->at[1], cell->at[2]},
         c[3] = {plan->set.c[i][0], plan->set.c[i][1], plan->set.c[i][2]};
-    grid_follow(&plan->box, there, c);
+    grid_follow(&plan->block, there, c);
     int j = population_find(&plan->set, i, c) ^ 1;
     struct link_group group = {.cell = cell->cell,
-                               .to = transfer_index(builder, cell->at, i),
-                               .source = transfer_index(builder, there, j),
+                               .to = wrap_index(builder, cell->at, i),
+                               .source = wrap_index(builder, there, j),
                                .count = 1,
                                .direction = (unsigned char)i,
                                .kind = LINKS_COPY};
@@ -163,7 +174,7 @@ static unsigned links_to_list(struct builder *builder, const struct edge_cell *c
 {
     const struct plan *plan = builder->tables->plan;
     /* See kernels/schedules/inplace.cl. */
-    if (plan->schedule == SCHEDULE_INPLACE)
+    if (!schedule_info(plan->schedule)->row_lists)
         return plan->traits.bodies ? cell->pattern->cut : cell->pattern->ruled;
     unsigned listed = cell->pattern->cut;
     for (int side = 0; side < 2; side++)
@@ -171,15 +182,15 @@ static unsigned links_to_list(struct builder *builder, const struct edge_cell *c
     return listed;
 }
 
-/* Transfers and walls go by direction, so that they merge into spans; the rest by cell, to share its moments. */
+/* Wraps and walls go by direction, so that they merge into spans; the rest by cell, to share its moments. */
 static void close_list(struct builder *builder)
 {
     const struct edge_cell *cells = (const struct edge_cell *)(void *)builder->cells->data;
     int links = builder->tables->plan->set.links, count = (int)builder->cells->len;
     for (int i = 0; i < links; i++)
         for (const struct edge_cell *cell = cells; cell < cells + count; cell++)
-            if (cell->transfers >> i & 1)
-                add_transfer(builder, cell, i);
+            if (cell->wraps >> i & 1)
+                add_wrap(builder, cell, i);
             else if (cell->listed >> i & 1 && kind_of(builder, cell, i) != LINKS_OTHER)
                 add_cut(builder, cell, i, kind_of(builder, cell, i));
     finish_group(builder);
@@ -206,10 +217,6 @@ static void add_row(struct builder *builder, int row, int plane)
     cell.at[axis[2]] = plane;
     unsigned first = (unsigned)storage_cell(&plan->storage, cell.at);
     unsigned row_leaving = links_leaving(builder, cell.at, axis[1]) | links_leaving(builder, cell.at, axis[2]);
-    /* What leaves through a halo's far side does not matter. */
-    unsigned lost = plane < plan->storage.own.first || plane >= plan->storage.own.end
-                        ? links_leaving(builder, cell.at, axis[2])
-                        : 0;
     const unsigned char *classes = &TABLE_ROW(builder->tables, unsigned char, TABLE_CLASSES, first);
     for (int column = 0, last = plan->storage.extent[0] - 1; column <= last; column++) {
         bool inner = !row_leaving && column > 0 && column < last;
@@ -218,28 +225,29 @@ static void add_row(struct builder *builder, int row, int plane)
         cell.at[axis[0]] = column;
         cell.cell = first + column;
         cell.pattern = pattern_at(builder->tables, cell.cell);
-        cell.transfers = (row_leaving | links_leaving(builder, cell.at, axis[0])) & ~cell.pattern->cut & ~lost;
+        cell.wraps = (row_leaving | links_leaving(builder, cell.at, axis[0])) & ~cell.pattern->cut &
+                     ~links_lost(builder, cell.at);
         cell.listed = links_to_list(builder, &cell);
-        if (!cell.transfers && !cell.listed)
+        if (!cell.wraps && !cell.listed)
             continue;
         g_array_append_val(builder->cells, cell);
-        if (plan->schedule == SCHEDULE_INPLACE)
+        if (!schedule_info(plan->schedule)->row_lists)
             close_list(builder);
     }
-    if (plan->schedule != SCHEDULE_INPLACE)
+    if (schedule_info(plan->schedule)->row_lists)
         close_list(builder);
 }
 
 void link_lists_build(struct tables *tables)
 {
     const struct plan *plan = tables->plan;
-    const struct grid *grid = &plan->box;
+    const struct grid *grid = &plan->block;
     g_autoptr(GArray) cells = g_array_new(false, false, sizeof(struct edge_cell));
     struct builder builder = {.tables = tables, .cells = cells};
     for (int kind = 0; kind < LINKS_KINDS; kind++)
         builder.groups[kind] = g_array_new(false, false, sizeof(struct link_group));
-    tables_start(tables, TABLE_LINK_GROUPS);
-    g_array_set_size(tables_start(tables, TABLE_LISTS), 1);
+    tables_rows(tables, &core_tables[TABLE_LINK_GROUPS]);
+    g_array_set_size(tables_rows(tables, &core_tables[TABLE_LISTS]), 1);
     for (int m = 0; m < 3; m++) {
         int a = plan->storage.axis[m];
         for (int i = 0; i < plan->set.links; i++)
@@ -252,7 +260,8 @@ void link_lists_build(struct tables *tables)
     for (int plane = 0; plane < plan->storage.extent[2]; plane++)
         for (int row = 0; row < plan->storage.extent[1]; row++)
             add_row(&builder, row, plane);
-    tables->counts[TABLE_PENDING] = builder.pending;
+    /* Two parities, of replies and of what curved links owe. */
+    tables->counts[TABLE_PENDING] = (size_t)builder.pending * (plan->traits.curved ? 4 : 2);
     for (int kind = 0; kind < LINKS_KINDS; kind++)
         g_array_unref(builder.groups[kind]);
 }

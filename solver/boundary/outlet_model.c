@@ -67,8 +67,7 @@ void outlet_model_open(struct outlet_model *model, const struct problem *problem
     double extremes[2][3] = {{-INFINITY, -INFINITY, -INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     *model = (struct outlet_model){problem, usual_period(&problem->grid), 4 * usual_period(&problem->grid),
                                    .inflows = g_new0(double, problem->surface_count)};
-    for (size_t n = problem->geometry.own_first; n < problem->geometry.own_end; n++) {
-        const struct cut *cut = &problem->geometry.cuts[n];
+    EACH_OWN_CUT (cut, problem) {
         enum surface_kind kind = problem->surfaces[cut->surface].kind;
         if (kind == SURFACE_VELOCITY) {
             double u[3];

@@ -1,4 +1,4 @@
-/* The constants of the rule for pressure openings, which kernels/measure/outlets.cl describes. */
+/* The constants of the rule for pressure openings, which kernels/operators/outlets.cl describes. */
 #pragma once
 
 #include "solver/model/problem.h"

@@ -1,6 +1,7 @@
 /* Gives each cell a class byte that leads to its cut links. Cells with equal links share them, so a plain box needs a
  * few dozen patterns that stay in cache, and only curved or profiled surfaces need memory of their own. */
 #include "solver/boundary/tables.h"
+#include "solver/geometry/geometry.h"
 #include "solver/plan/storage.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ static unsigned find_variety(struct builder *builder, struct pattern pattern, do
     return known - 1;
 }
 
-static void add_cell(struct builder *builder, const struct cut *cuts, int cut_count, int shift)
+static void add_cell(struct builder *builder, const struct cut *cuts, int cut_count, unsigned stored)
 {
     const struct tables *tables = builder->tables;
     const struct population_set *set = &tables->plan->set;
@@ -64,7 +65,7 @@ static void add_cell(struct builder *builder, const struct cut *cuts, int cut_co
         }
 
     double links[MAX_LINKS][3];
-    bool unique = false;
+    bool unique = box_holds(&tables->problem->inputs.box, at);
     for (int first = 0; first < set->links; first += set->flow_links)
         for (const struct cut *cut = cuts; cut < cuts + cut_count && first + cut->direction < set->links; cut++) {
             int i = first + cut->direction;
@@ -74,8 +75,7 @@ static void add_cell(struct builder *builder, const struct cut *cuts, int cut_co
             unique |= rule.unique;
             memcpy(links[count++], (double[]){rule.value + 0, rule.shape + 0, rule.info}, sizeof *links);
         }
-    struct wall_cell cell = {tables_cell(tables, at, shift),
-                             (unique ? add_variety : find_variety)(builder, pattern, links, count)};
+    struct wall_cell cell = {stored, (unique ? add_variety : find_variety)(builder, pattern, links, count)};
     g_array_index(builder->varieties, struct variety, cell.variety).uses++;
     g_array_append_val(builder->cells, cell);
 }
@@ -108,37 +108,62 @@ static void name_classes(struct builder *builder, GArray *patterns)
     }
 }
 
-static void mark_solids(const struct tables *tables, struct span span, unsigned char *classes)
+/* Marks the solid cells, and gives a pattern to each that has inputs and no cut. */
+static void visit_cells(struct builder *builder, unsigned char *classes)
 {
+    const struct tables *tables = builder->tables;
     const struct problem *problem = tables->problem;
     const struct placement *storage = &tables->plan->storage;
     int64_t step = storage_cell(storage, (int[]){1, 0, 0}) - storage->first_cell;
-    int64_t plane = slab_plane_cells(&problem->grid);
-    for (int64_t cell = span.planes.first * plane; cell < span.planes.end * plane;) {
+    struct box block = box_of_grid(&tables->plan->block);
+    EACH_ROW (row, &block) {
         int at[3];
-        grid_position(&problem->grid, cell, at);
-        unsigned char *row = classes + tables_cell(tables, at, span.shift);
-        for (int x = 0; x < problem->grid.cells[0]; x++)
-            row[x * step] = geometry_is_solid(&problem->geometry, cell++) ? CLASS_SOLID : CLASS_BULK;
+        tables_place_in_grid(tables, row, at);
+        int64_t stored = storage_cell(storage, row), start = grid_index(&problem->grid, at) - at[0];
+        for (int x = 0; x < block.high[0];
+             x++, stored += step, at[0] = at[0] + 1 < problem->grid.cells[0] ? at[0] + 1 : 0)
+            if (geometry_is_solid(&problem->geometry, start + at[0]))
+                classes[stored] = CLASS_SOLID;
+            else if (tables->plan->traits.inputs && box_holds(&problem->inputs.box, at) &&
+                     geometry_first_cut(&problem->geometry, start + at[0]) ==
+                         geometry_first_cut(&problem->geometry, start + at[0] + 1))
+                g_array_append_vals(
+                    builder->cells,
+                    &((struct wall_cell){(unsigned)stored, add_variety(builder, (struct pattern){0}, NULL, 0)}), 1);
     }
+}
+
+static void add_inputs(struct tables *tables, unsigned cell)
+{
+    const struct cell_inputs *inputs = &tables->problem->inputs;
+    const struct function *functions[INPUT_VALUES] = {inputs->force, inputs->force + 1, inputs->force + 2,
+                                                      &inputs->drag, &inputs->viscosity};
+    int place[3], at[3];
+    storage_position(&tables->plan->storage, cell, place);
+    tables_place_in_grid(tables, place, at);
+    double row[INPUT_VALUES] = {0};
+    for (int k = 0; k < INPUT_VALUES && box_holds(&inputs->box, at); k++)
+        row[k] = function_at(functions[k], (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
+    g_array_append_vals(tables_rows(tables, &core_tables[TABLE_INPUTS]), row, 1);
 }
 
 static void fill_classes(struct builder *builder)
 {
     struct tables *tables = builder->tables;
     const struct plan *plan = tables->plan;
-    GArray *patterns = tables_start(tables, TABLE_PATTERNS);
+    GArray *patterns = tables_rows(tables, &core_tables[TABLE_PATTERNS]);
     struct pattern fixed[] = {[CLASS_BULK] = {0}, [CLASS_SOLID] = {.cut = ~0U >> (MAX_LINKS - plan->set.links)}};
     g_array_append_vals(patterns, fixed, G_N_ELEMENTS(fixed));
     name_classes(builder, patterns);
     g_array_set_size(patterns, CLASS_RANKED);
 
-    g_array_set_size(tables_start(tables, TABLE_CLASSES), (guint)plan->storage.slot_pitch);
-    g_array_set_size(tables_start(tables, TABLE_SEGMENTS), (guint)(plan->storage.slot_pitch / SEGMENT_CELLS));
+    g_array_set_size(tables_rows(tables, &core_tables[TABLE_CLASSES]), (guint)plan->storage.slot_pitch);
+    g_array_set_size(tables_rows(tables, &core_tables[TABLE_SEGMENTS]),
+                     (guint)(plan->storage.slot_pitch / SEGMENT_CELLS));
     unsigned char *classes = &TABLE_ROW(tables, unsigned char, TABLE_CLASSES, 0);
-    for (int span = 0; span < SPAN_COUNT && tables->problem->geometry.solid; span++)
-        mark_solids(tables, plan_span(plan, span), classes);
-    if (plan->traits.choices.order != ORDER_X_FASTEST)
+    if (tables->problem->geometry.solid || plan->traits.inputs)
+        visit_cells(builder, classes);
+    if (plan->traits.choices.order != ORDER_X_FASTEST || plan->traits.inputs)
         g_array_sort(builder->cells, by_cell);
     for (unsigned k = 0; k < builder->cells->len; k++) {
         struct wall_cell cell = g_array_index(builder->cells, struct wall_cell, k);
@@ -150,27 +175,25 @@ static void fill_classes(struct builder *builder)
         *segment = *segment ? *segment : patterns->len;
         classes[cell.cell] = (unsigned char)(CLASS_RANKED + patterns->len - *segment);
         g_array_append_val(patterns, variety->pattern);
+        if (plan->traits.inputs)
+            add_inputs(tables, cell.cell);
     }
 }
 
 void patterns_build(struct tables *tables)
 {
-    const struct problem *problem = tables->problem;
     struct builder builder = {tables, g_array_new(false, false, sizeof(struct variety)),
                               g_array_new(false, false, sizeof(struct wall_cell)),
                               g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL)};
-    tables_start(tables, TABLE_LINK_INFO);
-    tables_start(tables, TABLE_LINK_NUMBERS);
+    tables_rows(tables, &core_tables[TABLE_LINK_INFO]);
+    tables_rows(tables, &core_tables[TABLE_LINK_NUMBERS]);
 
-    const struct cut *cuts = problem->geometry.cuts;
-    for (int span = 0; span < SPAN_COUNT; span++) {
-        struct span_cuts range = tables_cuts(tables, span);
-        for (size_t first = range.first, end = first; first < range.end; first = end) {
-            while (end < range.end && cuts[end].cell == cuts[first].cell)
+    EACH_SPAN (span, tables)
+        for (const struct cut *first = span->first, *end = first; first != span->end; first = end) {
+            while (end < span->end && end->cell == first->cell)
                 end++;
-            add_cell(&builder, cuts + first, (int)(end - first), range.shift);
+            add_cell(&builder, first, (int)(end - first), tables_cut_cell(tables, span, first, NULL));
         }
-    }
     fill_classes(&builder);
     g_array_unref(builder.varieties);
     g_array_unref(builder.cells);

@@ -27,7 +27,7 @@ static enum link_kind flow_rule(const struct tables *tables, const struct crossi
     const double *u = crossing->velocity;
     double w = crossing->weight;
     if (surface->kind == SURFACE_PRESSURE) {
-        rule->shape = w * (2 - tables->outlets.impedance) * 3 * function_at(&surface->swing, crossing->point);
+        rule->shape = w * (2 - tables->drives->outlets.impedance) * 3 * function_at(&surface->swing, crossing->point);
         return LINK_PRESSURE;
     }
     rule->value = 6 * w * crossing->along;
@@ -70,6 +70,6 @@ struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, u
     rule.unique = kind == LINK_PRESSURE || crossing.q != 0.5 || surface->may_draw ||
                   (surface->shape && rule.value != 0 && traits_seals_bodies(&tables->plan->traits));
     rule.info = LINK_INFO((unsigned)kind, (unsigned)i, (unsigned)MAX(surface->face, 0), (unsigned)surface->is_exit,
-                          rule.ruled ? tables->drives[cut->surface] : 0);
+                          rule.ruled ? tables->drives->columns[cut->surface] : 0);
     return rule;
 }

@@ -1,72 +1,54 @@
 #include "solver/boundary/tables.h"
 
 #include "solver/geometry/geometry.h"
-#include "solver/plan/defines.h"
 #include "solver/plan/storage.h"
 
 #include <math.h>
 
-struct table_row table_row_of(enum table table, const struct plan *plan)
+#define CORE(name, ...) [TABLE_##name] = {#name, __VA_ARGS__}
+
+const struct table_info core_tables[CORE_TABLES] = {
+    CORE(CLASSES, 1),
+    CORE(SEGMENTS, sizeof(unsigned)),
+    CORE(PATTERNS, sizeof(struct pattern)),
+    CORE(LINK_INFO, sizeof(unsigned)),
+    CORE(LINK_NUMBERS, .reals = 2),
+    CORE(BOUNDARY_PLANES, sizeof(unsigned)),
+    CORE(LISTS, sizeof(unsigned)),
+    CORE(LINK_GROUPS, sizeof(struct link_group)),
+    CORE(PENDING, .reals = 1),
+    CORE(INPUTS, .reals = INPUT_VALUES),
+    CORE(EDDIES, .reals = 2),
+    CORE(GAUGE, .reals = 1),
+};
+
+int tables_number(const GPtrArray *infos, const struct table_info *info)
 {
-    static const struct table_row rows[TABLE_COUNT] = {
-        [TABLE_CLASSES] = {1, 0},
-        [TABLE_SEGMENTS] = {sizeof(unsigned), 0},
-        [TABLE_PATTERNS] = {sizeof(struct pattern), 0},
-        [TABLE_LINK_INFO] = {sizeof(unsigned), 0},
-        [TABLE_LINK_NUMBERS] = {0, 2},
-        [TABLE_BOUNDARY_PLANES] = {sizeof(unsigned), 0},
-        [TABLE_LISTS] = {sizeof(unsigned), 0},
-        [TABLE_LINK_GROUPS] = {sizeof(struct link_group), 0},
-        [TABLE_PENDING] = {0, 2},
-        [TABLE_TALLIES] = {sizeof(struct tally), 0},
-        [TABLE_CHUNKS] = {sizeof(unsigned), 0},
-        [TABLE_OUTLET_LINKS] = {sizeof(struct outlet_link), 0},
-        [TABLE_ADAPTED] = {0, ADAPTED_VALUES},
-        [TABLE_MISMATCHES] = {0, MISMATCH_VALUES},
-        [TABLE_GAUGE] = {0, MISMATCH_VALUES},
-        [TABLE_LEAKY_LINKS] = {sizeof(struct leaky_link), 0},
-        [TABLE_LEAK_PARTS] = {sizeof(struct range), 0},
-        [TABLE_LEAKS] = {0, 1},
-        [TABLE_SEALS] = {sizeof(struct seal), 0},
-        [TABLE_SEAL_SPEEDS] = {0, 1},
-        [TABLE_EDDIES] = {0, 2},
-        [TABLE_PROBES] = {sizeof(unsigned), 0},
-        [TABLE_EARLIER] = {0, WATCHED_VALUES},
-        [TABLE_WOBBLE] = {0, WATCHED_VALUES},
-        [TABLE_TOTALS] = {0, TOTAL_VALUES},
-        [TABLE_RESIDUALS] = {0, RESIDUAL_VALUES},
-        [TABLE_CHECKERBOARD] = {0, PEAK_VALUES},
-        [TABLE_FOLDED] = {0, FOLDED_VALUES},
-        [TABLE_SURFACE_SUMS] = {0, TALLY_VALUES},
-        [TABLE_PROBE_VALUES] = {0, FLOW_VALUES},
-    };
-    struct table_row row = rows[table];
-    if (table == TABLE_PENDING && plan->traits.curved)
-        row.reals *= 2;
-    row.bytes += row.reals * plan->storage.real_size;
-    return row;
+    int table = 0;
+    while (infos->pdata[table] != info)
+        table++;
+    return table;
 }
 
-GArray *tables_start(struct tables *tables, enum table table)
+size_t tables_row_bytes(const struct table_info *info, const struct plan *plan)
 {
-    struct table_row row = table_row_of(table, tables->plan);
-    return tables->rows[table] = g_array_new(false, true, row.reals ? row.reals * (int)sizeof(double) : row.bytes);
+    return info->bytes + (size_t)info->reals * plan->storage.real_size;
 }
 
-struct span_cuts tables_cuts(const struct tables *tables, int span)
+GArray *tables_rows(struct tables *tables, const struct table_info *info)
 {
-    const struct problem *problem = tables->problem;
-    struct span own = plan_span(tables->plan, span);
-    int64_t plane = slab_plane_cells(&problem->grid);
-    return (struct span_cuts){geometry_first_cut(&problem->geometry, own.planes.first * plane),
-                              geometry_first_cut(&problem->geometry, own.planes.end * plane), own.shift};
+    GArray **rows = &tables->rows[tables_number(tables->infos, info)];
+    return *rows = *rows ? *rows : g_array_new(false, true, info->bytes + info->reals * (int)sizeof(double));
 }
 
-unsigned tables_cell(const struct tables *tables, const int at[3], int shift)
+void tables_reserve(struct tables *tables, const struct table_info *info, size_t count)
 {
-    int in_box[3] = {at[0], at[1], at[2]};
-    in_box[slab_axis(&tables->plan->box)] += shift;
-    return (unsigned)storage_cell(&tables->plan->storage, in_box);
+    tables->counts[tables_number(tables->infos, info)] = count;
+}
+
+size_t tables_count(const struct tables *tables, int table)
+{
+    return tables->rows[table] ? tables->rows[table]->len : tables->counts[table];
 }
 
 number number_of(const struct plan *plan, double value)
@@ -94,76 +76,94 @@ void tables_fill_parameters(const struct tables *tables, struct parameters *para
         parameters->acceleration[a] = number_of(plan, problem->acceleration[a]);
         parameters->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
     }
-    parameters->impedance = number_of(plan, tables->outlets.impedance);
-    parameters->adaptation_rate = number_of(plan, tables->outlets.rate);
-    parameters->common_gain = number_of(plan, tables->outlets.common_gain);
-    parameters->outlet_cells = (unsigned)tables->outlets.cells;
-    parameters->drive_count = tables->drive_count;
+    parameters->impedance = number_of(plan, tables->drives->outlets.impedance);
+    parameters->drive_count = tables->drives->count;
+    parameters->sum_items = (unsigned)plan->division.sum_items;
+    memcpy(parameters->own_low, plan->storage.own.low, sizeof parameters->own_low);
+    memcpy(parameters->own_high, plan->storage.own.high, sizeof parameters->own_high);
 }
 
-static void probes_build(struct tables *tables)
+unsigned tables_cut_cell(const struct tables *tables, const struct cut_span *span, const struct cut *cut, bool *is_own)
+{
+    const struct plan *plan = tables->plan;
+    int at[3], unwrapped[3];
+    grid_position(&tables->problem->grid, cut->cell, at);
+    for (int a = 0; a < 3; a++)
+        unwrapped[a] = (at[a] += span->shift[a]) + plan->origin[a];
+    if (is_own)
+        *is_own = box_holds(&plan->own, unwrapped);
+    return (unsigned)storage_cell(&plan->storage, at);
+}
+
+bool tables_own_cell(const struct tables *tables, int64_t cell, unsigned *stored)
+{
+    const struct plan *plan = tables->plan;
+    int at[3];
+    grid_position(&tables->problem->grid, cell, at);
+    *stored = (unsigned)storage_cell(
+        &plan->storage, (int[]){at[0] - plan->origin[0], at[1] - plan->origin[1], at[2] - plan->origin[2]});
+    return box_holds(&plan->own, at);
+}
+
+void tables_place_in_grid(const struct tables *tables, const int at[3], int in_grid[3])
+{
+    const int *cells = tables->problem->grid.cells;
+    for (int a = 0; a < 3; a++)
+        in_grid[a] = (at[a] + tables->plan->origin[a] + cells[a]) % cells[a];
+}
+
+/* A row of the block is one stretch of the grid, or up to three where it reaches round a periodic x. */
+static void find_spans(struct tables *tables)
 {
     const struct problem *problem = tables->problem;
-    GArray *cells = tables_start(tables, TABLE_PROBES);
-    tables->probes = g_new(struct interpolation, problem->probe_count);
-    for (int p = 0; p < problem->probe_count; p++) {
-        interpolate_at(problem, problem->probes[p], &tables->probes[p]);
-        for (int k = 0; k < tables->probes[p].count; k++) {
-            int at[3];
-            grid_position(&problem->grid, tables->probes[p].cells[k], at);
-            unsigned cell = tables_cell(tables, at, plan_span(tables->plan, SPAN_OWN).shift);
-            g_array_append_val(cells, cell);
+    const struct cut *cuts = problem->geometry.cuts;
+    struct box block = box_of_grid(&tables->plan->block);
+    tables->spans = g_array_new(false, false, sizeof(struct cut_span));
+    struct cut_span last = {0};
+    EACH_ROW (row, &block)
+        for (int x = 0, length, at[3]; x < block.high[0]; x += length) {
+            tables_place_in_grid(tables, (int[]){x, row[1], row[2]}, at);
+            length = MIN(block.high[0] - x, problem->grid.cells[0] - at[0]);
+            int64_t cell = grid_index(&problem->grid, at);
+            struct cut_span span = {cuts + geometry_first_cut(&problem->geometry, cell),
+                                    cuts + geometry_first_cut(&problem->geometry, cell + length),
+                                    {x - at[0], row[1] - at[1], row[2] - at[2]}};
+            if (span.first == last.end && !memcmp(span.shift, last.shift, sizeof span.shift)) {
+                last.end = span.end;
+                continue;
+            }
+            g_array_append_val(tables->spans, last);
+            last = span;
         }
-    }
+    g_array_append_val(tables->spans, last);
 }
 
-void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan)
+void tables_open(struct tables *tables, const struct drives *drives, const struct plan *plan, const GPtrArray *infos)
 {
-    *tables = (struct tables){.problem = problem, .plan = plan};
-    if (plan->traits.pressure_openings || plan->traits.suction)
-        outlet_model_open(&tables->outlets, problem);
-    drives_lay_out(tables);
+    *tables = (struct tables){drives->problem, plan, drives, infos, .counts[TABLE_GAUGE] = drives->has_pressure};
+    find_spans(tables);
     patterns_build(tables);
     if (plan->storage.in_place)
         link_lists_build(tables);
     if (plan->division.bulk_walks)
         bulk_walks_build(tables);
-    tallies_build(tables);
-    if (plan->traits.pressure_openings)
-        outlets_build(tables);
-    if (traits_seals(&plan->traits))
-        seals_build(tables);
-    if (problem->disturbance > 0)
+    if (tables->problem->disturbance > 0)
         eddies_build(tables);
-    probes_build(tables);
-
-    size_t *counts = tables->counts;
-    for (int table = 0; table < TABLE_COUNT; table++)
-        if (tables->rows[table])
-            counts[table] = tables->rows[table]->len;
-    counts[TABLE_EARLIER] =
-        defines_watched_below(&problem->grid, plan->slab.end) - defines_watched_below(&problem->grid, plan->slab.first);
-    counts[TABLE_WOBBLE] = counts[TABLE_EARLIER];
-    counts[TABLE_TOTALS] = plan->division.sum_items;
-    counts[TABLE_RESIDUALS] = divide_up((int64_t)counts[TABLE_EARLIER], WATCHED_RUN);
-    counts[TABLE_CHECKERBOARD] = counts[TABLE_RESIDUALS];
-    counts[TABLE_FOLDED] = divide_up((int64_t)MAX(counts[TABLE_TOTALS], counts[TABLE_RESIDUALS]), 64);
-    counts[TABLE_SURFACE_SUMS] = tables->chunk_surfaces->len;
-    counts[TABLE_PROBE_VALUES] = counts[TABLE_PROBES];
 }
 
 void tables_forget_rows(struct tables *tables)
 {
-    for (int table = 0; table < TABLE_COUNT; table++)
-        g_clear_pointer(&tables->rows[table], g_array_unref);
+    g_clear_pointer(&tables->spans, g_array_unref);
+    for (guint table = 0; table < tables->infos->len; table++) {
+        tables->counts[table] = tables_count(tables, (int)table);
+        if (((const struct table_info *)tables->infos->pdata[table])->use != FOR_HOST)
+            g_clear_pointer(&tables->rows[table], g_array_unref);
+    }
 }
 
-void tables_free(struct tables *tables)
+void tables_close(struct tables *tables)
 {
-    tables_forget_rows(tables);
-    g_clear_pointer(&tables->drives, g_free);
-    g_clear_pointer(&tables->buoyancies, g_free);
-    g_clear_pointer(&tables->chunk_surfaces, g_array_unref);
-    outlet_model_close(&tables->outlets);
-    g_clear_pointer(&tables->probes, g_free);
+    g_clear_pointer(&tables->spans, g_array_unref);
+    for (int table = 0; table < MOST_TABLES; table++)
+        g_clear_pointer(&tables->rows[table], g_array_unref);
 }

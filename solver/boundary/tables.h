@@ -1,70 +1,74 @@
-/* A problem's boundaries, turned into the tables that kernels read (enum table). */
+/* One block of a problem, turned into the tables that kernels read. */
 #pragma once
 
 #include "kernels/shared.h"
-#include "solver/boundary/outlet_model.h"
-#include "solver/geometry/interpolate.h"
+#include "solver/boundary/drives.h"
 #include "solver/plan/plan.h"
 
-/* Rows hold bytes, or doubles that become the plan's precision on their way to the device. */
-struct table_row {
+/* A row holds bytes, or doubles that become the plan's precision on their way to the device. */
+struct table_info {
+    const char *name; /* kernels know it as TABLE_name */
     int bytes, reals;
+    enum {
+        FOR_KERNELS,
+        FOR_RESULTS, /* its rows are read back with each sample */
+        FOR_HOST,    /* its rows stay on the host */
+    } use;
 };
 
-struct table_row table_row_of(enum table table, const struct plan *plan);
-
-/* The links of pressure openings in one span: they follow one another in the table, and among those of the grid. */
-struct outlet_run {
-    int64_t first, first_of_all, count;
-};
-
-/* What the weight of the fluid at rest does to a surface. */
-struct buoyancy {
-    double force[3], torque[3];
-};
+/* By enum table. */
+extern const struct table_info core_tables[CORE_TABLES];
 
 struct tables {
     const struct problem *problem;
     const struct plan *plan;
-    GArray *rows[TABLE_COUNT]; /* NULL for a table that starts as zeros */
-    size_t counts[TABLE_COUNT];
-    /* These outlast tables_forget_rows. */
-    unsigned *drives; /* by surface: 0, or 1 + its first column of drives */
-    unsigned drive_count;
-    GArray *chunk_surfaces;      /* int: the surface of each chunk of tallies */
-    struct buoyancy *buoyancies; /* by surface */
-    struct outlet_model outlets;
-    struct outlet_run outlet_runs[SPAN_COUNT];
-    int64_t all_outlet_links; /* of the whole grid */
-    struct interpolation *probes;
+    const struct drives *drives;
+    const GPtrArray *infos;    /* the core tables, then the operators' */
+    GArray *rows[MOST_TABLES]; /* NULL for a table that starts as zeros */
+    size_t counts[MOST_TABLES];
+    GArray *spans; /* struct cut_span, until the rows are forgotten */
 };
 
-/* All of the problem's ranks take part. */
-void tables_build(struct tables *tables, const struct problem *problem, const struct plan *plan);
-void tables_forget_rows(struct tables *tables);
-void tables_free(struct tables *tables);
-/* Sets all but where the tables lie. */
-void tables_fill_parameters(const struct tables *tables, struct parameters *parameters);
-/* The row of drives for the step that starts at `step`. */
-void drives_fill(const struct tables *tables, int64_t step, double *row);
+/* Cuts that follow one another both in the geometry and in the block. */
+struct cut_span {
+    const struct cut *first, *end;
+    int shift[3]; /* from the grid to the block */
+};
 
-/* ---- The parts of tables_build ---- */
-
+#define EACH_SPAN(span, tables)                                                                                        \
+    for (const struct cut_span *span = (void *)(tables)->spans->data, *last = span + (tables)->spans->len;             \
+         span < last; span++)
 #define TABLE_ROW(tables, type, table, n) (((type *)(void *)(tables)->rows[table]->data)[n])
 
-GArray *tables_start(struct tables *tables, enum table table);
+/* Builds the core tables. */
+void tables_open(struct tables *tables, const struct drives *drives, const struct plan *plan, const GPtrArray *infos);
+/* Frees what the host needs no more once the device has it. */
+void tables_forget_rows(struct tables *tables);
+/* Harmless on zeros. */
+void tables_close(struct tables *tables);
+
+int tables_number(const GPtrArray *infos, const struct table_info *info);
+size_t tables_row_bytes(const struct table_info *info, const struct plan *plan);
+/* Creates them when first asked. */
+GArray *tables_rows(struct tables *tables, const struct table_info *info);
+/* Gives a table this many rows of zeros. */
+void tables_reserve(struct tables *tables, const struct table_info *info, size_t count);
+size_t tables_count(const struct tables *tables, int table);
+/* Sets all but where the tables lie. */
+void tables_fill_parameters(const struct tables *tables, struct parameters *parameters);
 /* Puts a double into the plan's precision. */
 number number_of(const struct plan *plan, double value);
 
-/* The cuts of one of the plan's spans. */
-struct span_cuts {
-    size_t first, end;
-    int shift;
-};
+/* The index in storage of a cut's cell, and whether that is no ghost. */
+unsigned tables_cut_cell(const struct tables *tables, const struct cut_span *span, const struct cut *cut, bool *is_own);
+/* The index in storage of one of the block's own cells; false for any other cell of the grid. */
+bool tables_own_cell(const struct tables *tables, int64_t cell, unsigned *stored);
+/* Where a place of the block lies in the grid. */
+void tables_place_in_grid(const struct tables *tables, const int at[3], int in_grid[3]);
+const struct pattern *pattern_at(const struct tables *tables, int64_t cell);
+unsigned pattern_link(const struct pattern *pattern, int i);
 
-struct span_cuts tables_cuts(const struct tables *tables, int span);
-/* The index in storage of a cell of the grid, in the span with this shift. */
-unsigned tables_cell(const struct tables *tables, const int at[3], int shift);
+/* ---- The parts of tables_open ---- */
 
 /* How one cut link of the flow or the heat acts. */
 struct rule {
@@ -76,18 +80,10 @@ struct rule {
 
 /* Link i is the cut's direction or its heat link; `unfed` has the cell's links along which nothing streams in. */
 struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, unsigned unfed);
-
-void drives_lay_out(struct tables *tables);
-/* Classes, segments, patterns and links. */
+/* Classes, segments, patterns, links and inputs. */
 void patterns_build(struct tables *tables);
-const struct pattern *pattern_at(const struct tables *tables, int64_t cell);
-unsigned pattern_link(const struct pattern *pattern, int i);
-/* Lists and groups, for the schedules that stream in place. */
+/* For the schedules that stream in place. */
 void link_lists_build(struct tables *tables);
 /* Where a march may leave out its code for boundaries. */
 void bulk_walks_build(struct tables *tables);
-/* Tallies, chunks and buoyancies. */
-void tallies_build(struct tables *tables);
-void outlets_build(struct tables *tables);
-void seals_build(struct tables *tables);
 void eddies_build(struct tables *tables);

@@ -17,6 +17,7 @@ bool export_plan(struct plan *plan, const struct traits *traits, struct error *e
                                       .max_group = 256};
     struct traits plain = *traits;
     plain.choices.schedule = SCHEDULE_PLAIN;
+    plain.choices.blocks = 1;
     return plan_choose(plan, &plain, 1, &roomy, error) || error_context(error, "exporting the plain schedule");
 }
 
@@ -64,29 +65,34 @@ static void describe_memory(GString *text, const struct plan *plan)
         "xyz"[storage->axis[0]]);
     if (plan->traits.grid.dimensions == 3)
         g_string_append_printf(text, " + %" PRId64 " * %c", storage->row_pitch, "xyz"[storage->axis[1]]);
-    g_string_append_printf(text,
-                           " + %" PRId64 " * %c,\n"
-                           " *   VALUES is %d and VALUE_PITCH is %" PRId64
-                           ". It is stored just after the collision, minus WEIGHT[i], and "
-                           "moves along\n"
-                           " *   VELOCITY[i]. The box has no ghost cells: a byte a cell in TABLE_CLASSES leads to the "
-                           "links that walls cut.\n"
-                           " *\n"
-                           " * The sections follow in this order: a prelude, the facts of the lattice, the physics, "
-                           "addressing, the kernels\n"
-                           " * (`advance` is a step), the data of the case, and the functions above. */\n",
-                           storage->plane_pitch, "xyz"[storage->axis[2]], storage -> values, storage -> value_pitch);
+    g_string_append_printf(
+        text,
+        " + %" PRId64 " * %c,\n"
+        " *   VALUES is %d and VALUE_PITCH is %" PRId64 ". It is stored just after the collision, minus WEIGHT[i], and "
+        "moves along\n"
+        " *   VELOCITY[i]. The box has no ghost cells: a byte a cell in TABLE_CLASSES leads to the "
+        "links that walls cut.\n"
+        " *\n"
+        " * The sections follow in this order: a prelude, the constants of the lattice, the physics, "
+        "addressing, the kernels\n"
+        " * (`advance` is a step), the data of the case, and the functions above. */\n",
+        storage->plane_pitch, "xyz"[storage->axis[2]], storage -> values, storage -> value_pitch);
 }
 
 bool export_source(const struct export_request *request, const struct plan *plan, char **source, struct error *error)
 {
     g_autoptr(GString) data = g_string_new(NULL);
-    if (!listing_emit(data, request, plan, error))
-        return false;
-    GString *text = g_string_new(NULL);
-    describe_use(text, request, plan);
-    describe_memory(text, plan);
-    g_autofree char *code = generate_exported_source(plan, request->target, data->str);
-    *source = g_string_free(g_string_append(text, code), false);
-    return true;
+    g_autofree const struct operator_info **operators = operators_for(&plan->traits, true);
+    struct inventory inventory = operators_inventory(operators);
+    bool ok = listing_emit(data, request, plan, operators, inventory.tables, error);
+    if (ok) {
+        GString *text = g_string_new(NULL);
+        describe_use(text, request, plan);
+        describe_memory(text, plan);
+        g_autofree char *code =
+            generate_exported_source(plan, request->target, inventory.sources[false]->str, data->str);
+        *source = g_string_free(g_string_append(text, code), false);
+    }
+    inventory_clear(&inventory);
+    return ok;
 }

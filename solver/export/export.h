@@ -1,6 +1,7 @@
 /* A problem as one source file in C or CUDA, which runs without lbmsim. */
 #pragma once
 
+#include "solver/operators/operator.h"
 #include "solver/plan/generate.h"
 
 struct export_request {
@@ -21,4 +22,5 @@ bool export_source(const struct export_request *request, const struct plan *plan
 /* ---- Between its two files ---- */
 
 /* The sizes, lists and the function case_fill that kernels/export/driver.h reads. */
-bool listing_emit(GString *text, const struct export_request *request, const struct plan *plan, struct error *error);
+bool listing_emit(GString *text, const struct export_request *request, const struct plan *plan,
+                  const struct operator_info *const *operators, const GPtrArray *infos, struct error *error);

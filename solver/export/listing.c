@@ -1,5 +1,4 @@
 /* A problem's data as C. */
-#include "solver/boundary/tables.h"
 #include "solver/export/export.h"
 #include "solver/plan/storage.h"
 
@@ -8,6 +7,7 @@
 
 struct listing {
     const struct plan *plan;
+    struct drives drives;
     struct tables tables;
     GString *lists, *fill; /* the arrays, and the body of case_fill */
     int64_t table_bytes;
@@ -74,48 +74,29 @@ static void list_stretches(struct listing *listing, const char *name, const char
     g_string_append(listing->lists, ", {0, 0}};\n");
 }
 
-static void list_table(struct listing *listing, enum table table, const char *name)
+static void list_table(struct listing *listing, int table)
 {
+    const struct table_info *info = listing->tables.infos->pdata[table];
+    const char *name = info->name;
     const GArray *rows = listing->tables.rows[table];
-    struct table_row row = table_row_of(table, listing->plan);
-    size_t count = listing->tables.counts[table];
-    if (!count)
+    size_t count = tables_count(&listing->tables, table), bytes = tables_row_bytes(info, listing->plan);
+    if (!count || info->use == FOR_HOST)
         return;
     g_autofree char *place = g_strdup_printf("table_place(parameters, tables, TABLE_%s, %" PRId64 ", %zu)", name,
                                              listing->table_bytes / TABLE_UNIT, count);
-    listing->table_bytes += round_up((int64_t)count * row.bytes, TABLE_UNIT);
+    listing->table_bytes += round_up((int64_t)(count * bytes), TABLE_UNIT);
     if (!rows) {
         g_string_append_printf(listing->fill, "    %s;\n", place);
     } else if (table == TABLE_CLASSES || table == TABLE_SEGMENTS) {
-        list_stretches(listing, name, rows->data, row.bytes, count);
-        g_string_append_printf(listing->fill, "    table_expand(%s, %d, CASE_%s);\n", place, row.bytes, name);
+        list_stretches(listing, name, rows->data, bytes, count);
+        g_string_append_printf(listing->fill, "    table_expand(%s, %zu, CASE_%s);\n", place, bytes, name);
     } else {
-        if (row.reals)
-            list_scalars(listing, name, (const double *)(const void *)rows->data, count * row.reals, 4);
+        if (info->reals)
+            list_scalars(listing, name, (const double *)(const void *)rows->data, count * info->reals, 4);
         else
-            list_words(listing, name, (const unsigned *)(const void *)rows->data, count * row.bytes / sizeof(unsigned));
+            list_words(listing, name, (const unsigned *)(const void *)rows->data, count * bytes / sizeof(unsigned));
         g_string_append_printf(listing->fill, "    memcpy(%s, CASE_%s, sizeof CASE_%s);\n", place, name, name);
     }
-}
-
-static void list_tables(struct listing *listing)
-{
-#define LIST(name) list_table(listing, TABLE_##name, #name)
-    LIST(CLASSES);
-    LIST(SEGMENTS);
-    LIST(PATTERNS);
-    LIST(LINK_INFO);
-    LIST(LINK_NUMBERS);
-    LIST(OUTLET_LINKS);
-    LIST(ADAPTED);
-    LIST(MISMATCHES);
-    LIST(GAUGE);
-    LIST(LEAKY_LINKS);
-    LIST(LEAK_PARTS);
-    LIST(LEAKS);
-    LIST(SEALS);
-    LIST(SEAL_SPEEDS);
-    LIST(EDDIES);
 }
 
 static void list_number(struct listing *listing, const char *name, number value)
@@ -137,21 +118,19 @@ static void list_parameters(struct listing *listing)
     NUMBER(acceleration[0]), NUMBER(acceleration[1]), NUMBER(acceleration[2]);
     if (listing->plan->traits.heat)
         NUMBER(heat_tau), NUMBER(heat_omega), NUMBER(buoyancy[0]), NUMBER(buoyancy[1]), NUMBER(buoyancy[2]);
-    NUMBER(impedance), NUMBER(adaptation_rate), NUMBER(common_gain);
-    g_string_append_printf(listing->fill, "    parameters->drive_count = %u;\n    parameters->outlet_cells = %u;\n",
-                           parameters.drive_count, parameters.outlet_cells);
+    NUMBER(impedance);
+    g_string_append_printf(listing->fill, "    parameters->drive_count = %u;\n", parameters.drive_count);
 }
 
 /* A row a step, without the rows at the end that repeat the one before. */
 static bool list_drives(struct listing *listing, int64_t steps, struct error *error)
 {
-    const struct tables *tables = &listing->tables;
-    size_t width = tables->drive_count, rows = 1;
+    size_t width = listing->drives.count, rows = 1;
     g_autofree double *row = g_new(double, width);
     g_autoptr(GArray) factors = g_array_new(false, true, sizeof(double));
     g_array_set_size(factors, (guint)MAX(width, 1));
     for (int64_t step = 0; width && step < steps; step++) {
-        drives_fill(tables, step, row);
+        drives_fill(&listing->drives, step, row);
         for (size_t k = 0; k < width; k++) {
             double factor = row[k];
             bool changes = factor != g_array_index(factors, double, (rows - 1) * width + k);
@@ -186,33 +165,39 @@ static bool list_flow(struct listing *listing, struct error *error)
                          "[initial] uniform, and give the flow to the exported lbm_write",
                          EXPORT_MOST_NUMBERS / FLOW_VALUES);
     g_autofree double *flow = g_new(double, cells *FLOW_VALUES);
-    for (size_t cell = 0; cell < cells; cell++)
-        problem_initial_flow(problem, (int64_t)cell, flow + cell * FLOW_VALUES);
+    int at[3] = {0};
+    for (size_t cell = 0; cell < cells; cell++, box_next(&listing->plan->own, at))
+        problem_initial_flow(problem, at, flow + cell * FLOW_VALUES);
     g_string_append(listing->lists, "\n/* The initial flow: of each cell, or one for all. */");
     list_scalars(listing, "FLOW", flow, cells * FLOW_VALUES, FLOW_VALUES);
     return true;
 }
 
-bool listing_emit(GString *text, const struct export_request *request, const struct plan *plan, struct error *error)
+bool listing_emit(GString *text, const struct export_request *request, const struct plan *plan,
+                  const struct operator_info *const *operators, const GPtrArray *infos, struct error *error)
 {
     g_autoptr(GString) fill = g_string_new(NULL);
     struct listing listing = {.plan = plan, .lists = text, .fill = fill};
     const struct grid *grid = &plan->traits.grid;
-    tables_build(&listing.tables, request->problem, plan);
+    drives_open(&listing.drives, request->problem);
+    tables_open(&listing.tables, &listing.drives, plan, infos);
+    operators_build(operators, (struct tables *[]){&listing.tables}, 1);
     g_string_append_printf(text,
                            "#define CELLS_X %d\n#define CELLS_Y %d\n#define CELLS_Z %d\n#define PLANE_COUNT %d\n"
                            "#define CASE_STEPS %" PRId64 "\n#define ADAPTATION_STEPS %d\n#define SEALING_STEPS %d\n",
                            grid->cells[0], grid->cells[1], grid->cells[2], plan->storage.extent[2], request->steps,
-                           MAX(listing.tables.outlets.period, 1), listing.tables.outlets.seal_period);
+                           MAX(listing.drives.outlets.period, 1), listing.drives.outlets.seal_period);
     bool ok = list_flow(&listing, error) && list_drives(&listing, request->steps, error);
     if (ok) {
         list_parameters(&listing);
-        list_tables(&listing);
+        for (guint table = 0; table < infos->len; table++)
+            list_table(&listing, (int)table);
         g_string_append_printf(text,
                                "\n#define TABLE_BYTES %" PRId64
                                "\n\nstatic void case_fill(struct parameters *parameters, char *tables)\n{\n%s}\n",
                                listing.table_bytes, fill->str);
     }
-    tables_free(&listing.tables);
+    tables_close(&listing.tables);
+    drives_close(&listing.drives);
     return ok;
 }

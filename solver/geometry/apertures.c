@@ -195,9 +195,8 @@ static void integrate(struct integrator *integrator)
         box.low[a] = (int)floor(min[a]);
         box.high[a] = (int)ceil(max[a]);
     }
-    struct window_boxes own = window_of_slab(problem, 0, &box);
-    int at[3] = {own.boxes->low[0], own.boxes->low[1], own.boxes->low[2]};
-    for (bool more = own.count > 0; more; more = box_next(own.boxes, at)) {
+    box = box_overlap(problem_share(problem), &box);
+    EACH_CELL (at, &box) {
         double area = enter_cell(integrator, at, min, max);
         if (integrator->home_count)
             integrate_cell(integrator, area);
@@ -208,8 +207,7 @@ static void integrate(struct integrator *integrator)
 static void add_link_flows(const struct problem *problem, struct integrals *sums)
 {
     const struct stencil *stencil = stencil_get(problem->stencil);
-    for (size_t n = problem->geometry.own_first; n < problem->geometry.own_end; n++) {
-        const struct cut *cut = &problem->geometry.cuts[n];
+    EACH_OWN_CUT (cut, problem) {
         const struct surface *surface = &problem->surfaces[cut->surface];
         if (surface->kind != SURFACE_VELOCITY)
             continue;

@@ -22,18 +22,17 @@ static bool find_box(struct body *body, const double min[3], const double max[3]
 
 static struct window_boxes cells_to_mark(const struct body *body, const struct box *box)
 {
-    return window_of_slab(body->problem, slab_reach(body->grid) + MARKED_BEYOND, box);
+    return window_of_share(body->problem, share_reach(body->grid) + MARKED_BEYOND, box);
 }
 
-static void fill_outside_box(const struct body *body, const struct box *planes, uint8_t *solid)
+static void fill_outside_box(const struct body *body, const struct box *cells, uint8_t *solid)
 {
-    int at[3] = {0, planes->low[1], planes->low[2]};
-    do {
+    EACH_ROW (at, cells) {
         bool meets = box_holds(&body->box, (int[3]){body->box.low[0], at[1], at[2]});
-        body_fill_row(body, solid, at, meets ? body->box.low[0] : planes->high[0]);
+        body_fill_row(body, solid, at, meets ? MIN(body->box.low[0], cells->high[0]) : cells->high[0]);
         if (meets)
-            body_fill_row(body, solid, (int[3]){body->box.high[0], at[1], at[2]}, planes->high[0]);
-    } while (box_next_row(planes, at));
+            body_fill_row(body, solid, (int[3]){MAX(body->box.high[0], at[0]), at[1], at[2]}, cells->high[0]);
+    }
 }
 
 static void add_to_bins(struct bodies *bodies, struct body *body, const struct box *cells)
@@ -43,11 +42,10 @@ static void add_to_bins(struct bodies *bodies, struct body *body, const struct b
         bins.low[a] = cells->low[a] / BIN_SIDE;
         bins.high[a] = (cells->high[a] - 1) / BIN_SIDE + 1;
     }
-    int at[3] = {bins.low[0], bins.low[1], bins.low[2]};
-    do {
+    EACH_CELL (at, &bins) {
         GSList **bin = &bodies->bins[box_index(&bodies->bin_box, at)];
         *bin = g_slist_append(*bin, body);
-    } while (box_next(&bins, at));
+    }
 }
 
 static void add_copy(struct bodies *bodies, const struct body *model)
@@ -57,10 +55,10 @@ static void add_copy(struct bodies *bodies, const struct body *model)
     body->marked = cells_to_mark(body, &body->box);
     body->methods->mark(body, &bodies->marks);
     struct window_boxes reached = body->shape->invert ? cells_to_mark(body, NULL) : body->marked;
-    for (int k = 0; k < reached.count; k++) {
+    EACH_BOX (cells, &reached) {
         if (body->shape->invert)
-            fill_outside_box(body, &reached.boxes[k], bodies->marks.solid);
-        add_to_bins(bodies, body, &reached.boxes[k]);
+            fill_outside_box(body, cells, bodies->marks.solid);
+        add_to_bins(bodies, body, cells);
     }
 }
 
@@ -94,8 +92,7 @@ static void add_copies(struct bodies *bodies, const struct problem *problem, int
     double min[3], max[3];
     shape_bounds(shape, min, max);
     struct box periods = find_periods(&body, min, max);
-    int period[3] = {periods.low[0], periods.low[1], periods.low[2]};
-    do {
+    EACH_CELL (period, &periods) {
         for (int a = 0; a < 3; a++)
             body.shift[a] = period[a] * problem->grid.cells[a];
         bool on_grid = find_box(&body, min, max);
@@ -103,7 +100,7 @@ static void add_copies(struct bodies *bodies, const struct problem *problem, int
             body.box = (struct box){.high = {1, 1, 1}};
         if (on_grid || shape->invert)
             add_copy(bodies, &body);
-    } while (box_next(&periods, period));
+    }
 }
 
 static void free_copy(void *copy)

@@ -1,6 +1,7 @@
 /* One copy of a body on the grid: the cells it fills, and where links meet it. */
 #pragma once
 
+#include "solver/geometry/bits.h"
 #include "solver/geometry/window.h"
 
 /* A straight stretch of a link: the points centre(from) + t c, for t from `start` to `end`. */
@@ -17,8 +18,8 @@ struct marks {
     uint8_t *near; /* a link of the cell may meet a body */
 };
 
-/* A rank traces links a plane beyond what it keeps, as a link may be found cut from its far end; and it marks cells a
- * plane beyond that, where those links end. */
+/* A rank traces links a cell beyond what it keeps, as a link may be found cut from its far end; and it marks
+ * cells one beyond that, where those links end. */
 enum { TRACED_BEYOND = 1, MARKED_BEYOND = 2 };
 
 struct body;

@@ -1,7 +1,7 @@
 #include "solver/geometry/crossflow.h"
 
-#include "solver/geometry/cells.h"
 #include "solver/geometry/shape.h"
+#include "solver/model/box.h"
 
 #include <math.h>
 
@@ -86,10 +86,9 @@ bool crossflow_find(const struct problem *problem, int surface, double at[3])
         return false;
     for (size_t n = 0; shape->kind == SHAPE_MESH && n < shape->mesh->count; n++)
         add_triangle(&crossflow, &problem->grid, n);
-    for (size_t n = problem->geometry.own_first; shape->kind != SHAPE_MESH && n < problem->geometry.own_end; n++) {
-        const struct cut *cut = &problem->geometry.cuts[n];
+    EACH_OWN_CUT (cut, problem) {
         double point[3];
-        if (cut->surface != surface || cut->direction >= 2 * problem->grid.dimensions)
+        if (shape->kind == SHAPE_MESH || cut->surface != surface || cut->direction >= 2 * problem->grid.dimensions)
             continue;
         problem_cut_point(problem, cut, point);
         add_crossing(&crossflow, problem->grid.dimensions, point);

@@ -4,52 +4,52 @@
 #include <math.h>
 
 /* The part of the shape's bounds that counts, seen along x; index 0 is y, and 1 is z. */
-struct window {
+struct outline {
     double min[2], size[2];
     bool clipped;
 };
 
-static struct window find_window(const struct shape *shape, const struct grid *grid)
+static struct outline find_outline(const struct shape *shape, const struct grid *grid)
 {
     double min[3], max[3];
     shape_bounds(shape, min, max);
-    struct window window = {.size = {1, 1}};
+    struct outline outline = {.size = {1, 1}};
     for (int a = 1; a < grid->dimensions; a++) {
         bool wraps = grid->periodic[a] && max[a] - min[a] < grid->cells[a];
         double low = wraps ? min[a] : fmax(min[a], 0), high = wraps ? max[a] : fmin(max[a], grid->cells[a]);
-        window.min[a - 1] = low;
-        window.size[a - 1] = fmax(high - low, 0);
-        window.clipped |= low > min[a] || high < max[a];
+        outline.min[a - 1] = low;
+        outline.size[a - 1] = fmax(high - low, 0);
+        outline.clipped |= low > min[a] || high < max[a];
     }
-    return window;
+    return outline;
 }
 
-static double disc_area(const struct shape *shape, const struct window *window)
+static double disc_area(const struct shape *shape, const struct outline *outline)
 {
     enum { STRIPS = 20000 };
     double radius = shape->radius, area = 0;
-    if (!window->clipped)
+    if (!outline->clipped)
         return G_PI * radius * radius;
     for (int i = 0; i < STRIPS; i++) {
-        double y = window->min[0] + (i + 0.5) / STRIPS * window->size[0] - shape->center[1];
+        double y = outline->min[0] + (i + 0.5) / STRIPS * outline->size[0] - shape->center[1];
         double half = sqrt(fmax(radius * radius - y * y, 0));
-        double low = fmax(shape->center[2] - half, window->min[1]);
-        area += fmax(fmin(shape->center[2] + half, window->min[1] + window->size[1]) - low, 0);
+        double low = fmax(shape->center[2] - half, outline->min[1]);
+        area += fmax(fmin(shape->center[2] + half, outline->min[1] + outline->size[1]) - low, 0);
     }
-    return area * window->size[0] / STRIPS;
+    return area * outline->size[0] / STRIPS;
 }
 
-/* Stretches the window over a fine lattice of its own, and counts the lines that meet the mesh. */
-static double mesh_share(struct shape *shape, const struct window *window)
+/* Stretches the outline over a fine lattice of its own, and counts the lines that meet the mesh. */
+static double mesh_share(struct shape *shape, const struct outline *outline)
 {
     struct box box = {.high = {1, 1, 1}};
     for (int a = 1; a < shape->dimensions; a++) {
         box.high[a] = shape->dimensions == 2 ? 8192 : 512;
-        shape->rotation[a][a] = box.high[a] / window->size[a - 1];
-        shape->shift[a] = -window->min[a - 1] * shape->rotation[a][a];
+        shape->rotation[a][a] = box.high[a] / outline->size[a - 1];
+        shape->shift[a] = -outline->min[a - 1] * shape->rotation[a][a];
     }
     struct lines lines;
-    lines_trace(&lines, shape, (int[3]){0}, &box, (int[3]){1, 0, 0});
+    lines_trace(&lines, shape, (int[3]){0}, &box, &box, (int[3]){1, 0, 0});
     double covered = 0;
     for (size_t line = 0; line < lines_count(&lines); line++)
         covered += lines.first[line] < lines.first[line + 1];
@@ -60,10 +60,9 @@ static double mesh_share(struct shape *shape, const struct window *window)
 /* The lowest level in each row of cells, or any negative one deep enough in the shadow to stop looking. */
 static double *lowest_levels(const struct shape *shape, const struct grid *grid, const struct ranks *ranks)
 {
-    int64_t rows = grid_count(grid) / grid->cells[0], plane_rows = slab_plane_cells(grid) / grid->cells[0];
-    struct slab own = slab_of(grid, ranks);
+    int64_t rows = grid_count(grid) / grid->cells[0], index = ranks_index(ranks), count = ranks_count(ranks);
     double *lowest = g_new0(double, rows);
-    for (int64_t row = own.first * plane_rows; row < own.end * plane_rows; row++) {
+    for (int64_t row = rows * index / count; row < rows * (index + 1) / count; row++) {
         int at[3];
         grid_position(grid, row * grid->cells[0], at);
         lowest[row] = INFINITY;
@@ -115,10 +114,10 @@ double shape_frontal_area(const struct shape *shape, const struct grid *grid, co
     if (plain.kind == SHAPE_FORMULA || plain.kind == SHAPE_VOXELS)
         return sampled_area(&plain, grid, ranks);
 
-    struct window window = find_window(&plain, grid);
-    double area = window.size[0] * window.size[1];
+    struct outline outline = find_outline(&plain, grid);
+    double area = outline.size[0] * outline.size[1];
     if (area > 0 && plain.kind == SHAPE_MESH)
-        return area * mesh_share(&plain, &window);
+        return area * mesh_share(&plain, &outline);
     bool disc = plain.kind == SHAPE_SPHERE || (plain.kind == SHAPE_CYLINDER && plain.axis == 0);
-    return disc && grid->dimensions == 3 ? disc_area(&plain, &window) : area;
+    return disc && grid->dimensions == 3 ? disc_area(&plain, &outline) : area;
 }

@@ -2,6 +2,7 @@
 
 #include "solver/base/parallel.h"
 #include "solver/geometry/apertures.h"
+#include "solver/geometry/balance.h"
 #include "solver/geometry/links.h"
 #include "solver/geometry/regions.h"
 
@@ -30,10 +31,10 @@ static void spread_bits(uint8_t *to, const uint8_t *from, int64_t bytes, int64_t
 }
 
 /* Leaves in `near` the fluid cells that are marked there or have a solid neighbour. */
-static void mark_neighbours_of_solids(const struct grid *grid, const struct box *planes, const struct marks *marks)
+static void mark_neighbours_of_solids(const struct grid *grid, const struct box *box, const struct marks *marks)
 {
-    struct box whole = box_of_grid(grid);
-    int64_t first = window_first(&whole, planes) / 8, bytes = (window_end(&whole, planes) + 7) / 8 - first;
+    int64_t first = grid_index(grid, box->low) / 8;
+    int64_t bytes = grid_index(grid, (int[]){box->high[0] - 1, box->high[1] - 1, box->high[2] - 1}) / 8 + 1 - first;
     uint8_t *solid = marks->solid + first, *near = marks->near + first;
     g_autofree uint8_t *along_x = bits_new(8 * bytes);
     g_autofree uint8_t *along_y = bits_new(8 * bytes);
@@ -45,19 +46,20 @@ static void mark_neighbours_of_solids(const struct grid *grid, const struct box 
 }
 
 /* Only cells at the box's faces and near bodies can have cuts. */
-static void trace_row(const struct link_tracer *tracer, int at[3], GArray *cuts, struct areas *areas)
+static void trace_row(const struct link_tracer *tracer, const struct box *box, int at[3], GArray *cuts,
+                      struct areas *areas[2])
 {
     const struct grid *grid = &tracer->problem->grid;
     const struct marks *marks = &tracer->bodies.marks;
     bool outer = in_outer_row(grid, at);
     at[0] = 0;
-    int64_t first = grid_index(grid, at), last = first + grid->cells[0] - 1;
+    int64_t row = grid_index(grid, at), first = row + box->low[0], last = row + box->high[0] - 1;
     for (int64_t cell = first; cell <= last; cell++) {
         if (!outer && cell > first)
             cell = marks->near ? bits_next(marks->near, cell, last) : last;
-        at[0] = (int)(cell - first);
+        at[0] = (int)(cell - row);
         if (!marks->solid || !bits_get(marks->solid, cell))
-            links_trace_cell(tracer, at, cuts, areas);
+            links_trace_cell(tracer, at, cuts, areas[window_distance(tracer->problem, at) > 0]);
     }
 }
 
@@ -124,9 +126,11 @@ static void close_dead_ends(struct problem *problem)
 
 static void keep_solid_cells(struct problem *problem, struct marks *marks)
 {
-    struct slab own = slab_of(&problem->grid, problem->ranks);
-    int64_t plane = slab_plane_cells(&problem->grid),
-            count = bits_count(marks->solid, own.first * plane, own.end * plane);
+    struct box own = problem_share(problem);
+    int64_t count = 0;
+    EACH_ROW (at, &own)
+        count += bits_count(marks->solid, grid_index(&problem->grid, at),
+                            grid_index(&problem->grid, at) + box_side(&own, 0));
     problem->geometry.solid_cells = (int64_t)ranks_combined(problem->ranks, COMBINE_SUM, (double)count);
     if (problem->geometry.solid_cells > 0)
         problem->geometry.solid = g_steal_pointer(&marks->solid);
@@ -135,16 +139,15 @@ static void keep_solid_cells(struct problem *problem, struct marks *marks)
 static void keep_cuts_within_reach(struct problem *problem)
 {
     struct geometry *geometry = &problem->geometry;
-    const struct grid *grid = &problem->grid;
     size_t traced = geometry->cut_count;
     if (problem->ranks)
         geometry->cut_count = 0;
-    for (size_t i = 0; problem->ranks && i < traced; i++)
-        if (window_distance_of_cell(problem, geometry->cuts[i].cell) <= slab_reach(grid))
+    for (size_t i = 0; problem->ranks && i < traced; i++) {
+        int distance = window_distance_of_cell(problem, geometry->cuts[i].cell);
+        geometry->cuts[i].foreign = distance > 0;
+        if (distance <= share_reach(&problem->grid))
             geometry->cuts[geometry->cut_count++] = geometry->cuts[i];
-    struct slab own = slab_of(grid, problem->ranks);
-    geometry->own_first = geometry_first_cut(geometry, own.first * slab_plane_cells(grid));
-    geometry->own_end = geometry_first_cut(geometry, own.end * slab_plane_cells(grid));
+    }
     geometry->has_cuts = ranks_combined(problem->ranks, COMBINE_MAX, traced > 0) != 0;
 }
 
@@ -170,8 +173,7 @@ static void trace_part(void *opaque, int part, int worker)
     g_autofree struct areas *of_others = g_new0(struct areas, problem->surface_count);
     int at[3];
     for (int64_t rows = box_part(tracing->box, part, tracing->parts, at); rows > 0; rows--) {
-        bool own = window_distance(&problem->grid, problem->ranks, at[slab_axis(&problem->grid)]) == 0;
-        trace_row(&tracer, at, found.cuts, own ? found.areas : of_others);
+        trace_row(&tracer, tracing->box, at, found.cuts, (struct areas *[]){found.areas, of_others});
         box_next_row(tracing->box, at);
     }
     tracing->findings[part] = found;
@@ -194,14 +196,16 @@ static void take_finding(struct geometry *geometry, struct finding found, int su
 static void trace_cuts(const struct link_tracer *tracer, struct geometry *geometry)
 {
     const struct problem *problem = tracer->problem;
-    struct window_boxes traced = window_of_slab(problem, slab_reach(&problem->grid) + TRACED_BEYOND, NULL);
-    for (const struct box *box = traced.boxes; box < traced.boxes + traced.count; box++) {
+    struct window_boxes traced = window_of_share(problem, share_reach(&problem->grid) + TRACED_BEYOND, NULL);
+    EACH_BOX (box, &traced) {
         int parts = parallel_parts(box_count(box));
         g_autofree struct finding *findings = g_new(struct finding, parts);
         parallel_run(parts, trace_part, &(struct tracing){tracer, box, parts, findings});
         for (int part = 0; part < parts; part++)
             take_finding(geometry, findings[part], problem->surface_count);
     }
+    if (traced.count > 1)
+        qsort(geometry->cuts, geometry->cut_count, sizeof *geometry->cuts, geometry_compare_cuts);
     ranks_combine(problem->ranks, COMBINE_SUM, (double *)geometry->areas,
                   problem->surface_count * sizeof(struct areas) / sizeof(double));
 }
@@ -214,23 +218,32 @@ static bool has_opening(const struct problem *problem)
     return false;
 }
 
-void geometry_build(struct problem *problem)
+/* Leaves the tracer open. */
+static void find_solids_and_cuts(struct link_tracer *tracer, struct problem *problem)
 {
-    const struct grid *grid = &problem->grid;
-    struct geometry *geometry = &problem->geometry;
-    *geometry = (struct geometry){.areas = g_new0(struct areas, problem->surface_count)};
-    struct link_tracer tracer;
-    links_open(&tracer, problem);
-    bool has_bodies = tracer.bodies.bins != NULL;
-    struct window_boxes marked = window_of_slab(problem, slab_reach(grid) + MARKED_BEYOND, NULL);
-    for (int k = 0; has_bodies && k < marked.count; k++)
-        mark_neighbours_of_solids(grid, &marked.boxes[k], &tracer.bodies.marks);
-    trace_cuts(&tracer, geometry);
-    if (has_bodies) {
-        keep_solid_cells(problem, &tracer.bodies.marks);
+    problem->geometry = (struct geometry){.areas = g_new0(struct areas, problem->surface_count)};
+    links_open(tracer, problem);
+    struct window_boxes marked = window_of_share(problem, share_reach(&problem->grid) + MARKED_BEYOND, NULL);
+    for (int k = 0; tracer->bodies.bins && k < marked.count; k++)
+        mark_neighbours_of_solids(&problem->grid, &marked.boxes[k], &tracer->bodies.marks);
+    trace_cuts(tracer, &problem->geometry);
+    if (tracer->bodies.bins) {
+        keep_solid_cells(problem, &tracer->bodies.marks);
         cut_both_ways(problem);
     }
     keep_cuts_within_reach(problem);
+}
+
+void geometry_build(struct problem *problem)
+{
+    struct geometry *geometry = &problem->geometry;
+    struct link_tracer tracer;
+    find_solids_and_cuts(&tracer, problem);
+    if (problem->ranks && tracer.bodies.bins && balance_shares(problem)) {
+        links_close(&tracer);
+        geometry_free(geometry);
+        find_solids_and_cuts(&tracer, problem);
+    }
     if (has_opening(problem)) {
         geometry->regions = regions_find(problem);
         close_dead_ends(problem);

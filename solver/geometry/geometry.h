@@ -12,7 +12,7 @@ enum { GEOMETRY_MAX_SURFACES = UINT16_MAX };
 
 /* Fills problem->geometry from the problem's grid (`mirror` included), stencil and surfaces. Velocities only need to
  * tell walls at rest (no `call`, constant 0) from moving ones, so they may be scaled afterwards. All of the
- * problem's ranks take part, here and in the survey. */
+ * problem's ranks take part, here and in the survey; their shares move if the geometry makes them uneven. */
 void geometry_build(struct problem *problem);
 void geometry_free(struct geometry *geometry);
 

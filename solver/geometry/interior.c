@@ -57,9 +57,32 @@ static struct crossings find_crossings(const struct lines *lines, size_t line, b
     return oriented && all.balance == 0 ? all : count_crossings(lines, line, true);
 }
 
-static void take_census(const struct lines *lines, struct census *census)
+/* The steps along a line at which it is in a box; false if there are none. */
+static bool steps_within(const struct lines *lines, size_t line, const struct box *box, double *first, double *last)
+{
+    int origin[3];
+    lines_cell(lines, line, 0, origin);
+    for (int a = 0; a < 3; a++) {
+        int ends[2] = {box->low[a] - origin[a], box->high[a] - 1 - origin[a]}, c = lines->c[a];
+        if (c == 0 && (ends[0] > 0 || ends[1] < 0))
+            return false;
+        *first = c ? fmax(*first, c * ends[c < 0]) : *first;
+        *last = c ? fmin(*last, c * ends[c > 0]) : *last;
+    }
+    return *first <= *last;
+}
+
+/* A line counts on the rank that has its first cell in the body's box. */
+static void take_census(const struct body *body, const struct lines *lines, struct census *census)
 {
     for (size_t line = 0; line < lines_count(lines); line++) {
+        double first = -INFINITY, last = INFINITY;
+        int at[3];
+        if (lines->first[line] == lines->first[line + 1] || !steps_within(lines, line, &body->box, &first, &last))
+            continue;
+        lines_cell(lines, line, (int)first, at);
+        if (window_distance(body->problem, at) > 0)
+            continue;
         struct crossings crossings = find_crossings(lines, line, true);
         census->crossing += crossings.count > 0;
         census->odd += crossings.count % 2;
@@ -72,19 +95,9 @@ static void add_votes(const struct ballot *ballot, const struct lines *lines, si
                       uint8_t amount)
 {
     const struct box *box = ballot->box;
-    int origin[3], at[3];
-    lines_cell(lines, line, 0, origin);
+    int at[3];
     double first = floor(from) + 1, last = floor(to);
-    for (int a = 0; a < 3; a++) {
-        if (lines->c[a] == 0 && (origin[a] < box->low[a] || origin[a] >= box->high[a]))
-            return;
-        if (lines->c[a] == 0)
-            continue;
-        int one = (box->low[a] - origin[a]) * lines->c[a], other = (box->high[a] - 1 - origin[a]) * lines->c[a];
-        first = fmax(first, MIN(one, other));
-        last = fmin(last, MAX(one, other));
-    }
-    if (first > last)
+    if (!steps_within(lines, line, box, &first, &last))
         return;
     lines_cell(lines, line, (int)first, at);
     int64_t cell = box_index(box, at);
@@ -116,53 +129,52 @@ static bool is_tube(const struct body *body, const struct lines *lines, const ui
 {
     enum { SAMPLING = 7 };
     const struct box *box = &body->box;
-    struct window_boxes own = window_of_slab(body->problem, 0, box);
-    int64_t width = box->high[0] - box->low[0], height = box->high[1] - box->low[1];
     int64_t step = box_count(box) > 1 << 20 ? SAMPLING * SAMPLING * SAMPLING : 1;
-    int64_t end = own.count ? window_end(box, own.boxes) : 0, first = own.count ? window_first(box, own.boxes) : 0;
     double lead = 0; /* of the cells that one can see through over the others */
-    for (int64_t cell = (first + step - 1) / step * step; cell < end; cell += step) {
+    for (int64_t cell = 0; cell < box_count(box); cell += step) {
         if (!bits_get(inside, cell))
             continue;
-        int at[3] = {box->low[0] + (int)(cell % width), box->low[1] + (int)(cell / width % height),
-                     box->low[2] + (int)(cell / width / height)};
+        int at[3];
+        box_position(box, cell, at);
+        if (window_distance(body->problem, at) > 0)
+            continue;
         size_t line = 0;
         lead += lines_find(lines, at, &line) && lines->first[line] == lines->first[line + 1] ? 1 : -1;
     }
     return ranks_combined(body->problem->ranks, COMBINE_SUM, lead) > 0;
 }
 
-static void elect(const struct body *body, const struct box *planes, const struct lines *lines, int voters,
+static void elect(const struct body *body, const struct box *cells, const struct lines *lines, int voters,
                   bool oriented, uint8_t *solid)
 {
-    int64_t cells = box_count(planes), first = window_first(&body->box, planes);
-    g_autofree uint8_t *votes = g_new0(uint8_t, cells);
-    struct ballot ballot = {planes, votes, oriented};
+    g_autofree uint8_t *votes = g_new0(uint8_t, box_count(cells));
+    struct ballot ballot = {cells, votes, oriented};
     for (int i = 0; i < voters; i++)
         for (size_t line = 0; line < lines_count(&lines[i]); line++)
             vote(&ballot, &lines[i], line);
-    for (int64_t cell = 0; cell < cells; cell++)
-        if ((votes[cell] > voters * ABSTAIN) != body->shape->invert)
-            bits_set(solid, first + cell);
+    const uint8_t *next = votes;
+    EACH_ROW (at, cells)
+        for (int64_t cell = box_index(&body->box, at), end = cell + box_side(cells, 0); cell < end; cell++)
+            if ((*next++ > voters * ABSTAIN) != body->shape->invert)
+                bits_set(solid, cell);
 }
 
 uint8_t *interior_find(const struct body *body, const struct lines *lines, int count)
 {
     struct census census = {0};
     for (int i = 0; i < count; i++)
-        take_census(&lines[i], &census);
-    int64_t cells = box_count(&body->box);
+        take_census(body, &lines[i], &census);
+    ranks_combine(body->problem->ranks, COMBINE_SUM, (double *)&census, sizeof census / sizeof(double));
     bool must_enclose = body->shape->invert || body->shape->filling == FILLING_SOLID;
     if (!must_enclose && (body->shape->filling == FILLING_NONE || census.odd > MOST_ODD_LINES * census.crossing))
-        return bits_new(cells);
+        return bits_new(box_count(&body->box));
 
-    g_autofree uint8_t *solid = bits_new(cells);
+    g_autofree uint8_t *solid = bits_new(box_count(&body->box));
     int voters = census.odd + census.unbalanced > 0 ? count : 1; /* on a sound mesh they would all agree */
-    for (int k = 0; k < body->marked.count; k++)
-        elect(body, &body->marked.boxes[k], lines, voters, census.unbalanced <= MOST_UNBALANCED_LINES * census.crossing,
-              solid);
+    EACH_BOX (cells, &body->marked)
+        elect(body, cells, lines, voters, census.unbalanced <= MOST_UNBALANCED_LINES * census.crossing, solid);
     for (int i = 0; i < count && !must_enclose && census.odd > 0; i++)
         if (is_tube(body, &lines[i], solid))
-            return bits_new(cells);
+            return bits_new(box_count(&body->box));
     return g_steal_pointer(&solid);
 }

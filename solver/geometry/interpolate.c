@@ -1,5 +1,5 @@
-/* A point takes its value from a block of up to two cells a side, with no cut inside it. In the bulk that is the block
- * round the point. Beside a surface the block moves back into the fluid, and so extrapolates. */
+/* A point takes its value from a box of up to two cells a side, with no cut inside it. In the bulk that is the box
+ * round the point. Beside a surface the box moves back into the fluid, and so extrapolates. */
 #include "solver/geometry/interpolate.h"
 
 #include "solver/geometry/geometry.h"
@@ -68,33 +68,33 @@ static bool find_home(const struct problem *problem, const double at[3], struct 
     return isfinite(least);
 }
 
-/* The block that reaches from the home cell one step, of -1, 0 or 1, along each axis; false if something cuts it. */
-static bool try_block(const struct problem *problem, const struct home *home, const int steps[3],
-                      struct interpolation *block)
+/* The box that reaches from the home cell one step, of -1, 0 or 1, along each axis; false if something cuts it. */
+static bool try_corners(const struct problem *problem, const struct home *home, const int steps[3],
+                        struct interpolation *corners)
 {
     const struct grid *grid = &problem->grid;
-    *block = (struct interpolation){.count = 1, .cells = {grid_index(grid, home->at)}, .weights = {1}};
+    *corners = (struct interpolation){.count = 1, .cells = {grid_index(grid, home->at)}, .weights = {1}};
     for (int a = 0; a < 3; a++) {
         if (steps[a] == 0)
             continue;
-        for (int k = 0; k < block->count; k++) {
+        for (int k = 0; k < corners->count; k++) {
             int at[3], c[3] = {0};
             c[a] = steps[a];
-            grid_position(grid, block->cells[k], at);
-            if (geometry_find_cut(&problem->geometry, block->cells[k], 2 * a + (steps[a] < 0)) ||
+            grid_position(grid, corners->cells[k], at);
+            if (geometry_find_cut(&problem->geometry, corners->cells[k], 2 * a + (steps[a] < 0)) ||
                 !grid_follow(grid, at, c) || c[a] != steps[a])
                 return false;
-            block->cells[block->count + k] = grid_index(grid, at);
-            block->weights[block->count + k] = block->weights[k] * home->offset[a] * steps[a];
-            block->weights[k] -= block->weights[block->count + k];
+            corners->cells[corners->count + k] = grid_index(grid, at);
+            corners->weights[corners->count + k] = corners->weights[k] * home->offset[a] * steps[a];
+            corners->weights[k] -= corners->weights[corners->count + k];
         }
-        block->count *= 2;
+        corners->count *= 2;
     }
     return true;
 }
 
 /* Along each axis, interpolating is best, then extrapolating, then taking the home cell's value. */
-static double cost_of_block(const struct home *home, const int steps[3])
+static double cost_of_corners(const struct home *home, const int steps[3])
 {
     double cost = 0;
     for (int a = 0; a < 3; a++) {
@@ -106,22 +106,13 @@ static double cost_of_block(const struct home *home, const int steps[3])
     return cost;
 }
 
-/* A block lies within two cells of its point. */
+/* The cells lie within two cells of their point. */
 static bool may_have_cells(const struct problem *problem, const double at[3])
 {
-    int a = slab_axis(&problem->grid), plane = (int)CLAMP(at[a], 0, problem->grid.cells[a] - 1);
-    return window_distance(&problem->grid, problem->ranks, plane) <= 2;
-}
-
-static void keep_own_cells(const struct problem *problem, struct interpolation *block)
-{
-    int kept = 0;
-    for (int k = 0; k < block->count; k++)
-        if (window_distance_of_cell(problem, block->cells[k]) == 0) {
-            block->cells[kept] = block->cells[k];
-            block->weights[kept++] = block->weights[k];
-        }
-    block->count = kept;
+    int cell[3];
+    for (int a = 0; a < 3; a++)
+        cell[a] = (int)CLAMP(at[a], 0, problem->grid.cells[a] - 1);
+    return window_distance(problem, cell) <= 2;
 }
 
 void interpolate_at(const struct problem *problem, const double at[3], struct interpolation *interpolation)
@@ -132,17 +123,15 @@ void interpolate_at(const struct problem *problem, const double at[3], struct in
         return;
     int flat = problem->grid.dimensions == 2;
     struct box choices = {{-1, -1, flat - 1}, {2, 2, 2 - flat}};
-    int steps[3] = {-1, -1, flat - 1};
     double least = INFINITY;
-    do {
-        struct interpolation block;
-        double cost = cost_of_block(&home, steps);
-        if (cost < least && try_block(problem, &home, steps, &block)) {
+    EACH_CELL (steps, &choices) {
+        struct interpolation corners;
+        double cost = cost_of_corners(&home, steps);
+        if (cost < least && try_corners(problem, &home, steps, &corners)) {
             least = cost;
-            *interpolation = block;
+            *interpolation = corners;
         }
-    } while (box_next(&choices, steps));
-    keep_own_cells(problem, interpolation);
+    }
 }
 
 const struct surface *interpolate_on_wall(const struct problem *problem, const double at[3], double time,

@@ -81,12 +81,12 @@ static double level_on_leg(const struct body *body, const struct leg *leg, doubl
 }
 
 /* A distance tells how many cells ahead lie on the same side of the surface. */
-static void mark_row_by_distance(const struct body *body, const struct marks *marks, int at[3])
+static void mark_row_by_distance(const struct body *body, const struct marks *marks, int at[3], int high)
 {
-    for (at[0] = body->box.low[0]; at[0] < body->box.high[0];) {
+    while (at[0] < high) {
         double level = level_of_cell(body, at), distance = fabs(level) / steepest(body->shape);
         double alike = level < 0 ? distance : distance - LONGEST_LINK;
-        int end = (int)fmin(at[0] + fmax(alike, 1), body->box.high[0]);
+        int end = (int)fmin(at[0] + fmax(alike, 1), high);
         if (level < 0)
             body_fill_row(body, marks->solid, at, end);
         else if (alike <= 0)
@@ -96,9 +96,9 @@ static void mark_row_by_distance(const struct body *body, const struct marks *ma
 }
 
 /* Without a distance, the surface may be near where the level is small beside its change from cell to cell. */
-static void mark_row_by_sampling(const struct body *body, const struct marks *marks, int at[3])
+static void mark_row_by_sampling(const struct body *body, const struct marks *marks, int at[3], int high)
 {
-    for (at[0] = body->box.low[0]; at[0] < body->box.high[0]; at[0]++) {
+    for (; at[0] < high; at[0]++) {
         double level = level_of_cell(body, at);
         int64_t cell = grid_index(body->grid, at);
         if (level < 0)
@@ -161,7 +161,9 @@ static void mark_part(void *opaque, int part, int worker)
     const struct body *body = body_of_worker(marking->body, worker);
     int at[3];
     for (int64_t rows = box_part(marking->box, part, marking->parts, at); rows > 0; rows--) {
-        (isfinite(steepest(body->shape)) ? mark_row_by_distance : mark_row_by_sampling)(body, marking->marks, at);
+        at[0] = marking->box->low[0];
+        (isfinite(steepest(body->shape)) ? mark_row_by_distance : mark_row_by_sampling)(body, marking->marks, at,
+                                                                                        marking->box->high[0]);
         box_next_row(marking->box, at);
     }
 }
@@ -170,7 +172,7 @@ static void mark(struct body *body, const struct marks *marks)
 {
     if (body->shape->kind == SHAPE_FORMULA)
         body->state = crew_new(body);
-    for (const struct box *box = body->marked.boxes; box < body->marked.boxes + body->marked.count; box++) {
+    EACH_BOX (box, &body->marked) {
         /* A distance passes over most cells, and fills bytes that its rows share. */
         struct marking marking = {body, marks, box,
                                   isfinite(steepest(body->shape)) ? 1 : parallel_parts(box_count(box))};

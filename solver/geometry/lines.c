@@ -27,11 +27,11 @@ static int across(const struct lines *lines, int k)
 }
 
 /* Leading with the box's shortest side keeps the table small. */
-static void lay_out(struct lines *lines, const struct box *box, const int c[3])
+static void lay_out(struct lines *lines, const struct box *whole, const struct box *box, const int c[3])
 {
     int lead = -1;
     for (int a = 0; a < 3; a++)
-        if (c[a] != 0 && (lead < 0 || box->high[a] - box->low[a] < box->high[lead] - box->low[lead]))
+        if (c[a] != 0 && (lead < 0 || box_side(whole, a) < box_side(whole, lead)))
             lead = a;
     g_assert(lead >= 0);
     *lines = (struct lines){.lead = lead, .c = {c[0] * c[lead], c[1] * c[lead], c[2] * c[lead]}};
@@ -158,10 +158,10 @@ static void sort_by_line(struct lines *lines, const GArray *found)
               compare_hits);
 }
 
-void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct box *box,
-                 const int c[3])
+void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct box *whole,
+                 const struct box *part, const int c[3])
 {
-    lay_out(lines, box, c);
+    lay_out(lines, whole, part, c);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(struct found_hit));
     for (size_t i = 0; i < shape->mesh->count; i++) {
         struct shadow shadow = cast_shadow(lines, shape, shift, i);

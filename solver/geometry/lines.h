@@ -1,8 +1,9 @@
 /* Where a mesh crosses the straight lines through cell centres. Every link is a piece of such a line. */
 #pragma once
 
-#include "solver/geometry/cells.h"
+#include "solver/geometry/bits.h"
 #include "solver/geometry/shape.h"
+#include "solver/model/box.h"
 
 /* A line that meets an edge or a corner is followed twice, moved a hair to either side. Each of the two crosses a
  * closed mesh an even number of times, and a line that only grazes the mesh misses it on one side. */
@@ -23,9 +24,9 @@ struct lines {
     struct hit *hits;    /* by line, then place */
 };
 
-/* For the shape's mesh moved by `shift` cells. */
-void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct box *box,
-                 const int c[3]);
+/* The lines through a part of a box, for the shape's mesh moved by `shift` cells. All parts agree on a line's hits. */
+void lines_trace(struct lines *lines, const struct shape *shape, const int shift[3], const struct box *whole,
+                 const struct box *part, const int c[3]);
 void lines_free(struct lines *lines);
 
 static inline size_t lines_count(const struct lines *lines)

@@ -24,7 +24,7 @@ static void mark_ends(const struct body *body, const struct lines *lines, size_t
     for (int end = 0; end < 2; end++) {
         int at[3], step = (int)floor(hit->at) + end;
         lines_cell(lines, line, step, at);
-        if (!box_holds(&body->marked.boxes[0], at) && !box_holds(&body->marked.boxes[1], at))
+        if (!window_holds(&body->marked, at))
             continue;
         bits_set(marks->near, grid_index(body->grid, at));
         if (fabs(hit->at - step) <= TOUCHING)
@@ -35,20 +35,26 @@ static void mark_ends(const struct body *body, const struct lines *lines, size_t
 static void copy_solid_cells(const struct body *body, const struct box *box, const struct marks *marks)
 {
     const struct mesh_state *state = body->state;
-    int at[3] = {box->low[0], box->low[1], box->low[2]};
-    do {
+    EACH_ROW (at, box) {
         int64_t first = box_index(&body->box, at), end = first + box->high[0] - box->low[0];
         int64_t offset = grid_index(body->grid, at) - first;
         for (int64_t i = bits_next(state->solid, first, end); i < end; i = bits_next(state->solid, i + 1, end))
             bits_set(marks->solid, i + offset);
-    } while (box_next_row(box, at));
+    }
 }
 
+/* A rank traces only the triangles on the lines through the cells that it marks. It needs all of those, however far,
+ * to tell inside from outside. */
 static void trace_pair(void *opaque, int pair, G_GNUC_UNUSED int worker)
 {
     const struct body *body = opaque;
     struct mesh_state *state = body->state;
-    lines_trace(&state->lines[pair], body->shape, body->shift, &body->box, body->stencil->c[2 * pair]);
+    struct box around = {.high = {1, 1, 1}};
+    for (int a = 0; a < 3 && body->marked.count; a++) {
+        around.low[a] = body->marked.boxes[0].low[a];
+        around.high[a] = body->marked.boxes[body->marked.count - 1].high[a];
+    }
+    lines_trace(&state->lines[pair], body->shape, body->shift, &body->box, &around, body->stencil->c[2 * pair]);
 }
 
 static void mark(struct body *body, const struct marks *marks)
@@ -65,8 +71,8 @@ static void mark(struct body *body, const struct marks *marks)
         for (size_t line = 0; line < lines_count(lines); line++)
             for (size_t i = lines->first[line]; i < lines->first[line + 1]; i++)
                 mark_ends(body, lines, line, &lines->hits[i], marks);
-    for (int k = 0; k < body->marked.count; k++)
-        copy_solid_cells(body, &body->marked.boxes[k], marks);
+    EACH_BOX (box, &body->marked)
+        copy_solid_cells(body, box, marks);
 }
 
 static bool contains(const struct body *body, const int at[3], G_GNUC_UNUSED int worker)

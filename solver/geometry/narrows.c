@@ -86,8 +86,7 @@ static int narrowest_first(const void *first, const void *second)
 static GArray *find_narrow_cells(const struct problem *problem)
 {
     GArray *cells = g_array_new(false, false, sizeof(struct narrow_cell));
-    for (size_t n = problem->geometry.own_first; n < problem->geometry.own_end; n++) {
-        const struct cut *cut = &problem->geometry.cuts[n];
+    EACH_OWN_CUT (cut, problem) {
         if (!is_narrowing(problem, cut))
             continue;
         add_narrow(cells, (struct narrow_cell){cut->cell, chord_from(problem, cut)});
@@ -111,7 +110,7 @@ struct probe {
 static void add_cut(const struct probe *probe, GArray *cuts, int64_t cell, int direction, int surface)
 {
     struct cut cut = {cell, .surface = (uint16_t)surface, .direction = (uint8_t)direction};
-    if (window_distance_of_cell(&probe->problem, cell) <= slab_reach(&probe->problem.grid) &&
+    if (window_distance_of_cell(&probe->problem, cell) <= share_reach(&probe->problem.grid) &&
         !geometry_is_solid(&probe->problem.geometry, cell))
         g_array_append_val(cuts, cut);
 }
@@ -123,10 +122,8 @@ static void open_axis(const struct probe *probe, GArray *cuts)
         struct box box = box_of_grid(grid);
         box.low[face / 2] = face & 1 ? grid->cells[face / 2] - 1 : 0;
         box.high[face / 2] = box.low[face / 2] + 1;
-        int at[3] = {box.low[0], box.low[1], box.low[2]};
-        do
+        EACH_CELL (at, &box)
             add_cut(probe, cuts, grid_index(grid, at), face ^ 1, face);
-        while (box_next(&box, at));
     }
 }
 

@@ -23,8 +23,7 @@ static GArray *gather_sides(const struct problem *problem)
 {
     const struct geometry *geometry = &problem->geometry;
     GArray *sides = g_array_new(false, false, sizeof(struct side));
-    for (size_t n = geometry->own_first; n < geometry->own_end; n++) {
-        const struct cut *cut = &geometry->cuts[n];
+    EACH_OWN_CUT (cut, problem) {
         if (problem->surfaces[cut->surface].kind != SURFACE_PRESSURE || cut->direction >= 2 * problem->grid.dimensions)
             continue;
         struct side side = {cut->cell, cut->surface};

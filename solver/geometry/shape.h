@@ -2,7 +2,8 @@
 #pragma once
 
 #include "solver/model/function.h"
-#include "solver/model/slab.h"
+#include "solver/model/grid.h"
+#include "solver/ranks/ranks.h"
 
 #include <stddef.h>
 

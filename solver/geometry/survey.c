@@ -34,8 +34,7 @@ static void measure_cut(const struct problem *problem, const struct cut *cut, st
 static void follow_openings(const struct problem *problem, struct extremes *extremes)
 {
     struct regions *regions = problem->geometry.regions;
-    for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
-        const struct cut *cut = &problem->geometry.cuts[i];
+    EACH_OWN_CUT (cut, problem) {
         unsigned reach = surface_is_opening(&problem->surfaces[cut->surface]) ? regions_reach(regions, cut) : 0;
         if (reach & REACHES_OPENING)
             extremes[cut->surface].reaches_opening = 1;
@@ -50,8 +49,7 @@ static void measure_blockage(const struct problem *problem, int axis, struct sur
     const struct grid *grid = &problem->grid;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) keys = g_array_new(false, false, sizeof(size_t));
-    for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
-        const struct cut *cut = &problem->geometry.cuts[i];
+    EACH_OWN_CUT (cut, problem) {
         if (cut->direction / 2 != axis || !problem->surfaces[cut->surface].shape)
             continue;
         int at[3];
@@ -78,8 +76,7 @@ struct surface_survey *geometry_survey(const struct problem *problem)
     g_autofree struct extremes *extremes = g_new(struct extremes, count);
     for (int s = 0; s < count; s++)
         extremes[s] = (struct extremes){{-INFINITY, -INFINITY, -INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = problem->geometry.own_first; i < problem->geometry.own_end; i++) {
-        const struct cut *cut = &problem->geometry.cuts[i];
+    EACH_OWN_CUT (cut, problem) {
         measure_cut(problem, cut, &counts[cut->surface], &extremes[cut->surface]);
     }
     follow_openings(problem, extremes);

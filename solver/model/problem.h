@@ -1,9 +1,10 @@
 /* A flow problem in lattice units (dx = dt = density = 1). It does not change once a simulation has it. */
 #pragma once
 
+#include "solver/model/box.h"
 #include "solver/model/function.h"
-#include "solver/model/slab.h"
 #include "solver/model/stencil.h"
+#include "solver/ranks/ranks.h"
 
 #include <stddef.h>
 
@@ -16,7 +17,11 @@ enum collision { COLLISION_REGULARIZED, COLLISION_BGK, COLLISION_TRT, COLLISION_
 enum precision { PRECISION_SINGLE, PRECISION_DOUBLE, PRECISION_FIXED16, PRECISION_COUNT };
 enum layout { LAYOUT_AUTO, LAYOUT_SOA, LAYOUT_AOS, LAYOUT_PACKED, LAYOUT_COUNT };
 enum order { ORDER_X_FASTEST, ORDER_X_SLOWEST, ORDER_COUNT };
-enum schedule { SCHEDULE_AUTO, SCHEDULE_PLAIN, SCHEDULE_INPLACE, SCHEDULE_MARCH, SCHEDULE_WAVEFRONT, SCHEDULE_COUNT };
+
+/* The table of schedules. Each has a file of its name in solver/plan and in kernels/schedules. */
+#define EACH_SCHEDULE(ROW) ROW(PLAIN, plain) ROW(INPLACE, inplace) ROW(MARCH, march) ROW(WAVEFRONT, wavefront)
+#define SCHEDULE_NUMBER(NAME, name) SCHEDULE_##NAME,
+enum schedule { SCHEDULE_AUTO, EACH_SCHEDULE(SCHEDULE_NUMBER) SCHEDULE_COUNT };
 
 /* The spelling of each value above, ending in NULL. */
 extern const char *const collision_names[], *const precision_names[], *const layout_names[],
@@ -28,6 +33,7 @@ struct choices {
     enum layout layout;
     enum order order;
     enum schedule schedule;
+    int blocks; /* on all ranks together; each has at least one */
 };
 
 enum surface_kind {
@@ -70,7 +76,8 @@ struct cut {
     float fraction;   /* of the link that lies in the fluid, 0 to 1; 1/2 at faces and staircases */
     uint16_t surface; /* the owner */
     uint8_t direction;
-    bool pinned; /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
+    bool pinned : 1;  /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
+    bool foreign : 1; /* its cell is in another rank's share */
 };
 
 /* An opening as the case describes it, before it is rounded to cells. Integrals are over its open area, and take the
@@ -85,15 +92,14 @@ struct aperture {
 
 /* Every link of a fluid cell is either cut, or leads (grid_follow) to a fluid cell whose link back is not cut.
  *
- * A rank knows the solid cells and cuts within slab_reach of its slab. It numbers cells as the whole grid does; the
+ * A rank knows the solid cells and cuts within share_reach of its share. It numbers cells as the whole grid does; the
  * bits that it never touches take no memory. Counts and areas are those of the whole grid. */
 struct geometry {
     uint8_t *solid; /* one bit a cell; NULL where no cell is solid */
     int64_t solid_cells;
     struct cut *cuts; /* by cell, then direction */
     size_t cut_count;
-    size_t own_first, own_end; /* the cuts of the rank's slab */
-    bool has_cuts;             /* on any rank */
+    bool has_cuts; /* on any rank */
     struct areas {
         double wetted;
         double patched;         /* the holes in a mesh that its solid cells close */
@@ -102,6 +108,12 @@ struct geometry {
     struct regions *regions;    /* NULL without openings */
     int pressure_patches;       /* the separate stretches that the pressure openings make together */
 };
+
+/* Declares `cut`, and takes it through the cuts of the rank's share. */
+#define EACH_OWN_CUT(cut, problem)                                                                                     \
+    for (const struct cut *cut = (problem)->geometry.cuts;                                                             \
+         cut != (problem)->geometry.cuts + (problem)->geometry.cut_count; cut++)                                       \
+        if (!cut->foreign)
 
 static inline bool surface_is_opening(const struct surface *surface)
 {
@@ -126,6 +138,13 @@ struct heat {
     double buoyancy[3]; /* the acceleration of fluid at temperature 1 */
 };
 
+/* What the collision takes in the fluid cells of a box, which may be empty: a further acceleration, a drag that
+ * accelerates by -drag u and is below 2, and a further viscosity. */
+struct cell_inputs {
+    struct box box;
+    struct function force[3], drag, viscosity;
+};
+
 struct problem {
     struct grid grid;
     enum stencil_kind stencil;
@@ -147,9 +166,24 @@ struct problem {
     struct geometry geometry;
     const double (*probes)[3];
     int probe_count;
-    bool means;                /* mean and rms fields are gathered */
-    const struct ranks *ranks; /* those that share the grid, each with its own slab of the geometry; NULL for one */
+    bool means; /* mean and rms fields are gathered */
+    struct cell_inputs inputs;
+    /* Those that share the grid; NULL for one. Each computes a box of it, and knows the geometry only near that. */
+    const struct ranks *ranks;
+    struct box share;
+    double solid_work; /* of a solid cell beside a fluid one, for balancing the shares */
 };
+
+static inline struct box problem_share(const struct problem *problem)
+{
+    return problem->ranks ? problem->share : box_of_grid(&problem->grid);
+}
+
+/* How far beyond its share a rank knows the geometry. No block has wider ghosts. */
+static inline int share_reach(const struct grid *grid)
+{
+    return grid->dimensions == 3 ? 8 : 48;
+}
 
 static inline double problem_hydrostatic(const struct problem *problem, const double at[3])
 {
@@ -170,4 +204,4 @@ double surface_modulation(const struct surface *surface, double time);
 
 bool problem_starts_uniform(const struct problem *problem);
 /* A cell's initial velocity, pressure and temperature. */
-void problem_initial_flow(const struct problem *problem, int64_t cell, double flow[5]);
+void problem_initial_flow(const struct problem *problem, const int at[3], double flow[5]);

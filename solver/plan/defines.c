@@ -1,13 +1,13 @@
 #include "solver/plan/defines.h"
 
-#include "solver/plan/division.h"
+#include "solver/plan/schedule.h"
 #include "solver/plan/storage.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-static void define(GString *text, const char *name, int64_t value)
+void defines_add(GString *text, const char *name, int64_t value)
 {
     g_string_append_printf(text, "#define %s %" PRId64 "%s\n", name, value, value > INT32_MAX ? "L" : "");
 }
@@ -54,27 +54,27 @@ static void emit_types(GString *text, const struct plan *plan, int lanes)
                            plan->traits.choices.precision == PRECISION_FIXED16 ? "uint" : scalar, scalar);
     g_string_append_printf(text, "typedef %s%.0d real;\n", scalar, lanes > 1 ? lanes : 0);
     /* A CPU folds 64-bit offsets into its addresses; a GPU would spend two registers on each. */
-    g_string_append_printf(text, "typedef %s offset;\n", plan->schedule == SCHEDULE_WAVEFRONT ? "long" : "unsigned");
-    define(text, "LANES", lanes);
+    g_string_append_printf(text, "typedef %s offset;\n", plan->division.lanes > 1 ? "long" : "unsigned");
+    defines_add(text, "LANES", lanes);
 }
 
 static void emit_switches(GString *text, const struct plan *plan)
 {
     const struct traits *traits = &plan->traits;
-    define(text, "REGULARIZED", traits->collision == COLLISION_REGULARIZED);
-    define(text, "TRT", traits->collision == COLLISION_TRT);
-    define(text, "FORCED", traits->forced);
-    define(text, "SMAGORINSKY", traits->smagorinsky);
-    define(text, "HEAT", traits->heat);
-    define(text, "MEANS", traits->means);
-    define(text, "BODIES", traits->bodies);
-    define(text, "CURVED", traits->curved);
-    define(text, "MASS_FIX", traits->curved && !traits_seals_bodies(traits));
-    define(text, "SEALS", traits_seals(traits));
-    define(text, "OPENINGS", traits_has_openings(traits));
-    define(text, "PRESSURE_OPENINGS", traits->pressure_openings);
-    define(text, "SUCTION", traits->suction);
-    define(text, "MODULATED", traits->modulated);
+    defines_add(text, "REGULARIZED", traits->collision == COLLISION_REGULARIZED);
+    defines_add(text, "TRT", traits->collision == COLLISION_TRT);
+    defines_add(text, "FORCED", traits->forced);
+    defines_add(text, "INPUTS", traits->inputs);
+    defines_add(text, "SMAGORINSKY", traits->smagorinsky);
+    defines_add(text, "HEAT", traits->heat);
+    defines_add(text, "MEANS", traits->means);
+    defines_add(text, "BODIES", traits->bodies);
+    defines_add(text, "CURVED", traits->curved);
+    defines_add(text, "MASS_FIX", traits->curved && !traits_seals_bodies(traits));
+    defines_add(text, "OPENINGS", traits_has_openings(traits));
+    defines_add(text, "PRESSURE_OPENINGS", traits->pressure_openings);
+    defines_add(text, "SUCTION", traits->suction);
+    defines_add(text, "MODULATED", traits->modulated);
     define_scalar(text, plan, "ROOT_THREE", sqrt(3));
     define_scalar(text, plan, "TRT_MAGIC", TRT_MAGIC);
     define_scalar(text, plan, "EDDY_HEAT_TAU", 1 / (3 * TURBULENT_PRANDTL * plan->set.heat_sound_squared));
@@ -110,16 +110,16 @@ static void emit_stencil(GString *text, const struct plan *plan)
 {
     const struct population_set *set = &plan->set;
     int d = set->stencil->dimensions;
-    define(text, "DIMENSIONS", d);
-    define(text, "FLOW_LINKS", set->flow_links);
-    define(text, "LINKS", set->links);
-    define(text, "REST", set->links);
-    define(text, "POPULATIONS", set->count);
-    define(text, "MOMENTS", set->moments);
-    define(text, "DENSITY", 0);
-    define(text, "MOMENTUM", 1);
-    define(text, "TEMPERATURE", (d + 1) * (d + 2) / 2);
-    define(text, "HEAT_FLUX", (d + 1) * (d + 2) / 2 + 1);
+    defines_add(text, "DIMENSIONS", d);
+    defines_add(text, "FLOW_LINKS", set->flow_links);
+    defines_add(text, "LINKS", set->links);
+    defines_add(text, "REST", set->links);
+    defines_add(text, "POPULATIONS", set->count);
+    defines_add(text, "MOMENTS", set->moments);
+    defines_add(text, "DENSITY", 0);
+    defines_add(text, "MOMENTUM", 1);
+    defines_add(text, "TEMPERATURE", (d + 1) * (d + 2) / 2);
+    defines_add(text, "HEAT_FLUX", (d + 1) * (d + 2) / 2 + 1);
     double stress[9], velocity[MAX_POPULATIONS * 3], odd[MAX_POPULATIONS], by_norm[4];
     for (int n = 0; n < d * d; n++)
         stress[n] = n / d == n % d ? 1 + d + n % d : 2 * d + n / d + n % d;
@@ -136,7 +136,7 @@ static void emit_stencil(GString *text, const struct plan *plan)
     table(text, plan, "ODD_WEIGHT", set->flow_links, 1, odd);
 }
 
-/* The stencil and the box along the axes of memory. */
+/* The stencil and the block along the axes of memory. */
 static void emit_movement(GString *text, const struct plan *plan)
 {
     const struct population_set *set = &plan->set;
@@ -146,9 +146,9 @@ static void emit_movement(GString *text, const struct plan *plan)
         int a = storage->axis[m];
         axis[m] = a;
         extent[m] = storage->extent[m];
-        periodic[m] = plan->box.periodic[a];
+        periodic[m] = plan->block.periodic[a];
         for (int side = 0; side < 2; side++)
-            mirror[2 * m + side] = plan->box.mirror[2 * a + side] && !plan->box.periodic[a];
+            mirror[2 * m + side] = plan->block.mirror[2 * a + side] && !plan->block.periodic[a];
         for (int i = 0; i < set->count; i++) {
             int c[3] = {set->c[i][0], set->c[i][1], set->c[i][2]};
             shift[3 * i + m] = c[a];
@@ -171,72 +171,27 @@ static void emit_movement(GString *text, const struct plan *plan)
 static void emit_storage(GString *text, const struct plan *plan)
 {
     const struct placement *storage = &plan->storage;
-    define(text, "SLOTS", plan->slots);
-    define(text, "HALOS", plan_has_halos(plan));
-    define(text, "IN_PLACE", storage->in_place);
-    define(text, "STORES_MOMENTS", storage->moments);
-    define(text, "FIXED16", plan->traits.choices.precision == PRECISION_FIXED16);
-    define(text, "WORDS", storage->words);
-    define(text, "VALUES", storage->values);
-    define(text, "GROUP", storage->group);
-    define(text, "PARTS", storage->parts);
-    define(text, "GROUPS_A_PART", storage->groups_a_part);
-    define(text, "FIRST_CELL", storage->first_cell);
-    define(text, "ROW_PITCH", storage->row_pitch);
-    define(text, "PLANE_PITCH", storage->plane_pitch);
-    define(text, "SLOT_PITCH", storage->slot_pitch);
-    define(text, "VALUE_PITCH", storage->value_pitch);
+    defines_add(text, "SLOTS", plan->slots);
+    defines_add(text, "GHOSTS", traits_have_ghosts(&plan->traits));
+    defines_add(text, "IN_PLACE", storage->in_place);
+    defines_add(text, "ROW_LISTS", schedule_info(plan->schedule)->row_lists);
+    defines_add(text, "STORES_MOMENTS", storage->moments);
+    defines_add(text, "FIXED16", plan->traits.choices.precision == PRECISION_FIXED16);
+    defines_add(text, "WORDS", storage->words);
+    defines_add(text, "VALUES", storage->values);
+    defines_add(text, "GROUP", storage->group);
+    defines_add(text, "PARTS", storage->parts);
+    defines_add(text, "GROUPS_A_PART", storage->groups_a_part);
+    defines_add(text, "FIRST_CELL", storage->first_cell);
+    defines_add(text, "ROW_PITCH", storage->row_pitch);
+    defines_add(text, "PLANE_PITCH", storage->plane_pitch);
+    defines_add(text, "SLOT_PITCH", storage->slot_pitch);
+    defines_add(text, "VALUE_PITCH", storage->value_pitch);
     for (int typed = 0; typed < 2; typed++) {
         g_string_append(text, typed ? "#define STATE_PARAMETERS" : "#define STATE_BUFFERS");
         for (int n = 0; n < storage->copies * storage->parts; n++)
             g_string_append_printf(text, "%s %sstate%d", n ? "," : "", typed ? "global stored *" : "", n);
         g_string_append_c(text, '\n');
-    }
-}
-
-static int64_t watch_stride(const struct grid *grid)
-{
-    /* Odd, and no divisor of a row, so that the watched cells do not line up with walls or with a checkerboard. */
-    int64_t cells = grid_count(grid), stride = MAX(divide_up(cells, 1 << 18), MIN(divide_up(cells, 1 << 13), 11)) | 1;
-    while (stride > 1 && (grid->cells[0] % stride == 0 || stride % 3 == 0 || stride % 5 == 0))
-        stride += 2;
-    return stride;
-}
-
-int64_t defines_watched_below(const struct grid *grid, int plane)
-{
-    return divide_up(plane * slab_plane_cells(grid), watch_stride(grid));
-}
-
-void defines_emit_measuring(GString *text, const struct plan *plan)
-{
-    const struct grid *grid = &plan->traits.grid;
-    int64_t box_start = (plan->slab.first - plan->halo[0]) * slab_plane_cells(grid);
-    define(text, "WATCH_STRIDE", watch_stride(grid));
-    define(text, "WATCH_FIRST", defines_watched_below(grid, plan->slab.first) * watch_stride(grid) - box_start);
-}
-
-void defines_emit_schedule(GString *text, const struct plan *plan)
-{
-    const struct division *division = &plan->division;
-    define(text, "TEAM_ITEMS", division->team_items);
-    if (plan->storage.in_place)
-        define(text, "ROW_LISTS", plan->schedule == SCHEDULE_WAVEFRONT);
-    if (plan->schedule == SCHEDULE_MARCH) {
-        define(text, "ONE_PLANE", plan->storage.one_plane);
-        define(text, "DEPTH", division->depth);
-        define(text, "STAGES", division->stages);
-        define(text, "TILE_COLUMNS", division->tile[0]);
-        define(text, "TILE_ROWS", division->tile[1]);
-        define(text, "TILES_ACROSS", division->tiles[0]);
-        define(text, "WALK_PLANES", division->walk);
-        define(text, "WARP", WARP);
-        define(text, "IN_RINGS", division->in_rings);
-        define(text, "BULK_WALKS", division->bulk_walks);
-        define(text, "BUFFERS", division->buffers);
-    } else if (plan->schedule == SCHEDULE_WAVEFRONT) {
-        define(text, "SLABS", division->slabs);
-        define(text, "BLOCK_ROWS", division->block_rows);
     }
 }
 

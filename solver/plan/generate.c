@@ -2,6 +2,7 @@
 
 #include "solver/opencl/program.h"
 #include "solver/plan/defines.h"
+#include "solver/plan/schedule.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ static void emit_common(GString *text, const struct plan *plan, const char *prel
     defines_emit(text, plan, lanes);
     sums_emit(text, plan);
     INCLUDE(text, "shared.h", "physics/moments.cl", "physics/collide.cl", "physics/links.cl", "lattice/address.cl",
-            "lattice/boundary.cl");
+            "lattice/boundary.cl", "lattice/inputs.cl");
     if (lanes == 1)
         INCLUDE(text, "lattice/state.cl", "lattice/gather.cl", "lattice/cells.cl");
 }
@@ -71,42 +72,42 @@ static char *without_dead_branches(GString *text)
     return g_string_free(text, false);
 }
 
-char *generate_source(const struct plan *plan)
+void generate_include(GString *text, const char *path)
 {
-    GString *text = g_string_new(NULL);
-    emit_common(text, plan, "prelude/opencl.h", plan->division.lanes);
-    defines_emit_schedule(text, plan);
-    INCLUDE(text, "lattice/lanes.cl", "measure/cell.cl", "measure/totals.cl");
-    if (plan_has_halos(plan))
-        INCLUDE(text, "measure/halo.cl");
-    if (plan->storage.in_place)
-        INCLUDE(text, "schedules/lists.cl");
-    if (plan->schedule == SCHEDULE_MARCH)
-        INCLUDE(text, "schedules/tiles.cl");
-    g_autofree char *schedule = g_strdup_printf("schedules/%s.cl", schedule_names[plan->schedule]);
-    INCLUDE(text, schedule);
-    return without_dead_branches(text);
+    INCLUDE(text, path);
 }
 
-char *generate_measuring_source(const struct plan *plan)
+char *generate_source(const struct plan *plan, const char *more)
+{
+    const struct schedule_info *schedule = schedule_info(plan->schedule);
+    GString *text = g_string_new(NULL);
+    emit_common(text, plan, "prelude/opencl.h", plan->division.lanes);
+    defines_add(text, "TEAM_ITEMS", plan->division.team_items);
+    if (schedule->define)
+        schedule->define(text, plan);
+    g_autofree char *own = g_strdup_printf("schedules/%s.cl", schedule_names[plan->schedule]);
+    INCLUDE(text, "lattice/lanes.cl", schedule->helpers);
+    INCLUDE(text, own, traits_have_ghosts(&plan->traits) ? "measure/ghosts.cl" : NULL);
+    if (more)
+        INCLUDE(text, "measure/cell.cl", "measure/rows.cl");
+    return without_dead_branches(g_string_append(text, more ? more : ""));
+}
+
+char *generate_measuring_source(const struct plan *plan, const char *more)
 {
     GString *text = g_string_new(NULL);
     emit_common(text, plan, "prelude/opencl.h", 1);
-    defines_emit_measuring(text, plan);
-    INCLUDE(text, "measure/cell.cl", "measure/transfer.cl", "measure/watch.cl", "measure/surfaces.cl",
-            "measure/outlets.cl", "measure/seals.cl", "measure/fields.cl");
-    return g_string_free(text, false);
+    INCLUDE(text, "measure/cell.cl", "measure/import.cl", "measure/fields.cl");
+    return g_string_free(g_string_append(text, more), false);
 }
 
-char *generate_exported_source(const struct plan *plan, enum target target, const char *data)
+char *generate_exported_source(const struct plan *plan, enum target target, const char *more, const char *data)
 {
     GString *text = g_string_new(NULL);
     emit_common(text, plan, target == TARGET_C ? "prelude/c.h" : "prelude/cuda.h", 1);
-    INCLUDE(text, "schedules/plain.cl", "measure/cell.cl", "measure/transfer.cl");
-    if (plan->traits.pressure_openings)
-        INCLUDE(text, "measure/outlets.cl", "measure/seals.cl");
+    INCLUDE(text, "schedules/plain.cl", "measure/cell.cl", "measure/import.cl");
     /* A macro cannot remove this word: CUDA's __global__ expands to it. */
-    g_string_replace(text, "global ", "", 0);
+    g_string_replace(g_string_append(text, more), "global ", "", 0);
     INCLUDE(text, "export/tables.h");
     g_string_append_printf(text, "\n/* ---- the case ---- */\n\n%s", data);
     INCLUDE(text, "export/driver.h");

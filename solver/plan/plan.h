@@ -14,7 +14,9 @@ struct traits {
     bool forced, smagorinsky, heat, means;
     bool bodies, curved, velocity_openings, pressure_openings, suction, modulated;
     bool porous;               /* curved walls are so dense that a march of populations is slower than single steps */
-    const struct ranks *ranks; /* unless NULL, the device has one slab of the grid */
+    bool inputs;               /* some cells have inputs of their own */
+    const struct ranks *ranks; /* that share the grid */
+    struct box share;
 };
 
 /* Without the geometry, nothing is porous. */
@@ -38,6 +40,18 @@ static inline bool traits_has_openings(const struct traits *traits)
     return traits->velocity_openings || traits->pressure_openings;
 }
 
+/* The blocks of this rank's share. */
+static inline int traits_blocks(const struct traits *traits)
+{
+    int count = ranks_count(traits->ranks);
+    return MAX((traits->choices.blocks + ranks_index(traits->ranks)) / count, 1);
+}
+
+static inline bool traits_have_ghosts(const struct traits *traits)
+{
+    return traits->ranks || traits->choices.blocks > 1;
+}
+
 enum {
     MAX_PARTS = 8,
     MOST_CAUTION = 3,
@@ -47,8 +61,8 @@ enum {
 /* Where values lie in memory. Its three axes are columns, rows and planes, from the fastest; 2D has one row. */
 struct placement {
     int axis[3], extent[3];
-    struct slab own; /* the planes that are no halo */
-    bool one_plane;  /* a small 2D lattice that marches has columns and rows instead */
+    struct box own; /* the cells that are no ghosts, along those axes */
+    bool one_plane; /* a small 2D lattice that marches has columns and rows instead */
     int copies;
     bool in_place, moments;   /* moments: stored instead of the populations */
     int values, words;        /* of a cell: its numbers, and the words they are stored in */
@@ -69,56 +83,36 @@ struct division {
     int walk, buffers;         /* march: planes a work-group completes, and its buffers in local memory */
     bool in_rings;             /* march: the work-items of a tile are numbered from the inside out */
     bool bulk_walks;           /* march: walks that meet no boundary get code of their own */
-    int slabs, block_rows;     /* wavefront */
+    int slabs, band_rows;      /* wavefront */
     int team_items, sum_items; /* sums: work-items that share a row, and work-items a slot */
 };
 
+/* Of one block: a box of the grid, with the ghost cells round it that a pass needs of its neighbours. */
 struct plan {
     struct traits traits;
     enum schedule schedule; /* never auto */
     enum layout layout;     /* never auto */
     int slots;
-    uint64_t device_bytes; /* of all slots, without the tables of cut links; once ranks agree, the largest of theirs */
+    uint64_t device_bytes; /* of all slots and all the rank's blocks, without the tables of cut links */
     int caution;           /* how many bolder divisions the device has refused */
     int wanted_depth;      /* steps in a pass, to be tried instead of the rule's; 0 for none */
-    struct slab slab;      /* the planes of the traits's grid that the device computes */
-    int halo[2];           /* the planes of its neighbours that it keeps below and above: as many as a pass has steps */
-    struct grid box;       /* the slab with its halos; for a single rank, the grid */
+    struct box own;        /* in the grid */
+    int origin[3];         /* where the block starts in the grid, with its ghosts; it may be beyond a periodic face */
+    struct grid block;     /* its own cells and its ghosts */
     struct population_set set;
     struct placement storage;
     struct division division;
 };
 
-static inline bool plan_has_halos(const struct plan *plan)
-{
-    return plan->traits.ranks != NULL;
-}
-
-static inline int64_t plan_own_cells(const struct plan *plan)
-{
-    return (plan->slab.end - plan->slab.first) * slab_plane_cells(&plan->traits.grid);
-}
-
-/* Planes of the grid that lie together in the box, each at its own number plus `shift`. */
-struct span {
-    struct slab planes;
-    int shift;
-};
-
-enum { SPAN_BELOW, SPAN_OWN, SPAN_ABOVE, SPAN_COUNT };
-
-/* A halo that is not there has no planes. */
-struct span plan_span(const struct plan *plan, int which);
-
-/* The fastest plan for up to `slots` problems with these traits; plan->slots says how many it takes at once. Refuses
- * choices that cannot be honoured (ERROR_INPUT) and a grid that does not fit the device (ERROR_DEVICE), before
- * allocating. */
+/* The fastest plan of the first block, for up to `slots` problems with these traits; plan->slots says how many it takes
+ * at once. Refuses choices that cannot be honoured (ERROR_INPUT) and a grid that does not fit the device
+ * (ERROR_DEVICE), before allocating. */
 bool plan_choose(struct plan *plan, const struct traits *traits, int slots, const struct device_info *device,
                  struct error *error);
 /* The next plan to try after the device has refused this one's kernels; false if there is none. */
 bool plan_retreat(struct plan *plan, const struct device_info *device);
-/* Keeps the schedule, but takes at most `depth` steps a pass; false if that does not fit. */
-bool plan_limit_depth(struct plan *plan, int depth, const struct device_info *device);
+/* Turns a plan into that of another of the rank's blocks; false if the device cannot take that. */
+bool plan_move_to_block(struct plan *plan, int block, const struct device_info *device);
 
 /* Why a schedule cannot run these traits with a layout; NULL if it can. */
 const char *plan_objection(const struct traits *traits, enum schedule schedule, enum layout layout);

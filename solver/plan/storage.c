@@ -1,7 +1,7 @@
 #include "solver/plan/storage.h"
 
 #include "kernels/shared.h"
-#include "solver/ranks/mailboxes.h"
+#include "solver/plan/schedule.h"
 
 #include <string.h>
 
@@ -15,8 +15,8 @@ static void order_axes(struct placement *storage, const struct plan *plan)
         storage->axis[2] = 2;
     }
     for (int m = 0; m < 3; m++)
-        storage->extent[m] = plan->box.cells[storage->axis[m]];
-    storage->own = (struct slab){plan->halo[0], storage->extent[2] - plan->halo[1]};
+        storage->extent[m] = plan->block.cells[storage->axis[m]];
+    storage->own = storage_box(storage, box_shifted(plan->own, plan->origin, -1));
 }
 
 int storage_sector_cells(const struct placement *storage)
@@ -25,7 +25,7 @@ int storage_sector_cells(const struct placement *storage)
     return has_odd_group && storage->real_size == 4 ? 8 : 4;
 }
 
-/* In place, the box has a margin of one cell, and its rows are whole vectors. */
+/* In place, the block has a margin of one cell, and its rows are whole vectors. */
 static void set_pitches(struct placement *storage, int dimensions, int slots, const struct device_info *device)
 {
     /* Rows start on a CPU's vector, or on a GPU's cache line. */
@@ -55,20 +55,17 @@ int storage_tracks(const struct plan *plan)
 
 uint64_t storage_track_bytes(const struct plan *plan)
 {
-    return 2 * (uint64_t)grid_count(&plan->box) * plan->storage.real_size;
+    return 2 * (uint64_t)box_count(&plan->own) * plan->storage.real_size;
 }
 
-int64_t storage_halo_cells(const struct plan *plan)
+struct box storage_box(const struct placement *storage, struct box box)
 {
-    const struct placement *storage = &plan->storage;
-    int planes = MAX(plan->halo[0], plan->halo[1]);
-    int64_t last_row = (planes - 1) * storage->plane_pitch + (storage->extent[1] - 1) * storage->row_pitch;
-    return planes ? last_row + round_up(storage->extent[0], MAX(plan->division.lanes, 1)) : 0;
-}
-
-uint64_t storage_halo_bytes(const struct plan *plan)
-{
-    return (uint64_t)storage_halo_cells(plan) * plan->storage.words * plan->storage.real_size;
+    struct box stored;
+    for (int m = 0; m < 3; m++) {
+        stored.low[m] = box.low[storage->axis[m]];
+        stored.high[m] = box.high[storage->axis[m]];
+    }
+    return stored;
 }
 
 static bool split_into_parts(struct placement *storage, uint64_t max_buffer)
@@ -87,11 +84,11 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
 {
     const struct traits *traits = &plan->traits;
     struct placement *storage = &plan->storage;
+    const struct schedule_info *schedule = schedule_info(plan->schedule);
     enum precision precision = traits->choices.precision;
-    *storage =
-        (struct placement){.in_place = plan->schedule == SCHEDULE_INPLACE || plan->schedule == SCHEDULE_WAVEFRONT,
-                           .moments = plan->schedule == SCHEDULE_MARCH && traits->collision == COLLISION_REGULARIZED,
-                           .real_size = precision == PRECISION_DOUBLE ? 8 : 4};
+    *storage = (struct placement){.in_place = schedule->in_place,
+                                  .moments = schedule->stores_moments && traits->collision == COLLISION_REGULARIZED,
+                                  .real_size = precision == PRECISION_DOUBLE ? 8 : 4};
     storage->copies = storage->in_place ? 1 : 2;
     storage->values = storage->moments ? plan->set.moments : plan->set.count;
     storage->words = precision == PRECISION_FIXED16 ? storage->values / 2 : storage->values;
@@ -99,7 +96,7 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     /* A walk through the planes pays only where there are enough of them to keep the device busy, also while the slow
      * walks along an opening last. */
     int64_t most_cells = (traits_has_openings(traits) ? 10000L : 6000L) * device->compute_units;
-    storage->one_plane = plan->schedule == SCHEDULE_MARCH && traits->grid.dimensions == 2 && !plan_has_halos(plan) &&
+    storage->one_plane = schedule->has_tiles && traits->grid.dimensions == 2 && !traits_have_ghosts(traits) &&
                          grid_count(&traits->grid) * plan->slots <= most_cells;
     order_axes(storage, plan);
     set_pitches(storage, traits->grid.dimensions, plan->slots, device);
@@ -107,13 +104,11 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     bool fits = split_into_parts(storage, device->max_buffer);
     uint64_t track = plan->traits.means * storage_track_bytes(plan) * plan->slots;
     plan->device_bytes = storage->slot_pitch * plan->slots + storage_tracks(plan) * track;
-    for (int side = 0; side < 2; side++)
-        plan->device_bytes += plan->halo[side] ? 2 * MAILBOX_TURNS * storage_halo_bytes(plan) : 0;
+    /* Ghosts pass through two buffers on their way in, and as many cells on their way out. */
+    plan->device_bytes += 4 * (grid_count(&plan->block) - box_count(&plan->own)) * storage->words * storage->real_size;
     for (int part = 0; part < storage->parts; part++)
         plan->device_bytes += storage->copies * storage_part_bytes(storage, part);
-    /* The rest is for link tables, pictures and the driver. */
-    return fits && track <= device->max_buffer && storage->value_pitch <= UINT32_MAX &&
-           plan->device_bytes <= device->memory / 100 * 94;
+    return fits && track <= device->max_buffer && storage->value_pitch <= UINT32_MAX;
 }
 
 void storage_position(const struct placement *storage, int64_t cell, int at[3])

@@ -14,7 +14,9 @@ struct traits traits_of(const struct problem *problem)
                             .smagorinsky = problem->smagorinsky > 0,
                             .heat = problem->heat.on,
                             .means = problem->means,
-                            .ranks = problem->ranks};
+                            .inputs = box_count(&problem->inputs.box) > 0,
+                            .ranks = problem->ranks,
+                            .share = problem_share(problem)};
     for (int a = 0; a < 3; a++)
         traits.forced |= problem->acceleration[a] != 0 || (problem->heat.on && problem->heat.buoyancy[a] != 0);
     double curved_area = 0;
@@ -40,5 +42,5 @@ bool traits_equal(const struct traits *a, const struct traits *b)
     return SAME(grid.cells) && SAME(grid.periodic) && SAME(grid.mirror) && SAME(stencil) && SAME(collision) &&
            SAME(choices) && SAME(forced) && SAME(smagorinsky) && SAME(heat) && SAME(means) && SAME(bodies) &&
            SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) && SAME(suction) && SAME(modulated) &&
-           SAME(porous) && a->ranks == b->ranks;
+           SAME(porous) && SAME(inputs) && SAME(share) && a->ranks == b->ranks;
 }

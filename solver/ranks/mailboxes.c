@@ -9,90 +9,89 @@
 
 enum { PAGE = 1 << 12 };
 
-/* What a rank tells a neighbour. */
+/* What the two ends tell each other. */
 struct notice {
     char name[60];
     int shared;
 };
 
-static struct mailbox open_mailbox(const char *name, bool create, size_t size)
+static size_t whole_size(const struct mailbox *mailbox)
 {
-    bool allowed = g_strcmp0(g_getenv("LBMSIM_HALOS"), "mpi") != 0;
-    int descriptor = allowed && *name ? shm_open(name, create ? O_RDWR | O_CREAT | O_EXCL : O_RDWR, 0600) : -1;
+    return MAILBOX_TURNS * ((mailbox->message.size + PAGE - 1) / PAGE * PAGE);
+}
+
+void *mailbox_bytes(const struct mailbox *mailbox, int turn)
+{
+    return (char *)mailbox->message.bytes + turn * (whole_size(mailbox) / MAILBOX_TURNS);
+}
+
+/* The sender creates it. */
+static void try_sharing(struct mailbox *mailbox, struct notice *notice)
+{
+    bool create = mailbox->message.outgoing, allowed = g_strcmp0(g_getenv("LBMSIM_HALOS"), "mpi") != 0;
+    int descriptor =
+        allowed && notice->shared ? shm_open(notice->name, create ? O_RDWR | O_CREAT | O_EXCL : O_RDWR, 0600) : -1;
     void *bytes = MAP_FAILED;
-    if (descriptor >= 0 && (!create || posix_fallocate(descriptor, 0, (off_t)size) == 0))
-        bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (descriptor >= 0 && (!create || posix_fallocate(descriptor, 0, (off_t)whole_size(mailbox)) == 0))
+        bytes = mmap(NULL, whole_size(mailbox), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (descriptor >= 0)
         close(descriptor);
-    return bytes != MAP_FAILED ? (struct mailbox){bytes, true} : (struct mailbox){0};
+    notice->shared = mailbox->shared = bytes != MAP_FAILED;
+    mailbox->message.bytes = mailbox->shared ? bytes : NULL;
 }
 
-static void trade_notices(const struct ranks *ranks, const bool sides[2], struct notice own[2], struct notice theirs[2])
+static void keep_private(struct mailbox *mailbox)
 {
-    ranks_trade(ranks, (void *[]){sides[0] ? &own[0] : NULL, sides[1] ? &own[1] : NULL},
-                (void *[]){sides[0] ? &theirs[0] : NULL, sides[1] ? &theirs[1] : NULL}, sizeof *own);
+    mailboxes_close(mailbox, 1);
+    mailbox->message.bytes = aligned_alloc(PAGE, whole_size(mailbox));
+    if (!mailbox->message.bytes)
+        g_error("out of memory for ghost cells");
 }
 
-static void close_mailbox(struct mailbox *mailbox, size_t size)
+void mailboxes_open(struct mailbox *mailboxes, int count)
 {
-    if (mailbox->shared)
-        munmap(mailbox->bytes, size);
-    else
-        free(mailbox->bytes);
-    *mailbox = (struct mailbox){0};
-}
-
-static void keep_private(struct mailbox *mailbox, size_t size)
-{
-    close_mailbox(mailbox, size);
-    mailbox->bytes = aligned_alloc(PAGE, size);
-    if (!mailbox->bytes)
-        g_error("out of memory for halos");
-}
-
-void mailboxes_open(struct mailboxes *mailboxes, const struct ranks *ranks, const bool sides[2], size_t size)
-{
-    *mailboxes = (struct mailboxes){ranks, size, (size + PAGE - 1) / PAGE * PAGE};
-    size_t whole = MAILBOX_TURNS * mailboxes->pitch;
-    struct notice own[2] = {0}, theirs[2] = {0};
-    for (int side = 0; side < 2; side++) {
+    g_autofree struct notice *notices = g_new0(struct notice, count);
+    g_autofree struct message *messages = g_new(struct message, count);
+    for (int n = 0; n < count; n++) {
         g_autofree char *unique = g_uuid_string_random();
-        g_snprintf(own[side].name, sizeof own[side].name, sides[side] ? "/lbmsim-%s" : "%.0s", unique);
-        mailboxes->sent[side] = open_mailbox(own[side].name, true, whole);
-        own[side].shared = mailboxes->sent[side].shared;
+        g_snprintf(notices[n].name, sizeof notices[n].name, "/lbmsim-%s", unique);
+        notices[n].shared = true;
     }
-    trade_notices(ranks, sides, own, theirs);
-    for (int side = 0; side < 2; side++) {
-        mailboxes->received[side] = open_mailbox(theirs[side].shared ? theirs[side].name : "", false, whole);
-        own[side].shared = mailboxes->received[side].shared;
+    /* The senders offer, and then the receivers answer. */
+    for (int answers = 0; answers < 2; answers++) {
+        for (int n = 0; n < count; n++) {
+            messages[n] = (struct message){mailboxes[n].message.rank, mailboxes[n].message.outgoing != answers,
+                                           &notices[n], sizeof *notices};
+            if (messages[n].outgoing)
+                try_sharing(&mailboxes[n], &notices[n]);
+        }
+        ranks_trade(messages, count);
     }
-    trade_notices(ranks, sides, own, theirs);
-    for (int side = 0; side < 2; side++) {
-        if (!sides[side])
-            continue;
-        shm_unlink(own[side].name);
-        if (!theirs[side].shared)
-            keep_private(&mailboxes->sent[side], whole);
-        if (!own[side].shared)
-            keep_private(&mailboxes->received[side], whole);
-    }
-}
-
-void mailboxes_close(struct mailboxes *mailboxes)
-{
-    for (int side = 0; side < 2; side++) {
-        close_mailbox(&mailboxes->sent[side], MAILBOX_TURNS * mailboxes->pitch);
-        close_mailbox(&mailboxes->received[side], MAILBOX_TURNS * mailboxes->pitch);
+    for (int n = 0; n < count; n++) {
+        if (mailboxes[n].message.outgoing)
+            shm_unlink(notices[n].name);
+        if (!notices[n].shared)
+            keep_private(&mailboxes[n]);
     }
 }
 
-void mailboxes_trade(const struct mailboxes *mailboxes, int turn)
+void mailboxes_close(struct mailbox *mailboxes, int count)
 {
-    void *sent[2], *received[2];
-    for (int side = 0; side < 2; side++) {
-        sent[side] = mailboxes->sent[side].shared ? NULL : mailbox_bytes(mailboxes, &mailboxes->sent[side], turn);
-        received[side] =
-            mailboxes->received[side].shared ? NULL : mailbox_bytes(mailboxes, &mailboxes->received[side], turn);
+    for (struct mailbox *mailbox = mailboxes; mailbox < mailboxes + count; mailbox++) {
+        if (mailbox->shared)
+            munmap(mailbox->message.bytes, whole_size(mailbox));
+        else
+            free(mailbox->message.bytes);
+        mailbox->shared = false;
     }
-    ranks_trade(mailboxes->ranks, sent, received, mailboxes->size);
+}
+
+void mailboxes_trade(const struct mailbox *mailboxes, int count, int turn)
+{
+    g_autofree struct message *messages = g_new(struct message, count);
+    for (int n = 0; n < count; n++) {
+        messages[n] = mailboxes[n].message;
+        messages[n].bytes = mailboxes[n].shared ? NULL : mailbox_bytes(&mailboxes[n], turn);
+    }
+    ranks_trade(messages, count);
 }

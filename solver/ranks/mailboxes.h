@@ -1,5 +1,5 @@
-/* Host memory through which a rank sends to its two neighbours, and receives from them. Neighbours on one machine share
- * it, so that nothing is copied; between machines MPI carries it. */
+/* Host memory through which a rank sends to another, or receives from it. Ranks on one machine share it, so that
+ * nothing is copied; between machines MPI carries it. */
 #pragma once
 
 #include "solver/ranks/ranks.h"
@@ -8,25 +8,13 @@
 enum { MAILBOX_TURNS = 2 };
 
 struct mailbox {
-    char *bytes; /* NULL on a side with no neighbour */
+    struct message message; /* its bytes are those of the first turn */
     bool shared;
 };
 
-struct mailboxes {
-    const struct ranks *ranks;
-    size_t size, pitch;
-    struct mailbox sent[2], received[2]; /* below and above */
-};
-
-/* All ranks open theirs together, with one size. */
-void mailboxes_open(struct mailboxes *mailboxes, const struct ranks *ranks, const bool sides[2], size_t size);
-/* Harmless on zeros. */
-void mailboxes_close(struct mailboxes *mailboxes);
-
-static inline void *mailbox_bytes(const struct mailboxes *mailboxes, const struct mailbox *mailbox, int turn)
-{
-    return mailbox->bytes ? mailbox->bytes + turn * mailboxes->pitch : NULL;
-}
-
+/* Gives them their bytes. The ranks at their ends take part, as in ranks_trade. */
+void mailboxes_open(struct mailbox *mailboxes, int count);
+void mailboxes_close(struct mailbox *mailboxes, int count);
+void *mailbox_bytes(const struct mailbox *mailbox, int turn);
 /* Follows a call in which the ranks have met, after all of them filled this turn. */
-void mailboxes_trade(const struct mailboxes *mailboxes, int turn);
+void mailboxes_trade(const struct mailbox *mailboxes, int count, int turn);

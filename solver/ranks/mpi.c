@@ -7,7 +7,7 @@
 
 /* The checker does not know that MPI_Test completes a request. NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
 
-enum { TAG_DOWNWARDS, TAG_UPWARDS, TAG_ALARM };
+enum { TAG_TRADE, TAG_ALARM };
 
 struct wire {
     int alarm;             /* the first code raised or heard */
@@ -150,21 +150,41 @@ void ranks_gather(const struct ranks *ranks, GArray *array, bool everywhere)
     MPI_Type_free(&element);
 }
 
-/* Two ranks on a ring are each other's neighbour on both sides, so the tags tell the directions apart. */
-void ranks_trade(const struct ranks *ranks, void *const sent[2], void *const received[2], size_t size)
+GByteArray *ranks_exchange(const struct ranks *ranks, GByteArray *const *parts)
 {
-    MPI_Request requests[4];
-    int count = 0;
-    for (int side = 0; side < 2; side++) {
-        int neighbour = (ranks->index + (side ? 1 : ranks->count - 1)) % ranks->count, words = (int)(size / 4);
-        if (received[side])
-            MPI_Irecv(received[side], words, MPI_UINT32_T, neighbour, side ? TAG_DOWNWARDS : TAG_UPWARDS,
-                      MPI_COMM_WORLD, &requests[count++]);
-        if (sent[side])
-            MPI_Isend(sent[side], words, MPI_UINT32_T, neighbour, side ? TAG_UPWARDS : TAG_DOWNWARDS, MPI_COMM_WORLD,
-                      &requests[count++]);
+    int count = ranks->count;
+    g_autofree unsigned *sent = g_new(unsigned, count), *received = g_new(unsigned, count);
+    for (int rank = 0; rank < count; rank++)
+        sent[rank] = parts[rank]->len;
+    MPI_Alltoall(sent, 1, MPI_UNSIGNED, received, 1, MPI_UNSIGNED, MPI_COMM_WORLD);
+    GByteArray *joined = g_byte_array_new();
+    for (int rank = 0; rank < count; rank++)
+        g_byte_array_set_size(joined, joined->len + received[rank]);
+    g_autofree struct message *messages = g_new(struct message, 2 * count);
+    for (size_t rank = 0, start = 0; rank < (size_t)count; start += received[rank++]) {
+        messages[2 * rank] =
+            (struct message){(int)rank, false, received[rank] ? joined->data + start : NULL, received[rank]};
+        messages[2 * rank + 1] = (struct message){(int)rank, true, sent[rank] ? parts[rank]->data : NULL, sent[rank]};
     }
-    MPI_Waitall(count, requests, MPI_STATUSES_IGNORE);
+    ranks_trade(messages, 2 * count);
+    return joined;
+}
+
+void ranks_trade(const struct message *messages, int count)
+{
+    g_autofree MPI_Request *requests = g_new(MPI_Request, count);
+    int started = 0;
+    for (const struct message *message = messages; message < messages + count; message++) {
+        int words = (int)(message->size / 4);
+        if (message->bytes && message->outgoing)
+            MPI_Isend(message->bytes, words, MPI_UINT32_T, message->rank, TAG_TRADE, MPI_COMM_WORLD,
+                      &requests[started++]);
+        else if (message->bytes)
+            MPI_Irecv(message->bytes, words, MPI_UINT32_T, message->rank, TAG_TRADE, MPI_COMM_WORLD,
+                      &requests[started++]);
+    }
+    if (started)
+        MPI_Waitall(started, requests, MPI_STATUSES_IGNORE);
 }
 
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

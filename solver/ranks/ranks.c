@@ -23,6 +23,7 @@ struct ranks *ranks_launched(void)
     struct ranks launched = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(launchers) && launched.count == 0; i++)
         launched = (struct ranks){.index = number_in(launchers[i].index), .count = number_in(launchers[i].count)};
+    launched.failure = launched.count > 1 ? g_new0(struct error, 1) : NULL;
     return launched.count > 1 ? g_memdup2(&launched, sizeof launched) : NULL;
 }
 
@@ -30,18 +31,34 @@ void ranks_close(struct ranks *ranks)
 {
     if (ranks && ranks->wire)
         ranks_disconnect(ranks);
+    g_free(ranks ? ranks->failure : NULL);
     g_free(ranks);
 }
 
 bool ranks_agree(const struct ranks *ranks, bool ok, struct error *error)
 {
-    int count = ranks_count(ranks), first = (int)ranks_combined(ranks, COMBINE_MIN, ok ? count : ranks_index(ranks));
-    if (first == count)
+    if (!ranks)
+        return ok;
+    if (*ranks->failure->message) {
+        *error = ok ? *ranks->failure : *error;
+        return false;
+    }
+    int first = (int)ranks_combined(ranks, COMBINE_MIN, ok ? ranks->count : ranks->index);
+    if (first == ranks->count)
         return true;
-    if (first > 0 && first == ranks_index(ranks) && error->kind != ERROR_INPUT)
+    if (first > 0 && first == ranks->index && error->kind != ERROR_INPUT)
         error_context(error, "rank %d on %s", first, g_get_host_name());
     ranks_broadcast(ranks, first, error, sizeof *error);
+    *ranks->failure = *error;
     return false;
+}
+
+bool ranks_follow(const struct ranks *ranks, void *bytes, size_t size, struct error *error)
+{
+    if (!ranks_agree(ranks, true, error))
+        return false;
+    ranks_broadcast(ranks, 0, bytes, size);
+    return true;
 }
 
 double ranks_highest(const struct ranks *ranks, double value, void *bytes, size_t size)

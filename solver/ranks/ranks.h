@@ -9,6 +9,7 @@ struct ranks {
     int index, count;
     int node_index, node_count; /* among those on this machine */
     struct wire *wire;
+    struct error *failure; /* the one that all know of; its message is empty until then */
 };
 
 /* What the environment says: NULL unless a launcher has started several processes. They talk only after ranks_connect.
@@ -31,9 +32,11 @@ static inline bool ranks_lead(const struct ranks *ranks)
     return ranks_index(ranks) == 0;
 }
 
-/* True if every rank is ok. Otherwise all get the error of the first that is not, so that all leave together. It must
- * lie between anything that can fail on one rank and the next call that needs them all. */
+/* True if every rank is ok. Otherwise all get the error of the first that is not, and every later call fails at once.
+ * So a rank that fails simply returns: work that needs all ranks begins with this call, and a command ends with it. */
 bool ranks_agree(const struct ranks *ranks, bool ok, struct error *error);
+/* Agrees, and then gives every rank the leader's bytes. */
+bool ranks_follow(const struct ranks *ranks, void *bytes, size_t size, struct error *error);
 /* The highest of the ranks' values; the bytes become those of the first rank that has it. */
 double ranks_highest(const struct ranks *ranks, double value, void *bytes, size_t size);
 /* Whether these bytes are the same on every rank. */
@@ -54,9 +57,18 @@ void ranks_combine(const struct ranks *ranks, enum combination combination, doub
 void ranks_broadcast(const struct ranks *ranks, int from, void *bytes, size_t size);
 /* The leader's array becomes those of all ranks, joined in their order; or every rank's does. */
 void ranks_gather(const struct ranks *ranks, GArray *array, bool everywhere);
-/* Trades `size` bytes, a multiple of 4, with the ranks below and above, which form a ring. Nothing goes from or to
- * NULL. */
-void ranks_trade(const struct ranks *ranks, void *const sent[2], void *const received[2], size_t size);
+/* Takes an array of bytes for each rank, and returns what all have for this one, joined. Not for NULL. */
+GByteArray *ranks_exchange(const struct ranks *ranks, GByteArray *const *parts);
+
+struct message {
+    int rank; /* the other one */
+    bool outgoing;
+    void *bytes; /* nothing goes from or to NULL */
+    size_t size; /* a multiple of 4 */
+};
+
+/* Only the ranks at their ends take part, and each pair lists its messages in the same order. */
+void ranks_trade(const struct message *messages, int count);
 
 /* Any rank may call this at any time, and it never waits. A code other than 0 goes out to all ranks. Returns the first
  * code that this rank has raised or heard, or 0. */

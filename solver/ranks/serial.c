@@ -29,8 +29,12 @@ void ranks_gather(G_GNUC_UNUSED const struct ranks *ranks, G_GNUC_UNUSED GArray 
 {
 }
 
-void ranks_trade(G_GNUC_UNUSED const struct ranks *ranks, G_GNUC_UNUSED void *const sent[2],
-                 G_GNUC_UNUSED void *const received[2], G_GNUC_UNUSED size_t size)
+GByteArray *ranks_exchange(G_GNUC_UNUSED const struct ranks *ranks, G_GNUC_UNUSED GByteArray *const *parts)
+{
+    g_assert_not_reached();
+}
+
+void ranks_trade(G_GNUC_UNUSED const struct message *messages, G_GNUC_UNUSED int count)
 {
 }
 

@@ -144,6 +144,18 @@ static void set_scene(struct random_problem *made, enum scene_kind scene)
     }
 }
 
+static void set_inputs(struct random_problem *made)
+{
+    struct problem *problem = &made->problem;
+    for (int a = 0; a < 3; a++) {
+        problem->inputs.box.low[a] = problem->grid.cells[a] / 4;
+        problem->inputs.box.high[a] = problem->grid.cells[a] / 2 + 1;
+        problem->inputs.force[a] = a < problem->grid.dimensions ? noise(made, 0, 1e-3) : (struct function){0};
+    }
+    problem->inputs.drag = noise(made, 0.5, 0.4);
+    problem->inputs.viscosity = noise(made, 0.05, 0.04);
+}
+
 void random_problem_open(struct random_problem *made, const struct trial *trial, unsigned seed)
 {
     int d = stencil_get(trial->stencil)->dimensions;
@@ -169,6 +181,8 @@ void random_problem_open(struct random_problem *made, const struct trial *trial,
         surface->thermal_value = noise(made, 0, surface->thermal == THERMAL_FLUX ? 0.002 : 0.1);
     }
     set_scene(made, trial->scene);
+    if (trial->inputs)
+        set_inputs(made);
     geometry_build(problem);
 }
 

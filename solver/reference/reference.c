@@ -99,16 +99,33 @@ static void relax_two_rates(const struct population_set *set, double *f, double 
     }
 }
 
-static void collide(const struct host_flow *flow, double *f)
+/* One of a cell's inputs. */
+static double input_at(const struct problem *problem, const struct function *input, int64_t cell)
+{
+    int at[3];
+    grid_position(&problem->grid, cell, at);
+    return box_holds(&problem->inputs.box, at) ? function_at(input, (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5})
+                                               : 0;
+}
+
+/* All but the drag. */
+static double force_at(const struct problem *problem, int64_t cell, int a, double temperature)
+{
+    return problem->acceleration[a] + problem->heat.buoyancy[a] * temperature +
+           input_at(problem, &problem->inputs.force[a], cell);
+}
+
+static void collide(const struct host_flow *flow, int64_t cell)
 {
     const struct problem *problem = flow->problem;
     const struct population_set *set = &flow->set;
     int d = set->stencil->dimensions;
+    double *f = flow->f + cell * set->count, drag = input_at(problem, &problem->inputs.drag, cell);
     struct cell_moments m = reference_moments(set, f);
     double force[3], u[3], after[3], nonequilibrium[3][3] = {{0}}, stress[3][3] = {{0}}, trace = 0, square = 0;
     for (int a = 0; a < 3; a++) {
-        force[a] = problem->acceleration[a] + problem->heat.buoyancy[a] * m.temperature;
-        u[a] = m.j[a] + force[a] / 2;
+        u[a] = (2 * m.j[a] + force_at(problem, cell, a, m.temperature)) / (2 + drag);
+        force[a] = force_at(problem, cell, a, m.temperature) - drag * u[a];
         after[a] = m.j[a] + force[a];
     }
     for (int a = 0; a < d; a++)
@@ -119,8 +136,9 @@ static void collide(const struct host_flow *flow, double *f)
             trace += (a == b) * nonequilibrium[a][b];
             square += nonequilibrium[a][b] * nonequilibrium[a][b];
         }
-    double tau = problem->tau, eddy = problem->smagorinsky;
-    tau = (tau + sqrt(tau * tau + 18 * sqrt(2) * eddy * eddy * sqrt(square))) / 2;
+    double own_tau = problem->tau + 3 * input_at(problem, &problem->inputs.viscosity, cell),
+           eddy = problem->smagorinsky;
+    double tau = (own_tau + sqrt(own_tau * own_tau + 18 * sqrt(2) * eddy * eddy * sqrt(square))) / 2;
     for (int a = 0; a < d; a++)
         for (int b = 0; b < d; b++)
             stress[a][b] = u[a] * u[b] + (u[a] * force[b] + force[a] * u[b]) / 2 +
@@ -130,7 +148,7 @@ static void collide(const struct host_flow *flow, double *f)
     else
         relax_two_rates(set, f, m.density, u, force, tau,
                         problem->collision == COLLISION_TRT ? TRT_MAGIC / (tau - 0.5) + 0.5 : tau);
-    double diffusivity = problem->heat.diffusivity + (tau - problem->tau) / 3 / TURBULENT_PRANDTL;
+    double diffusivity = problem->heat.diffusivity + (tau - own_tau) / 3 / TURBULENT_PRANDTL;
     relax_heat(set, f, m.temperature, u, diffusivity / set->heat_sound_squared + 0.5);
 }
 
@@ -143,7 +161,8 @@ static void start_cell(const struct host_flow *flow, int64_t cell)
     double temperature = problem->heat.on ? function_at(&problem->initial_temperature, centre) : 0;
     for (int a = 0; a < 3; a++) {
         u[a] = a < problem->grid.dimensions ? function_at(&problem->initial_velocity[a], centre) : 0;
-        j[a] = u[a] + (problem->acceleration[a] + problem->heat.buoyancy[a] * temperature) / 2;
+        j[a] = u[a] +
+               (force_at(problem, cell, a, temperature) - input_at(problem, &problem->inputs.drag, cell) * u[a]) / 2;
     }
     for (int n = 0; n < 9; n++)
         stress[n / 3][n % 3] = j[n / 3] * j[n % 3];
@@ -204,7 +223,7 @@ void reference_step(struct host_flow *flow)
     flow->f = arrived;
     for (int64_t cell = 0; cell < cells; cell++)
         if (!geometry_is_solid(&problem->geometry, cell))
-            collide(flow, flow->f + cell * set->count);
+            collide(flow, cell);
     if (++flow->step % flow->outlets.period == 0)
         reference_adapt(flow, false);
 }

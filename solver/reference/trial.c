@@ -1,6 +1,6 @@
 #include "solver/reference/trial.h"
 
-#include "solver/plan/division.h"
+#include "solver/plan/schedule.h"
 #include "solver/reference/reference.h"
 #include "solver/simulation/simulation.h"
 
@@ -46,10 +46,10 @@ bool trial_plan(const struct trial *trial, const struct device_info *actual, str
         return false;
     plan->wanted_depth = trial->depth;
     plan->caution = trial->caution;
-    if (!division_arrange(plan, device))
+    if (!(traits_have_ghosts(&traits) ? plan_move_to_block(plan, 0, device) : schedule_divide(plan, device)))
         return error_set(error, ERROR_DEVICE, "no tile has room for that depth");
     plan->division.slabs = trial->slabs ? trial->slabs : plan->division.slabs;
-    plan->division.block_rows = trial->block_rows ? trial->block_rows : plan->division.block_rows;
+    plan->division.band_rows = trial->band_rows ? trial->band_rows : plan->division.band_rows;
     return true;
 }
 
@@ -143,8 +143,9 @@ char *trial_describe(const struct trial *trial)
 {
     static const char *const scenes[SCENE_COUNT] = {"box", "array", "tunnel", "pulse", "mirrors"};
     const struct choices *choices = &trial->choices;
-    return g_strdup_printf("%s %s %s %s %s %s, %s%s", schedule_names[choices->schedule], layout_names[choices->layout],
-                           stencil_get(trial->stencil)->name, collision_names[trial->collision],
-                           precision_names[choices->precision], order_names[choices->order], scenes[trial->scene],
-                           trial->heat ? " with heat" : "");
+    return g_strdup_printf("%s %s %s %s %s %s, %s%s%s", schedule_names[choices->schedule],
+                           layout_names[choices->layout], stencil_get(trial->stencil)->name,
+                           collision_names[trial->collision], precision_names[choices->precision],
+                           order_names[choices->order], scenes[trial->scene], trial->heat ? " with heat" : "",
+                           trial->inputs ? " with inputs" : "");
 }

@@ -25,7 +25,8 @@ struct trial {
     unsigned seed;
     int depth, caution;       /* as a timing trial may set them in the plan */
     int units;                /* unless 0, it is planned as for this many compute units, as a large grid would be */
-    int slabs, block_rows;    /* unless 0, a wavefront is divided so, as only a large grid would be */
+    int slabs, band_rows;     /* unless 0, a wavefront is divided so, as only a large grid would be */
+    bool inputs;              /* the cells of a box have them */
     enum schedule resumed_on; /* unless auto, the state is saved part of the way and this schedule does the rest */
 };
 

@@ -123,13 +123,13 @@ static struct volume volume_of(const struct sight *sight, struct field field, co
 static size_t voxel_budget(const struct drawing *drawing)
 {
     const struct device_info *info = &drawing->renderer->device->info;
-    double spare = (double)info->memory - (double)drawing->surface->device_bytes;
+    double spare = (double)info->memory - (double)simulation_plan(drawing->surface->simulation)->device_bytes;
     return (size_t)CLAMP(fmin(spare / 3, (double)info->max_buffer) / sizeof(float), 1 << 18, MOST_FIELD_VOXELS);
 }
 
 static bool extract(struct drawing *drawing, const struct extract *request, cl_mem values)
 {
-    return drawing->surface->extract(drawing->surface->context, request, values, drawing->error);
+    return simulation_extract(drawing->surface->simulation, drawing->surface->slot, request, values, drawing->error);
 }
 
 static bool fill(struct drawing *drawing, struct volume *volume)

@@ -12,10 +12,8 @@ struct renderer *renderer_open(const struct device *device);
 void renderer_close(struct renderer *renderer);
 
 struct isosurface {
-    /* As simulation_extract. */
-    bool (*extract)(const void *context, const struct extract *extract, cl_mem values, struct error *error);
-    const void *context;
-    uint64_t device_bytes;         /* that the simulation takes */
+    struct simulation *simulation;
+    int slot;
     const struct problem *problem; /* its bodies are drawn too */
     struct field field;            /* of a vector, the magnitude counts */
     double level;                  /* in lattice units */

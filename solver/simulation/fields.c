@@ -1,6 +1,7 @@
 /* Reading fields. */
 #include "solver/simulation/internal.h"
 
+#include "solver/geometry/interpolate.h"
 #include "solver/plan/storage.h"
 
 #include <math.h>
@@ -9,120 +10,176 @@
 G_STATIC_ASSERT((int)SHOW_SOLID == (int)FIELD_SOLID && (int)SHOW_VORTICITY == (int)FIELD_VORTICITY &&
                 (int)SHOW_SPEED == (int)FIELD_SPEED && (int)SHOW_RMS == (int)FORM_RMS);
 
+static const struct kernel_info extractors[] = {{"extract_flow", SPAN_GIVEN, .takes_means = true},
+                                                {"extract_gradient", SPAN_GIVEN, .takes_means = true},
+                                                {"extract_shear", SPAN_GIVEN, .takes_means = true, .driven = true}};
+
 static bool is_hydrostatic(struct field field)
 {
     return field.base == FIELD_PRESSURE && field.form != FORM_RMS;
 }
 
-static void add_hydrostatic(struct window *window, const struct simulation *simulation, int slot,
-                            const struct extract *extract)
+void fields_list_kernels(GPtrArray *kernels)
 {
-    const struct plan *plan = &simulation->plan;
-    const struct problem *problem = simulation->slots[slot].tables.problem;
-    double corner[3] = {0.5, 0.5, 0.5};
-    corner[slab_axis(&plan->box)] -= plan_span(plan, SPAN_OWN).shift;
-    window->offset = number_of(plan, extract->offset + extract->scale * problem_hydrostatic(problem, corner));
-    for (int a = 0; a < 3; a++)
-        window->slope[a] = number_of(plan, extract->scale * problem->gravity[a]);
+    for (size_t n = 0; n < G_N_ELEMENTS(extractors); n++)
+        g_ptr_array_add(kernels, (void *)&extractors[n]);
 }
 
-static struct window bare_window(const struct simulation *simulation, const struct extract *extract)
+static struct window bare_window(const struct plan *plan, const struct extract *extract)
 {
-    struct window window = {.scale = number_of(&simulation->plan, extract->scale),
-                            .offset = number_of(&simulation->plan, extract->offset),
-                            .in_solids = number_of(&simulation->plan, extract->in_solids),
+    struct window window = {.scale = number_of(plan, extract->scale),
+                            .offset = number_of(plan, extract->offset),
+                            .in_solids = number_of(plan, extract->in_solids),
                             .field = (int)extract->field.base,
                             .form = (int)extract->field.form,
-                            .components = field_components(extract->field, simulation->plan.traits.grid.dimensions),
+                            .components = field_components(extract->field, plan->block.dimensions),
                             .total = 1};
     for (int a = 0; a < 3; a++) {
-        window.first[a] = extract->first[a];
+        window.first[a] = extract->first[a] - plan->origin[a];
         window.count[a] = extract->count[a];
         window.stride[a] = extract->stride[a];
         window.total *= (unsigned)extract->count[a];
     }
-    window.first[slab_axis(&simulation->plan.box)] += plan_span(&simulation->plan, SPAN_OWN).shift;
     return window;
 }
 
-static struct window window_of(const struct simulation *simulation, int slot, const struct extract *extract)
+/* For an extract that lies within the block's own cells. */
+static struct window window_of(const struct block *block, int slot, const struct extract *extract)
 {
-    struct window window = bare_window(simulation, extract);
-    if (is_hydrostatic(extract->field))
-        add_hydrostatic(&window, simulation, slot, extract);
+    const struct plan *plan = &block->plan;
+    const struct problem *problem = block->tables[slot].problem;
+    struct window window = bare_window(plan, extract);
+    if (!is_hydrostatic(extract->field))
+        return window;
+    double corner[3] = {plan->origin[0] + 0.5, plan->origin[1] + 0.5, plan->origin[2] + 0.5};
+    window.offset = number_of(plan, extract->offset + extract->scale * problem_hydrostatic(problem, corner));
+    for (int a = 0; a < 3; a++)
+        window.slope[a] = number_of(plan, extract->scale * problem->gravity[a]);
     return window;
 }
 
-static bool launch(struct simulation *simulation, int slot, struct window window, cl_mem values, struct error *error)
+static bool launch(struct simulation *simulation, struct block *block, int slot, struct window window, cl_mem values,
+                   struct error *error)
 {
-    enum kernel kernel = window.field == FIELD_WALL_SHEAR                             ? KERNEL_EXTRACT_SHEAR
-                         : window.field == FIELD_VORTICITY || window.field == FIELD_Q ? KERNEL_EXTRACT_GRADIENT
-                                                                                      : KERNEL_EXTRACT_FLOW;
+    int kernel = window.field == FIELD_WALL_SHEAR ? 2 : window.field == FIELD_VORTICITY || window.field == FIELD_Q;
     struct argument arguments[] = {ARGUMENT(slot), ARGUMENT(window), ARGUMENT(simulation->list.buffer),
                                    ARGUMENT(values)};
-    return queue_one(simulation, kernel, slot, simulation->slots[slot].mean_samples, window.total, arguments,
-                     G_N_ELEMENTS(arguments), error);
+    return queue_with(&simulation->blocks, block, &extractors[kernel], slot,
+                      simulation->blocks.slots[slot].mean_samples, window.total, arguments, G_N_ELEMENTS(arguments),
+                      error);
 }
 
-static bool read_window(struct simulation *simulation, int slot, struct window window, float *values,
-                        struct error *error)
+static bool read_window(struct simulation *simulation, struct block *block, int slot, struct window window,
+                        void *values, struct error *error)
 {
-    size_t bytes = (size_t)window.total * window.components * sizeof *values;
-    return scratch_reserve(simulation, &simulation->transfer, bytes, error) &&
-           launch(simulation, slot, window, simulation->transfer.buffer, error) &&
-           buffer_read(simulation->device, simulation->transfer.buffer, 0, bytes, values, error);
+    struct blocks *blocks = &simulation->blocks;
+    size_t bytes = (size_t)window.total * window.components * sizeof(float);
+    return scratch_reserve(blocks, &blocks->cells, bytes, error) &&
+           launch(simulation, block, slot, window, blocks->cells.buffer, error) &&
+           buffer_read(blocks->device, blocks->cells.buffer, 0, bytes, values, error);
 }
 
-bool simulation_extract(struct simulation *simulation, int slot, const struct extract *extract, cl_mem values,
-                        struct error *error)
+/* Appends what a block has of an extract: a box of the extract's own indices, and then their values. */
+static bool add_part(struct simulation *simulation, struct block *block, struct extract extract, GByteArray *parts,
+                     struct error *error)
 {
-    return launch(simulation, slot, window_of(simulation, slot, extract), values, error);
-}
-
-bool simulation_read_own(struct simulation *simulation, int slot, const struct extract *extract, float *values,
-                         struct error *error)
-{
-    return read_window(simulation, slot, window_of(simulation, slot, extract), values, error);
-}
-
-struct extract simulation_own_part(const struct simulation *simulation, const struct extract *extract, int *below)
-{
-    const struct slab slab = simulation->plan.slab;
-    int a = slab_axis(&simulation->plan.box), ends[2];
-    for (int side = 0; side < 2; side++) {
-        int beyond = MAX((side ? slab.end : slab.first) - extract->first[a], 0);
-        ends[side] = (int)MIN(divide_up(beyond, extract->stride[a]), extract->count[a]);
+    struct box box;
+    for (int a = 0; a < 3; a++) {
+        box.low[a] = (int)divide_up(MAX(block->plan.own.low[a] - extract.first[a], 0), extract.stride[a]);
+        box.high[a] = (int)MIN(divide_up(MAX(block->plan.own.high[a] - extract.first[a], 0), extract.stride[a]),
+                               extract.count[a]);
+        extract.first[a] += box.low[a] * extract.stride[a];
+        extract.count[a] = box_side(&box, a);
     }
-    struct extract part = *extract;
-    part.first[a] += ends[0] * part.stride[a];
-    part.count[a] = ends[1] - ends[0];
-    *below = ends[0];
-    return part;
+    if (!box_count(&box))
+        return true;
+    struct window window = window_of(block, 0, &extract);
+    guint start = g_byte_array_append(parts, (void *)&box, sizeof box)->len;
+    g_byte_array_set_size(parts, start + window.total * window.components * (guint)sizeof(float));
+    return read_window(simulation, block, 0, window, parts->data + start, error);
+}
+
+static void place_parts(const GByteArray *parts, const struct extract *extract, int components, float *values)
+{
+    struct box whole = {.high = {extract->count[0], extract->count[1], extract->count[2]}}, box;
+    for (const guint8 *next = parts->data; next != parts->data + parts->len;) {
+        memcpy(&box, next, sizeof box);
+        next += sizeof box;
+        size_t bytes = (size_t)box_side(&box, 0) * components * sizeof *values;
+        EACH_ROW (at, &box) {
+            memcpy(values + box_index(&whole, at) * components, next, bytes);
+            next += bytes;
+        }
+    }
+}
+
+/* Each rank gets the extract that it asks for; one with a stride of 0 asks for none. `any` says whether some rank did.
+ */
+static bool trade_extracts(struct simulation *simulation, const struct extract *extract, float *values, bool *any,
+                           struct error *error)
+{
+    struct blocks *blocks = &simulation->blocks;
+    if (!ranks_agree(blocks->ranks, true, error))
+        return false;
+    g_autoptr(GArray) asked = g_array_append_vals(g_array_new(false, false, sizeof *extract), extract, 1);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
+    ranks_gather(blocks->ranks, asked, true);
+    bool ok = true;
+    *any = false;
+    for (guint rank = 0; rank < asked->len; rank++) {
+        struct extract theirs = g_array_index(asked, struct extract, rank);
+        g_ptr_array_add(parts, g_byte_array_new());
+        *any |= theirs.stride[0] > 0;
+        EACH_BLOCK (block, blocks)
+            ok = ok && (!theirs.stride[0] || add_part(simulation, block, theirs, parts->pdata[rank], error));
+    }
+    if (!ranks_agree(blocks->ranks, ok, error))
+        return false;
+    g_autoptr(GByteArray) own =
+        blocks->ranks ? ranks_exchange(blocks->ranks, (GByteArray **)parts->pdata) : g_byte_array_ref(*parts->pdata);
+    if (values)
+        place_parts(own, extract, field_components(extract->field, blocks->list->plan.block.dimensions), values);
+    return true;
 }
 
 bool simulation_read(struct simulation *simulation, int slot, const struct extract *extract, float *values,
                      struct error *error)
 {
-    const struct ranks *ranks = simulation->plan.traits.ranks;
-    if (!ranks)
-        return simulation_read_own(simulation, slot, extract, values, error);
-    int below;
-    struct extract part = simulation_own_part(simulation, extract, &below);
-    struct window window = window_of(simulation, slot, &part);
-    g_autoptr(GArray) cells = g_array_new(false, false, (guint)(window.components * sizeof *values));
-    g_array_set_size(cells, window.total);
-    if (!ranks_agree(ranks, read_window(simulation, slot, window, (float *)(void *)cells->data, error), error))
-        return false;
-    ranks_gather(ranks, cells, false);
-    if (ranks_lead(ranks) && cells->len)
-        memcpy(values, cells->data, (size_t)cells->len * window.components * sizeof *values);
-    return true;
+    struct block *only = simulation->blocks.list;
+    return simulation->transfers ? trade_extracts(simulation, extract, values, &(bool){false}, error)
+                                 : read_window(simulation, only, slot, window_of(only, slot, extract), values, error);
+}
+
+bool simulation_serve(struct simulation *simulation, struct error *error)
+{
+    bool ok = true;
+    for (bool any = simulation->blocks.ranks; ok && any;)
+        ok = trade_extracts(simulation, &(struct extract){0}, NULL, &any, error);
+    return ok;
+}
+
+/* From several blocks, it passes through the host a plane at a time. */
+bool simulation_extract(struct simulation *simulation, int slot, const struct extract *extract, cl_mem values,
+                        struct error *error)
+{
+    struct block *first = simulation->blocks.list;
+    if (!simulation->transfers)
+        return launch(simulation, first, slot, window_of(first, slot, extract), values, error);
+    size_t bytes = sizeof(float) * field_components(extract->field, 3) * extract->count[0] * extract->count[1];
+    g_autofree float *plane = g_malloc(bytes);
+    struct extract part = *extract;
+    part.count[2] = 1;
+    bool ok = true;
+    for (int z = 0; ok && z < extract->count[2]; z++, part.first[2] += part.stride[2])
+        ok = simulation_read(simulation, slot, &part, plane, error) &&
+             buffer_write(simulation->blocks.device, values, z * bytes, bytes, plane, error);
+    return ok;
 }
 
 /* What is known of a field at a point without the lattice. */
 static double correct_at(const struct slot *slot, struct field field, const double point[3], double value)
 {
-    const struct problem *problem = slot->tables.problem;
+    const struct problem *problem = slot->problem;
     double u[3];
     const struct surface *wall = interpolate_on_wall(problem, point, (double)slot->step, u);
     bool of_velocity = field.base >= FIELD_UX && field.base <= FIELD_SPEED;
@@ -136,36 +193,46 @@ static double correct_at(const struct slot *slot, struct field field, const doub
     return value < 0 && field_is_size(field) ? 0 : value;
 }
 
+/* Adds the terms of one block's cells to each point's value, and then their number to its count. */
+static bool add_terms(struct simulation *simulation, struct block *block, int slot, struct field field,
+                      const struct interpolation *around, int count, double (*sums)[2], struct error *error)
+{
+    g_autofree unsigned *cells = g_new(unsigned, (size_t)count *INTERPOLATION_MAX_CELLS + 1);
+    struct window window = bare_window(&block->plan, &(struct extract){.field = field, .scale = 1});
+    window.listed = true;
+    for (int p = 0; p < count; p++)
+        for (int k = 0; k < around[p].count; k++)
+            window.total += tables_own_cell(&block->tables[slot], around[p].cells[k], &cells[window.total]);
+    size_t list_bytes = window.total * sizeof *cells;
+    g_autofree float *read = g_new0(float, (size_t)window.total + 1);
+    bool ok = scratch_reserve(&simulation->blocks, &simulation->list, list_bytes, error) &&
+              buffer_write(simulation->blocks.device, simulation->list.buffer, 0, list_bytes, cells, error) &&
+              read_window(simulation, block, slot, window, read, error);
+    const float *next = read;
+    for (int p = 0; p < count; p++)
+        for (int k = 0; k < around[p].count; k++)
+            if (tables_own_cell(&block->tables[slot], around[p].cells[k], cells)) {
+                sums[p][0] += around[p].weights[k] * *next++;
+                sums[p][1]++;
+            }
+    return ok;
+}
+
 bool simulation_read_points(struct simulation *simulation, int slot, struct field field, const double (*points)[3],
                             int count, double *values, struct error *error)
 {
-    const struct problem *problem = simulation->slots[slot].tables.problem;
-    int64_t shift = plan_span(&simulation->plan, SPAN_OWN).shift * slab_plane_cells(&problem->grid);
-    g_autofree struct interpolation *weights = g_new(struct interpolation, count);
-    g_autofree unsigned *cells = g_new(unsigned, (size_t)count *INTERPOLATION_MAX_CELLS);
-    g_autofree double *cell_counts = g_new(double, count);
-    struct window window = bare_window(simulation, &(struct extract){.field = field, .scale = 1});
-    window.listed = true;
-    for (int p = 0; p < count; p++) {
-        interpolate_at(problem, points[p], &weights[p]);
-        cell_counts[p] = weights[p].count;
-        for (int k = 0; k < weights[p].count; k++)
-            cells[window.total++] = (unsigned)(weights[p].cells[k] + shift);
-    }
-    size_t list_bytes = window.total * sizeof *cells;
-    g_autofree float *read = g_new0(float, (size_t)window.total + 1);
-    bool ok = scratch_reserve(simulation, &simulation->list, list_bytes, error) &&
-              buffer_write(simulation->device, simulation->list.buffer, 0, list_bytes, cells, error) &&
-              read_window(simulation, slot, window, read, error);
-    ranks_combine(problem->ranks, COMBINE_SUM, cell_counts, count);
-    const float *next = read;
-    for (int p = 0; p < count; p++) {
-        values[p] = cell_counts[p] > 0 ? 0 : NAN;
-        for (int k = 0; k < weights[p].count; k++)
-            values[p] += weights[p].weights[k] * *next++;
-    }
-    ranks_combine(problem->ranks, COMBINE_SUM, values, count);
+    const struct slot *own = &simulation->blocks.slots[slot];
+    g_autofree struct interpolation *around = g_new(struct interpolation, count);
+    g_autofree double *sums = g_new0(double, 2 * (size_t)count);
     for (int p = 0; p < count; p++)
-        values[p] = correct_at(&simulation->slots[slot], field, points[p], values[p]);
-    return ranks_agree(problem->ranks, ok, error);
+        interpolate_at(own->problem, points[p], &around[p]);
+    bool ok = true;
+    EACH_BLOCK (block, &simulation->blocks)
+        ok = ok && add_terms(simulation, block, slot, field, around, count, (double(*)[2])sums, error);
+    if (!ranks_agree(own->problem->ranks, ok, error))
+        return false;
+    ranks_combine(own->problem->ranks, COMBINE_SUM, sums, 2 * (size_t)count);
+    for (int p = 0; p < count; p++)
+        values[p] = correct_at(own, field, points[p], sums[2 * p + 1] > 0 ? sums[2 * p] : NAN);
+    return true;
 }

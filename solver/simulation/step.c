@@ -1,192 +1,182 @@
-/* Turning steppings into launches. */
+/* Turning requests into passes, with the operators between them. */
+#include "solver/plan/schedule.h"
 #include "solver/simulation/internal.h"
 
 /* Launches in flight at once. */
 enum { MOST_QUEUED = 2048 };
 
+static const struct kernel_info advance = {"advance", SPAN_PASS, .driven = true, .in_lanes = true},
+                                send = {"send", .over = &core_tables[TABLE_LISTS], .driven = true, .in_lanes = true},
+                                arrive = {"arrive", .over = &core_tables[TABLE_LISTS], .driven = true,
+                                          .in_lanes = true};
+
+/* The lists have one item a slot. */
 struct stepper {
     struct simulation *simulation;
-    int slots;
-    int64_t *left;   /* steps that each slot has to go */
-    unsigned *depth; /* its steps in this pass */
-    unsigned *marks; /* the counts of any other launch */
-    bool ok;         /* a rank that is not goes on until the others hear of it */
+    struct blocks *blocks;
+    int64_t *ends;    /* the step that its request leads to */
+    unsigned *steps;  /* that it takes in this pass */
+    unsigned *counts; /* room for those of any other launch */
 };
 
-static int64_t steps_to_adaptation(const struct slot *slot)
+void step_list_kernels(GPtrArray *kernels, const struct plan *plan)
 {
-    int period = slot->tables.outlets.period;
-    return period ? period - slot->step % period : INT64_MAX;
+    g_ptr_array_add(kernels, (void *)&advance);
+    if (plan->storage.in_place)
+        g_ptr_array_add(kernels, (void *)&send);
+    if (plan->storage.in_place && !schedule_info(plan->schedule)->row_lists)
+        g_ptr_array_add(kernels, (void *)&arrive);
+    if (traits_have_ghosts(&plan->traits))
+        g_ptr_array_add(kernels, (void *)&transfers_kernel);
 }
 
-/* Sets each slot's depth, and returns the largest. */
-static unsigned choose_depths(struct stepper *stepper)
+/* A slot's pass ends where its request does, or where an operator is due. Returns the most steps of any. */
+static unsigned choose_steps(const struct stepper *stepper)
 {
-    const struct simulation *simulation = stepper->simulation;
-    unsigned most = simulation->plan.division.depth, deepest = 0;
-    for (int s = 0; s < stepper->slots; s++) {
-        int64_t free = MIN(stepper->left[s], steps_to_adaptation(&simulation->slots[s]));
-        stepper->depth[s] = (unsigned)MIN(free, most);
-        deepest = MAX(deepest, stepper->depth[s]);
+    unsigned most = 0;
+    for (int s = 0; s < stepper->blocks->slot_count; s++) {
+        const struct slot *slot = &stepper->blocks->slots[s];
+        int64_t end = MIN(stepper->ends[s], slot->step + stepper->simulation->depth);
+        EACH_OPERATOR (info, stepper->simulation->operators)
+            if (info->next && end > slot->step)
+                end = MIN(end, info->next(slot, slot->step));
+        stepper->steps[s] = (unsigned)(end - slot->step);
+        most = MAX(most, stepper->steps[s]);
     }
-    return deepest;
+    return most;
 }
 
-static unsigned parity_after(const struct simulation *simulation, const struct slot *slot, unsigned depth)
+static void flip_parities(const struct stepper *stepper)
 {
-    return slot->parity ^ (simulation->plan.storage.in_place ? depth & 1 : 1);
+    for (int s = 0; s < stepper->blocks->slot_count; s++)
+        stepper->blocks->slots[s].parity ^=
+            stepper->blocks->list->plan.storage.in_place ? stepper->steps[s] & 1 : stepper->steps[s] > 0;
 }
 
-static bool queue_advance(struct stepper *stepper, unsigned deepest, struct error *error)
+/* The cells that other blocks need, or else the rest. Those planes are thinner than a walk, so they go by themselves.
+ */
+static void queue_in_two(const struct stepper *stepper, bool edges)
 {
-    struct simulation *simulation = stepper->simulation;
-    if (simulation->plan.storage.in_place) {
-        for (int s = 0; s < stepper->slots; s++)
-            stepper->marks[s] = stepper->depth[s] && !simulation->slots[s].sent;
-        queue_add(simulation, KERNEL_SEND, stepper->marks);
-        queue_add(simulation, KERNEL_ARRIVE, stepper->depth);
-    }
-    if (plan_has_halos(&simulation->plan))
-        return halos_advance(simulation, deepest, parity_after(simulation, simulation->slots, deepest), error);
-    queue_add(simulation, KERNEL_ADVANCE, stepper->depth);
-    if (deepest > 1)
-        queue_add(simulation, KERNEL_WEDGES, stepper->depth);
-    return true;
-}
-
-/* Marks the slots whose openings are due to adapt. */
-static void count_pass(struct stepper *stepper)
-{
-    struct simulation *simulation = stepper->simulation;
-    for (int s = 0; s < stepper->slots; s++) {
-        struct slot *slot = &simulation->slots[s];
-        unsigned depth = stepper->depth[s];
-        stepper->marks[s] = depth == steps_to_adaptation(slot);
-        if (!depth)
-            continue;
-        stepper->left[s] -= depth;
-        slot->step += depth;
-        slot->parity = parity_after(simulation, slot, depth);
-        slot->sent = simulation->plan.schedule == SCHEDULE_WAVEFRONT && !stepper->marks[s];
-    }
-}
-
-static bool survey_outlets(struct simulation *simulation, const unsigned *marks, bool ok, struct error *error)
-{
-    queue_add(simulation, KERNEL_SURVEY, marks);
-    bool shared = plan_has_halos(&simulation->plan) && simulation->kernels[KERNEL_SURVEY] && *marks;
-    ok = shared ? halos_share_sums(simulation, TABLE_MISMATCHES, ok, error) : ok;
-    queue_add(simulation, KERNEL_GAUGE, marks);
-    return ok;
-}
-
-/* In those of the marked slots where they are due. */
-static bool adapt_seals(const struct stepper *stepper, struct error *error)
-{
-    struct simulation *simulation = stepper->simulation;
-    unsigned *marks = stepper->marks;
-    bool ok = stepper->ok;
-    if (!simulation->kernels[KERNEL_SEAL_LINKS])
-        return ok;
-    for (int s = 0; s < stepper->slots; s++)
-        marks[s] = marks[s] && simulation->slots[s].step % simulation->slots[s].tables.outlets.seal_period == 0;
-    queue_add(simulation, KERNEL_SURVEY_LEAKS, marks);
-    if (plan_has_halos(&simulation->plan) && *marks)
-        ok = halos_share_sums(simulation, TABLE_LEAKS, ok, error);
-    queue_add(simulation, KERNEL_ADAPT_SEALS, marks);
-    queue_add(simulation, KERNEL_SEAL_LINKS, marks);
-    return ok;
-}
-
-bool outlets_start(struct simulation *simulation, int slot, unsigned how, bool ok, struct error *error)
-{
-    if (!ranks_agree(simulation->plan.traits.ranks, ok, error))
-        return false;
-    g_autofree unsigned *marks = g_new0(unsigned, simulation->plan.slots);
-    marks[slot] = how;
-    simulation->slots[slot].sent = false;
-    ok = survey_outlets(simulation, marks, ok, error);
-    queue_add(simulation, KERNEL_ADAPT, marks);
-    queue_add(simulation, KERNEL_SEAL_LINKS, marks);
-    return ok && queue_flush(simulation, error);
-}
-
-static bool queue_pass(struct stepper *stepper, unsigned deepest, struct error *error)
-{
-    struct simulation *simulation = stepper->simulation;
-    bool halos = plan_has_halos(&simulation->plan);
-    stepper->ok = stepper->ok && queue_advance(stepper, deepest, error);
-    count_pass(stepper);
-    if (halos && !halos_trade(simulation, &stepper->ok, error))
-        return false;
-    stepper->ok = survey_outlets(simulation, stepper->marks, stepper->ok, error);
-    queue_add(simulation, KERNEL_ADAPT, stepper->marks);
-    stepper->ok = adapt_seals(stepper, error);
-    return halos || simulation->queued->len < MOST_QUEUED ||
-           (queue_flush(simulation, error) && device_wait(simulation->device, error));
-}
-
-static bool queue_steps(struct stepper *stepper, struct error *error)
-{
-    for (unsigned deepest; (deepest = choose_depths(stepper));)
-        if (!queue_pass(stepper, deepest, error))
-            return false;
-    return true;
-}
-
-static void queue_measure(struct stepper *stepper, const struct step_request *steppings, unsigned measure,
-                          enum kernel kernel, unsigned count)
-{
-    for (int s = 0; s < stepper->slots; s++) {
-        bool wanted = steppings[s].measures & measure;
-        if (wanted && measure == MEASURE_MEANS)
-            count = ++stepper->simulation->slots[s].mean_samples;
-        stepper->marks[s] = wanted ? count : 0;
-    }
-    queue_add(stepper->simulation, kernel, stepper->marks);
-}
-
-/* Goes on to the step that a stage of the checkerboard test looks at, in the slots whose steppings get that far. */
-static bool queue_stage(struct stepper *stepper, const struct step_request *steppings, const int64_t *ends,
-                        unsigned stage, struct error *error)
-{
-    struct slot *slots = stepper->simulation->slots;
-    g_autofree unsigned *stages = g_new0(unsigned, stepper->slots);
-    for (int s = 0; s < stepper->slots; s++) {
-        int64_t step = steppings[s].checkerboard_step - CHECKERBOARD_STAGES + stage;
-        bool due = slots[s].step < step && step <= ends[s];
-        stepper->left[s] = due ? step - slots[s].step : 0;
-        if (due) {
-            stages[s] = stage == 1 || slots[s].checkerboard_stage == stage - 1 ? stage : 0;
-            slots[s].checkerboard_stage = stages[s];
+    EACH_BLOCK (block, stepper->blocks) {
+        const struct placement *storage = &block->plan.storage;
+        int first = storage->own.low[2], end = storage->own.high[2], depth = stepper->simulation->depth;
+        int low = MIN(first + (first > 0) * depth, end), high = MAX(end - (end < storage->extent[2]) * depth, low);
+        bool has_rim =
+            box_side(&storage->own, 0) < storage->extent[0] || box_side(&storage->own, 1) < storage->extent[1];
+        if (edges) {
+            queue_pass(stepper->blocks, block, &advance, stepper->steps, first, low, PART_ALL);
+            queue_pass(stepper->blocks, block, &advance, stepper->steps, high, end, PART_ALL);
         }
+        if (has_rim || !edges)
+            queue_pass(stepper->blocks, block, &advance, stepper->steps, low, high, edges ? PART_RIM : PART_INNER);
     }
-    bool ok = queue_steps(stepper, error);
-    queue_add(stepper->simulation, KERNEL_CHECKERBOARD, stages);
-    return ok;
 }
 
-bool simulation_run(struct simulation *simulation, struct step_request *steppings, struct error *error)
+static void queue_whole(const struct stepper *stepper, unsigned part)
 {
-    int slots = simulation->plan.slots;
-    g_autofree int64_t *left = g_new(int64_t, slots), *ends = g_new(int64_t, slots);
-    g_autofree unsigned *depth = g_new(unsigned, slots), *marks = g_new0(unsigned, slots);
-    struct stepper stepper = {simulation, slots, left, depth, marks, true};
-    for (int s = 0; s < slots; s++)
-        ends[s] = simulation->slots[s].step + steppings[s].steps;
-    for (unsigned stage = 1; stage <= CHECKERBOARD_STAGES; stage++)
-        if (!queue_stage(&stepper, steppings, ends, stage, error))
-            return false;
-    for (int s = 0; s < slots; s++)
-        left[s] = ends[s] - simulation->slots[s].step;
-    if (!queue_steps(&stepper, error))
+    EACH_BLOCK (block, stepper->blocks)
+        queue_pass(stepper->blocks, block, &advance, stepper->steps, block->plan.storage.own.low[2],
+                   block->plan.storage.own.high[2], part);
+}
+
+/* Where the schedule allows, the ghosts of other ranks travel while the inner cells are computed. */
+static bool take_pass(const struct stepper *stepper, unsigned most_steps, struct error *error)
+{
+    struct blocks *blocks = stepper->blocks;
+    struct transfers *transfers = stepper->simulation->transfers;
+    const struct schedule_info *schedule = schedule_info(blocks->list->plan.schedule);
+    for (int s = 0; s < blocks->slot_count; s++) {
+        stepper->counts[s] = stepper->steps[s] && !blocks->slots[s].sent;
+        blocks->slots[s].sent |= stepper->steps[s] && schedule->row_lists;
+    }
+    if (schedule->in_place)
+        queue_add(blocks, &send, stepper->counts);
+    if (schedule->in_place && !schedule->row_lists)
+        queue_add(blocks, &arrive, stepper->steps);
+    bool overlaps = transfers && !schedule->has_wedges;
+    if (overlaps)
+        queue_in_two(stepper, true);
+    else
+        queue_whole(stepper, PART_ALL);
+    if (schedule->has_wedges && most_steps > 1)
+        queue_whole(stepper, PART_WEDGES);
+    flip_parities(stepper);
+    if (transfers && !transfers_send(transfers, error))
         return false;
-    queue_measure(&stepper, steppings, MEASURE_TOTALS, KERNEL_TOTALS, 1);
-    stepper.ok = survey_outlets(simulation, marks, stepper.ok, error);
-    queue_measure(&stepper, steppings, MEASURE_TOTALS, KERNEL_SURFACES, 1);
-    queue_measure(&stepper, steppings, MEASURE_TOTALS, KERNEL_PROBES, 1);
-    queue_measure(&stepper, steppings, MEASURE_RESIDUAL, KERNEL_RESIDUAL, 1);
-    queue_measure(&stepper, steppings, ~(unsigned)MEASURE_MEANS, KERNEL_FOLD, 1);
-    queue_measure(&stepper, steppings, MEASURE_MEANS, KERNEL_MEANS, 1);
-    return samples_collect(simulation, steppings, stepper.ok && queue_flush(simulation, error), error);
+    if (overlaps) {
+        flip_parities(stepper);
+        queue_in_two(stepper, false);
+        flip_parities(stepper);
+    }
+    return !transfers || transfers_receive(transfers, error);
+}
+
+/* Moves the slots on by the steps of the pass, and runs the operators that are then due. */
+static bool run_operators(const struct stepper *stepper, struct error *error)
+{
+    struct blocks *blocks = stepper->blocks;
+    for (int s = 0; s < blocks->slot_count; s++)
+        blocks->slots[s].step += stepper->steps[s];
+    EACH_OPERATOR (info, stepper->simulation->operators) {
+        bool any = false;
+        for (int s = 0; info->next && s < blocks->slot_count; s++) {
+            struct slot *slot = &blocks->slots[s];
+            stepper->counts[s] = stepper->steps[s] && info->next(slot, slot->step - 1) == slot->step;
+            slot->sent &= !(stepper->counts[s] && info->writes_links);
+            any |= stepper->counts[s];
+        }
+        if (any && !info->run(blocks, stepper->counts, error))
+            return false;
+    }
+    return true;
+}
+
+static bool measure(const struct stepper *stepper, struct error *error)
+{
+    struct blocks *blocks = stepper->blocks;
+    EACH_OPERATOR (info, stepper->simulation->operators) {
+        bool any = false;
+        for (int s = 0; s < blocks->slot_count; s++)
+            any |= stepper->counts[s] = (blocks->slots[s].request->measures & info->measures) != 0;
+        for (size_t n = 0; any && !info->measure && n < G_N_ELEMENTS(info->kernels) && info->kernels[n]; n++)
+            queue_add(blocks, info->kernels[n], stepper->counts);
+        if (any && info->measure && !info->measure(blocks, stepper->counts, error))
+            return false;
+    }
+    return queue_flush(blocks, error) && device_wait(blocks->device, error);
+}
+
+static bool collect(struct simulation *simulation, int s, struct error *error)
+{
+    struct blocks *blocks = &simulation->blocks;
+    const struct slot *slot = &blocks->slots[s];
+    if (!(slot->request->measures & ~(unsigned)MEASURE_MEANS))
+        return true;
+    if (!ranks_agree(blocks->ranks, blocks_read_results(blocks, s, error), error))
+        return false;
+    slot->request->sample = (struct sample){.surfaces = slot->surfaces, .probes = slot->probes};
+    EACH_OPERATOR (info, simulation->operators)
+        if (info->collect && slot->request->measures & info->measures)
+            info->collect(blocks, s, &slot->request->sample);
+    return true;
+}
+
+bool simulation_run(struct simulation *simulation, struct step_request *requests, struct error *error)
+{
+    struct blocks *blocks = &simulation->blocks;
+    g_autofree int64_t *ends = g_new(int64_t, blocks->slot_count);
+    g_autofree unsigned *steps = g_new0(unsigned, blocks->slot_count), *counts = g_new0(unsigned, blocks->slot_count);
+    const struct stepper stepper = {simulation, blocks, ends, steps, counts};
+    for (int s = 0; s < blocks->slot_count; s++) {
+        blocks->slots[s].request = &requests[s];
+        ends[s] = blocks->slots[s].step + requests[s].steps;
+    }
+    bool ok = true;
+    for (unsigned most_steps; ok && (most_steps = choose_steps(&stepper));)
+        ok = take_pass(&stepper, most_steps, error) && run_operators(&stepper, error) &&
+             (blocks->queued->len < MOST_QUEUED || (queue_flush(blocks, error) && device_wait(blocks->device, error)));
+    ok = ok && measure(&stepper, error);
+    for (int s = 0; ok && s < blocks->slot_count; s++)
+        ok = collect(simulation, s, error);
+    return ok;
 }

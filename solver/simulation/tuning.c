@@ -1,12 +1,12 @@
 #include "solver/simulation/tuning.h"
 
-#include "solver/plan/division.h"
 #include "solver/plan/generate.h"
+#include "solver/plan/schedule.h"
 #include "solver/simulation/timing.h"
 
 #include <math.h>
 
-enum { MOST_CANDIDATES = 8, MOST_DEPTH = 96 };
+enum { MOST_CANDIDATES = SCHEDULE_COUNT + MOST_CAUTION + 2, MOST_DEPTH = 96 };
 
 static const double SECONDS_A_PLAN = 0.4;
 /* A smaller gain than this may be noise. */
@@ -44,7 +44,7 @@ bool candidate_apply(struct candidate candidate, struct plan *plan, const struct
         return false;
     other.caution = candidate.caution;
     other.wanted_depth = candidate.depth;
-    if (!division_arrange(&other, device))
+    if (!schedule_divide(&other, device))
         return false;
     *plan = other;
     return true;
@@ -54,22 +54,22 @@ bool candidate_apply(struct candidate candidate, struct plan *plan, const struct
 static int list_candidates(struct candidate list[MOST_CANDIDATES], const struct plan *usual)
 {
     int count = 0, depth = usual->division.depth;
-    for (enum schedule schedule = SCHEDULE_PLAIN; schedule <= SCHEDULE_INPLACE; schedule++)
-        if (schedule != usual->schedule)
+    for (enum schedule schedule = SCHEDULE_AUTO + 1; schedule < SCHEDULE_COUNT; schedule++)
+        if (schedule != usual->schedule && !schedule_info(schedule)->fuses)
             list[count++] = (struct candidate){.schedule = schedule};
     if (depth > 1)
         list[count++] = (struct candidate){usual->schedule, .depth = depth / 2};
-    if (usual->schedule == SCHEDULE_MARCH) {
+    if (schedule_info(usual->schedule)->has_tiles) {
         for (int caution = 1; caution <= MOST_CAUTION; caution++)
-            list[count++] = (struct candidate){SCHEDULE_MARCH, .caution = caution};
-        list[count++] = (struct candidate){SCHEDULE_MARCH, .depth = depth + (depth + 1) / 2};
+            list[count++] = (struct candidate){usual->schedule, .caution = caution};
+        list[count++] = (struct candidate){usual->schedule, .depth = depth + (depth + 1) / 2};
     }
     return count;
 }
 
 char *tuning_key(const struct plan *usual, const struct device_info *device)
 {
-    g_autofree char *source = generate_source(usual);
+    g_autofree char *source = generate_source(usual, NULL);
     g_autofree char *all = g_strdup_printf("%s\n%s\n%d %d\n%s", device->name, device->driver, device->compute_units,
                                            usual->traits.choices.layout, source);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);

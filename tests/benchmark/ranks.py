@@ -1,4 +1,4 @@
-"""Times a cavity on one process and on several MPI ranks of this machine, with each rank's memory and halo traffic."""
+"""Times a cavity on one process and on several MPI ranks of this machine, with each rank's memory and ghost traffic."""
 
 import argparse
 import json
@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace, ranks: int) -> tuple[float, str]:
         summary = json.loads((Path(folder) / "summary.json").read_text(encoding="utf-8"))
     peak = max(map(int, re.findall(r"peak (\d+)", output))) * 1024 / 1e6
     memory = f"a rank has {summary['lattice']['device_bytes'] / 1e6:,.0f} MB on the device, and peaks at {peak:,.0f} MB"
-    return summary["mlups"], "\n    ".join([memory, *re.findall("halos of .*", output)[:1]])
+    return summary["mlups"], "\n    ".join([memory, *re.findall("ghosts of .*", output)[:1]])
 
 
 def main() -> None:

@@ -204,7 +204,7 @@ def test_a_checkpoint_of_format_1_still_resumes(lbmsim, name, step, same, tolera
     lbmsim.write("results/checkpoint.bin", (stored / "checkpoint.bin").read_bytes())
     lbmsim.write("results/.lbmsim", (stored / "record").read_bytes())
     ending = json.loads((stored / "ending.json").read_text())
-    resume(lbmsim, "run.until=400 steps", "checkpoint.final=yes")
+    resume(lbmsim, "run.until=400 steps", "checkpoint.final=yes", f"lattice.blocks={2 if name == 'weight' else 1}")
     assert lbmsim.summary()["resumed_from_step"] == step
     resume(lbmsim, "run.until=600 steps")
     summary = lbmsim.summary()

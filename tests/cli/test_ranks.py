@@ -1,5 +1,10 @@
-"""Several MPI ranks give the results of one."""
+"""Several blocks, on one MPI rank or several, give the results of one.
 
+LBMSIM_ALL_SPLITS=1 tries each case with each split on each schedule, which builds hundreds of kernels.
+"""
+
+import itertools
+import os
 import re
 import shutil
 
@@ -119,6 +124,68 @@ fields = pressure
 """
 
 
+# Eight blocks are cut along all three axes, two of them periodic. Most of the solid lies in one corner, so the ranks'
+# shares have to be balanced. The fluid falls, and its pressure is hydrostatic.
+PACK = """\
+[domain]
+size = 28, 24, 22
+cells = 28
+periodic = x, y
+[fluid]
+viscosity = 0.5
+acceleration = 0, 0, -0.01
+[boundary.zmax]
+type = inlet
+pressure = 0
+[boundary.zmin]
+type = outlet
+[body.lump]
+shape = sphere
+center = 5, 4, 7
+radius = 10.3
+[body.rod]
+shape = cylinder
+axis = x
+center = 0, 12.2, 16
+radius = 2.5
+[probe.middle]
+at = 14, 12, 11
+[line.across]
+from = 0, 0, 20
+to = 28, 24, 0
+[run]
+until = 110 steps
+[history]
+every = 11 steps
+[image.pressure]
+field = pressure
+slice = x
+width = 400
+[image.view]
+view = 3d
+field = speed
+width = 400
+[vtk]
+fields = velocity, pressure, vorticity, wall_shear, solid
+"""
+CASES = {"tunnel": TUNNEL, "cascade": CASCADE, "pack": PACK}
+
+# A case, a schedule, the ranks and the blocks.
+SPLITS = [
+    ("tunnel", "wavefront", 3, 3),
+    ("cascade", "wavefront", 4, 4),
+    ("cascade", "march", 2, 2),
+    ("cascade", "plain", 1, 5),
+    ("cascade", "inplace", 2, 2),
+    ("pack", "wavefront", 1, 8),
+    ("pack", "wavefront", 2, 2),
+]
+if os.environ.get("LBMSIM_ALL_SPLITS"):
+    ways = [(1, 1), (1, 2), (1, 5), (1, 8), (2, 2), (2, 5), (3, 8), (5, 5), (8, 8)]
+    schedules = ["plain", "inplace", "march", "wavefront"]
+    SPLITS = [(*both, *way) for both in itertools.product(CASES, schedules) for way in ways]
+
+
 @pytest.fixture(scope="module")
 def alone(tmp_path_factory):
     """The results of a case on one rank."""
@@ -178,41 +245,53 @@ def assert_same_results(lbmsim, ours, theirs, tolerance=2e-5):
         assert summaries[0]["lattice"][key] == pytest.approx(summaries[1]["lattice"][key], rel=1e-12)
 
 
-@pytest.mark.parametrize("ranks", [2, 3, 4])
-@pytest.mark.parametrize("case", [TUNNEL, CASCADE], ids=["tunnel", "cascade"])
-def test_ranks_give_the_results_of_one(lbmsim, alone, case, ranks):
-    results = lbmsim.run(case, ranks=ranks)
-    assert_same_results(lbmsim, results, alone(case))
-    share = lbmsim.summary(results)["lattice"]["device_bytes"] / lbmsim.summary(alone(case))["lattice"]["device_bytes"]
-    assert share < 2 / ranks
+@pytest.mark.parametrize(("name", "schedule", "ranks", "blocks"), SPLITS)
+def test_blocks_give_the_results_of_one(lbmsim, alone, name, schedule, ranks, blocks):
+    results = lbmsim.run(CASES[name], f"lattice.schedule={schedule}", f"lattice.blocks={blocks}", ranks=ranks)
+    assert_same_results(lbmsim, results, alone(CASES[name]))
 
 
-def test_halos_travel_as_messages_too(lbmsim, alone):
+def test_a_rank_holds_little_more_than_its_share(lbmsim):
+    lbmsim.write("case.ini", lbmsim.cavity)
+    cube = ["--set=domain.size=1, 1, 1", "--set=domain.cells=200", "--set=boundary.ymax.velocity=1, 0, 0"]
+    for ranks in (1, 8):
+        stdout = lbmsim("check", "case.ini", *cube, "-o", ranks, ranks=ranks).stdout
+    assert "the first has 100 x 100 x 100 cells" in stdout
+    assert lbmsim.summary("8")["lattice"]["device_bytes"] < 2 / 8 * lbmsim.summary("1")["lattice"]["device_bytes"]
+
+
+@pytest.mark.parametrize(("schedule", "rows"), [("wavefront", range(57, 63)), ("march", range(46, 51))])
+def test_shares_are_balanced_by_their_work(lbmsim, schedule, rows):
+    """The lower third is solid, which only the wavefront passes over."""
+    floor = "[body.floor]\nshape = box\nmin = -1, -1\nmax = 2, 1\n[reference]\nlength = 1\n"
+    lbmsim.write("case.ini", lbmsim.cavity + floor)
+    stdout = lbmsim("check", "case.ini", "--set=domain.size=1, 3", f"--set=lattice.schedule={schedule}", ranks=2).stdout
+    assert int(re.search(r"the first has 32 x (\d+) cells", stdout)[1]) in rows
+
+
+def test_ghosts_travel_as_messages_too(lbmsim, alone):
     """As they do between machines."""
-    assert_same_results(lbmsim, lbmsim.run(CASCADE, ranks=2, env={"LBMSIM_HALOS": "mpi"}), alone(CASCADE))
+    assert_same_results(lbmsim, lbmsim.run(CASCADE, ranks=4, env={"LBMSIM_HALOS": "mpi"}), alone(CASCADE))
 
 
-@pytest.mark.parametrize("schedule", ["march", "plain", "inplace"])
-def test_every_schedule_trades_halos(lbmsim, alone, schedule):
-    assert_same_results(lbmsim, lbmsim.run(CASCADE, f"lattice.schedule={schedule}", ranks=2), alone(CASCADE))
-
-
-@pytest.mark.parametrize("case", [TUNNEL, CASCADE], ids=["tunnel", "cascade"])
-def test_a_checkpoint_resumes_on_another_number_of_ranks(lbmsim, alone, case):
+@pytest.mark.parametrize(("name", "ranks", "blocks"), [("tunnel", 3, 3), ("cascade", 4, 4), ("pack", 1, 8)])
+def test_a_checkpoint_resumes_on_other_blocks_and_ranks(lbmsim, alone, name, ranks, blocks):
+    case = CASES[name]
     steps = lbmsim.summary(alone(case))["steps"]
-    lbmsim.run(case, "run.until=34 steps", "checkpoint.final=yes", ranks=3)
-    for ranks, until in [(1, 68), (4, 86), (2, steps)]:
-        lbmsim("case.ini", "-o", "results", "--resume", f"--set=run.until={until} steps", ranks=ranks)
+    lbmsim.run(case, "run.until=34 steps", "checkpoint.final=yes", f"lattice.blocks={blocks}", ranks=ranks)
+    for count, parts, until in [(1, 1, 68), (ranks, blocks, 86), (1, 1, steps)]:
+        settings = [f"--set=run.until={until} steps", f"--set=lattice.blocks={parts}"]
+        lbmsim("case.ini", "-o", "results", "--resume", *settings, ranks=count)
     assert lbmsim.summary()["resumed_from_step"] == 86
     assert_same_results(lbmsim, lbmsim.folder / "results", alone(case))
 
 
-def test_a_damaged_block_in_any_slab_is_found(lbmsim):
+def test_a_damaged_block_in_any_share_is_found(lbmsim):
     checkpoint = lbmsim.run(TUNNEL, "run.until=5 steps", "checkpoint.final=yes") / "checkpoint.bin"
     content = bytearray(checkpoint.read_bytes())
     content[2_200_000] ^= 1
     checkpoint.write_bytes(content)
-    stderr = lbmsim("case.ini", "-o", "results", "--resume", "--set=run.until=9 steps", ranks=2, status=2).stderr
+    stderr = lbmsim("case.ini", "-o", "results", "--resume", "--set=run.until=9 steps", ranks=3, status=2).stderr
     assert stderr.count("a checksum is wrong") == 1
 
 
@@ -221,7 +300,7 @@ def test_check_finds_the_same_geometry(lbmsim, name):
     for folder in ["configs", "data"]:
         shutil.copytree(ROOT / folder, lbmsim.folder / folder)
     texts = [lbmsim("check", f"configs/{name}.ini", "-o", ranks, ranks=ranks).stdout for ranks in (1, 3)]
-    lines = [[line for line in text.splitlines() if not re.search("memory|ranks|wrote", line)] for text in texts]
+    lines = [[line for line in text.splitlines() if not re.search("memory|ranks|blocks|wrote", line)] for text in texts]
     assert lines[0] == lines[1]
     assert (lbmsim.folder / "1/geometry.png").read_bytes() == (lbmsim.folder / "3/geometry.png").read_bytes()
 

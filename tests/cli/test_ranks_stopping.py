@@ -39,8 +39,7 @@ def test_a_signal_to_one_rank_stops_all_with_a_checkpoint(lbmsim, sweep, started
     [
         (["fluid.reynods=1"], 2, "did you mean"),
         (["boundary.ymax.velocity=1 / (x - 0.515625), 0"], 2, "is not a finite number"),  # on the last rank alone
-        (["domain.size=16, 0.5"], 2, "2 ranks cannot share 1 cells along y"),
-        (["lattice.order=x-slowest"], 2, "needs a single rank"),
+        (["domain.size=1, 1/16", "lattice.blocks=80"], 2, "64 cells are too few for 80 blocks"),
         (["fluid.reynolds=1e7", "lattice.collision=bgk"], 1, "diverged at step"),
     ],
 )

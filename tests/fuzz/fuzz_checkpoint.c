@@ -2,7 +2,7 @@
  *   0  as it is, which tries the container;
  *   1  as content under valid checksums;
  *   2  as edits to real content, which reach the history and the simulation's stream. */
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/run/checkpoint.h"
 #include "app/run/container.h"
 #include "app/run/folder.h"

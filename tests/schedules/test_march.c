@@ -17,7 +17,7 @@ static void fixed16_agrees_within_its_noise(G_GNUC_UNUSED void **state)
     device_close(&device);
 }
 
-/* Its steppings of 10 and 20 steps end in passes that use fewer levels, or none. */
+/* Its requests of 10 and 20 steps end in passes that use fewer stages, or none. */
 static void pulled_populations_meet_openings_and_mirrors(G_GNUC_UNUSED void **state)
 {
     struct device device = trials_device(NULL);

@@ -26,7 +26,7 @@ static const struct race_trial race_trials[] = {
     {{SCENE_ARRAY, STENCIL_D3Q19, .cells = {3, 3, 2}, .steps = 3, .choices.schedule = SCHEDULE_INPLACE}, 48, 6},
     /* Each slab is a work-item, and needs twice as many planes as a pass has steps. */
     {{SCENE_ARRAY, STENCIL_D3Q19, .cells = {5, 4, 8}, .steps = 4, .choices.schedule = SCHEDULE_WAVEFRONT,
-      .depth = 2, .slabs = 2, .block_rows = 2}, 48, 6},
+      .depth = 2, .slabs = 2, .band_rows = 2}, 48, 6},
     {{SCENE_TUNNEL, STENCIL_D2Q9, .cells = {8, 19}, .slots = 2, .steps = 6, .choices.schedule = SCHEDULE_WAVEFRONT,
       .depth = 3, .slabs = 3}, 132, 16},
 };

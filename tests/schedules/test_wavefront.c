@@ -17,7 +17,7 @@ static void blocks_and_wedges_wrap_round_periodic_axes(G_GNUC_UNUSED void **stat
     struct plan plan;
     struct error error;
     assert_ok(trial_plan(&trial, &device.info, &plan, &error), error);
-    assert_true(plan.division.depth > 1 && plan.division.slabs > 1 && plan.division.block_rows < trial.cells[1]);
+    assert_true(plan.division.depth > 1 && plan.division.slabs > 1 && plan.division.band_rows < trial.cells[1]);
     assert_true(trials_check(&trial, &device));
     device_close(&device);
 }

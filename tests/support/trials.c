@@ -29,6 +29,8 @@ bool trials_check(const struct trial *trial, const struct device *device)
            trial->steps, trial->seed);
     if (trial->depth || trial->caution)
         printf(", depth %d, caution %d", trial->depth, trial->caution);
+    if (trial->choices.blocks)
+        printf(", %d blocks", trial->choices.blocks);
     if (trial->resumed_on != SCHEDULE_AUTO)
         printf(", resumed on %s", schedule_names[trial->resumed_on]);
     printf(" %s\n", agrees ? "" : error.message);
@@ -42,6 +44,7 @@ const char *trials_objection(const struct trial *trial)
                             .collision = trial->collision,
                             .choices = trial->choices,
                             .heat = trial->heat,
+                            .inputs = trial->inputs,
                             .forced = trial->scene == SCENE_ARRAY || trial->scene == SCENE_MIRRORS};
     return plan_objection(&traits, trial->choices.schedule, trial->choices.layout);
 }
@@ -82,6 +85,8 @@ struct trial trials_random(unsigned seed)
     } while (trials_objection(&trial));
     trial.depth = below(random, 4);
     trial.caution = below(random, 2);
+    trial.inputs = trial.choices.precision != PRECISION_FIXED16 && below(random, 3) == 0;
+    trial.choices.blocks = below(random, 2) ? 0 : 2 + below(random, 7);
     return trial;
 }
 
@@ -90,9 +95,9 @@ struct trial trials_random(unsigned seed)
 /* clang-format off */
 static const struct trial covering[] = {
     {SCENE_TUNNEL, STENCIL_D3Q19, COLLISION_REGULARIZED, .cells = {37, 23, 11}, .steps = 29},
-    {SCENE_ARRAY, STENCIL_D2Q9, COLLISION_TRT, .heat = true, .cells = {131, 47}, .slots = 3, .steps = 37,
+    {SCENE_ARRAY, STENCIL_D2Q9, COLLISION_TRT, .heat = true, .cells = {131, 47}, .slots = 3, .steps = 37, .inputs = true,
      .choices = {PRECISION_DOUBLE, LAYOUT_SOA}},
-    {SCENE_PULSE, STENCIL_D2Q9, COLLISION_REGULARIZED, .heat = true, .cells = {19, 43}, .steps = 31,
+    {SCENE_PULSE, STENCIL_D2Q9, COLLISION_REGULARIZED, .heat = true, .cells = {19, 43}, .steps = 31, .inputs = true,
      .choices = {PRECISION_DOUBLE, LAYOUT_AOS, ORDER_X_SLOWEST}},
     {SCENE_MIRRORS, STENCIL_D3Q27, COLLISION_BGK, .cells = {13, 2, 1}, .steps = 11,
      .choices = {PRECISION_SINGLE, LAYOUT_PACKED, ORDER_X_SLOWEST}},

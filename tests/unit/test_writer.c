@@ -1,6 +1,6 @@
 #include "tests/support/check.h"
 
-#include "app/output/file.h"
+#include "app/files/file.h"
 #include "app/output/writer.h"
 
 #include <glib/gstdio.h>

@@ -1,0 +1,40 @@
+/* The fluid in a cell that may have INPUTS. Such a cell has a pattern of its own, whose number leads to them; so a walk
+ * through the bulk meets none, and keeps the code that it would have without them. */
+
+#if INPUTS
+INLINE scalar input_of(const struct lattice *lattice, unsigned tag, int k)
+{
+    return tag < CLASS_RANKED
+               ? 0
+               : TABLE(lattice, const scalar, TABLE_INPUTS)[(size_t)(tag - CLASS_RANKED) * INPUT_VALUES + k];
+}
+
+INLINE struct fluid fluid_of_tag(const struct lattice *lattice, const struct fluid *usual, unsigned tag,
+                                 struct flow flow, int when)
+{
+    if (tag < CLASS_RANKED)
+        return *usual;
+    real inputs[INPUT_VALUES];
+    EACH (k, INPUT_VALUES)
+        inputs[k] = input_of(lattice, tag, k);
+    return fluid_with(*usual, inputs, flow, when);
+}
+
+/* Of LANES cells. */
+INLINE struct fluid fluid_at(const struct lattice *lattice, offset cell, struct flow flow, int when)
+{
+    union {
+        real all[INPUT_VALUES];
+        scalar lanes[INPUT_VALUES][LANES];
+    } inputs;
+    EACH (lane, LANES) {
+        unsigned tag = tag_of(lattice, cell + lane, class_of(lattice, cell + lane));
+        EACH (k, INPUT_VALUES)
+            inputs.lanes[k][lane] = input_of(lattice, tag, k);
+    }
+    return fluid_with(fluid_of(&lattice->parameters), inputs.all, flow, when);
+}
+#else
+#define fluid_of_tag(lattice, usual, tag, flow, when) (*(usual))
+#define fluid_at(lattice, cell, flow, when) ((void)(flow), fluid_of(&(lattice)->parameters))
+#endif

@@ -1,0 +1,122 @@
+/* What pressure openings do between passes.
+ *
+ * An opening that holds its pressure reflects sound, and one that lets sound out does not hold it. So a link keeps the
+ * density at the face at target + sqrt(3) Z (j_out - expected - speed), where Z = impedance / (2 - impedance) is 1 to
+ * let a plane wave out, and the rest is arranged so that the second term moves no fluid:
+ * - `expected` is what the inlets let in at that step, over the openings' area;
+ * - `speed` follows the link's own flow, but for the mean over all links;
+ * - what then remains is a pressure that all the openings share, and the gauge takes it out of the results.
+ * Where Z has to be small, `common_gain` makes that shared pressure larger, which still damps the sound.
+ * `shear` follows what the virtual cell sends beyond an equilibrium, so that a developed profile passes unchanged. */
+
+struct outlet {
+    struct outlet_link entry;
+    struct link link;
+    struct sender sender;
+    global real *adapted;
+    real target;   /* the density that the face should have */
+    real mismatch; /* its excess as the rule has it, over impedance sqrt(3) */
+};
+
+INLINE struct outlet outlet_of(const struct lattice *lattice, size_t n)
+{
+    struct outlet_link entry = TABLE(lattice, const struct outlet_link, TABLE_OUTLET_LINKS)[n];
+    struct link link = link_of(lattice, entry.link, 0);
+    struct sender sender = sender_of(read_flow(lattice, entry.cell));
+    global real *adapted = TABLE(lattice, real, TABLE_ADAPTED) + n * ADAPTED_VALUES;
+    real swing = link.shape * link.drive / (WEIGHT[LINK_DIRECTION(link.info)] * (2 - link.impedance));
+    real target = adapted[ADAPTED_DENSITY] + swing + link.rise - backflow_loss(link, &sender);
+    real excess = sender_outward(&sender, LINK_FACE(link.info)) - link.expected - adapted[ADAPTED_SPEED];
+    struct outlet outlet = {entry,   link,   sender,
+                            adapted, target, 0.5f * (excess + (sender.density - target) * (1 / ROOT_THREE))};
+    return outlet;
+}
+
+/* Each work-item sums over a share of the cells. */
+kernel void survey_outlets(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_MISMATCHES))
+        return;
+    const unsigned parts = lattice.parameters.table_count[TABLE_MISMATCHES];
+    real sums[MISMATCH_VALUES] = {0};
+    for (size_t n = get_global_id(0); n < lattice.parameters.table_count[TABLE_OUTLET_LINKS]; n += parts) {
+        if (!TABLE(&lattice, const struct outlet_link, TABLE_OUTLET_LINKS)[n].counts)
+            continue;
+        struct outlet outlet = outlet_of(&lattice, n);
+        int at[3];
+        place_of_cell(outlet.entry.cell, at);
+        sums[MISMATCH_REFERENCE] += outlet.adapted[ADAPTED_SPEED];
+        sums[MISMATCH_SPEED] += outlet.mismatch;
+        sums[MISMATCH_DENSITY] += density_at_face(&lattice, at, LINK_DIRECTION(outlet.link.info)) - outlet.target;
+    }
+    EACH (k, MISMATCH_VALUES)
+        TABLE(&lattice, real, TABLE_MISMATCHES)[get_global_id(0) * MISMATCH_VALUES + k] = sums[k];
+}
+
+/* Follows a survey, with one work-item. At the start, the pressure is the one that the case gives. */
+kernel void find_gauge(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_GAUGE))
+        return;
+    real means[MISMATCH_VALUES] = {0};
+    for (unsigned part = 0; part < lattice.parameters.table_count[TABLE_MISMATCHES]; part++)
+        EACH (k, MISMATCH_VALUES)
+            means[k] += TABLE(&lattice, const real, TABLE_MISMATCHES)[part * MISMATCH_VALUES + k];
+    EACH (k, MISMATCH_VALUES)
+        TABLE(&lattice, real, TABLE_MEAN_MISMATCH)
+        [k] = means[k] /= TABLE(&lattice, const real, TABLE_OUTLET_MODEL)[MODEL_CELLS];
+    *TABLE(&lattice, real, TABLE_GAUGE) =
+        lattice.drives[DRIVE_GAUGE] - (lattice.launch.step ? means[MISMATCH_DENSITY] / 3 : 0);
+}
+
+/* The virtual cell at the end of link i stands for the cell that lies beside it within the box: the neighbour along
+ * the face, unless a wall is in the way. */
+INLINE real virtual_cell_sends(const struct lattice *lattice, offset cell, int i, int face)
+{
+    int mirrored = REFLECTED[i][AXIS[0] == face / 2   ? 0
+                                : AXIS[1] == face / 2 ? 1
+                                                      : 2],
+        along_face = -1, turned = OPPOSITE(i), at[3], neighbour[3];
+    for (int k = 0; k < FLOW_LINKS; k++) {
+        bool same = true;
+        EACH (a, 3)
+            same &= 2 * VELOCITY[k][a] == VELOCITY[i][a] + VELOCITY[mirrored][a];
+        along_face = same ? k : along_face;
+    }
+    if (along_face >= 0 && !(pattern_at(lattice, cell).cut >> along_face & 1)) {
+        place_of_cell(cell, at);
+        source_of(at, OPPOSITE(along_face), neighbour);
+        EACH (m, 3)
+            if (!PERIODIC[m] && SHIFT[along_face][m] && neighbour[m] == at[m])
+                turned = REFLECTED[turned][m];
+        cell = cell_at(neighbour);
+    }
+    return read_population(lattice, cell, turned) - WEIGHT[i] * read_flow(lattice, cell).density;
+}
+
+/* Follows find_gauge, with one work-item a link. */
+kernel void adapt_outlets(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_OUTLET_LINKS))
+        return;
+    struct outlet outlet = outlet_of(&lattice, get_global_id(0));
+    global real *adapted = outlet.adapted;
+    int i = LINK_DIRECTION(outlet.link.info);
+    if (lattice.launch.count != ADAPT_REFRESH) {
+        bool settles = lattice.launch.count == ADAPT_SETTLE;
+        global const real *model = TABLE(&lattice, const real, TABLE_OUTLET_MODEL);
+        real shear = virtual_cell_sends(&lattice, outlet.entry.cell, i, LINK_FACE(outlet.link.info)) -
+                     sender_returning(&outlet.sender, i);
+        global const real *means = TABLE(&lattice, const real, TABLE_MEAN_MISMATCH);
+        real mean = means[MISMATCH_SPEED], common = means[MISMATCH_REFERENCE];
+        adapted[ADAPTED_SPEED] += (settles ? 2 : model[MODEL_RATE]) * (outlet.mismatch - mean) - common -
+                                  model[MODEL_COMMON_GAIN] * ((2 - outlet.link.impedance) * mean + common);
+        adapted[ADAPTED_SHEAR] += (settles ? 1 : 0.5f) * (shear - adapted[ADAPTED_SHEAR]);
+    }
+    scalar impedance = outlet.link.impedance;
+    real density = (2 - impedance) * adapted[ADAPTED_DENSITY] - impedance * ROOT_THREE * adapted[ADAPTED_SPEED];
+    *link_numbers(&lattice, outlet.entry.link) = WEIGHT[i] * density + adapted[ADAPTED_SHEAR];
+}

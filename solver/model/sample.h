@@ -1,0 +1,50 @@
+/* What a simulation is asked to do between two looks at it, and what it answers. All is in lattice units. */
+#pragma once
+
+#include <stdint.h>
+
+enum measure {
+    MEASURE_TOTALS = 1,       /* sums over the box, surfaces and probes */
+    MEASURE_RESIDUAL = 2,     /* the change since it was last asked for, or since step 0 */
+    MEASURE_CHECKERBOARD = 4, /* at the request's `checkerboard_step` */
+    MEASURE_MEANS = 8,        /* adds this instant to the mean and rms fields */
+};
+
+/* Of a body, an opening, or a surface with a temperature or heat flux; other surfaces give zeros. */
+struct surface_sample {
+    double force[3], torque[3]; /* on the surface, by gauge pressure; the torque is about its pivot */
+    double flow_rate;           /* volume a step, out of the fluid */
+    double pressure;            /* mean over an opening */
+    double temperature;         /* flow-weighted mean over an opening */
+    double heat_rate;           /* temperature x volume a step into the fluid, conducted and carried */
+};
+
+struct probe_sample {
+    double velocity[3], pressure, temperature;
+};
+
+struct sample {
+    /* MEASURE_TOTALS */
+    double kinetic_energy;                 /* mean of u^2 / 2 over the fluid */
+    double mass;                           /* mean density of the fluid */
+    double bulk[3];                        /* mean velocity over the whole box */
+    double peak_speed;                     /* infinite if any value is not finite */
+    int peak_at[3];                        /* the cell that has it */
+    const struct surface_sample *surfaces; /* one a surface; both lists last until the next request */
+    const struct probe_sample *probes;
+    /* MEASURE_RESIDUAL: the relative L2 change of velocity or of temperature, whichever is larger */
+    double residual;
+    /* MEASURE_CHECKERBOARD: the largest |u(t) - 2 u(t-1) + u(t-2)| / (4 problem.speed), and its cell */
+    double checkerboard;
+    int checkerboard_at[3];
+};
+
+/* What one slot does in a call of simulation_run: some steps (or none), then some measures. All zeros is idle. */
+struct step_request {
+    int64_t steps;
+    unsigned measures;
+    /* Unless 0, the step of the next checkerboard test. It looks at the two steps before as well, which may lie in
+     * earlier requests; if they were not all seen, it finds nothing. */
+    int64_t checkerboard_step;
+    struct sample sample; /* the answer */
+};

@@ -1,0 +1,59 @@
+/* An operator is anything that runs between passes. It has tables and kernels of its own, and leaves out the functions
+ * that it has no use for. All ranks call each of them, but for `next`. */
+#pragma once
+
+#include "solver/blocks/archive.h"
+
+/* The table of operators, in the order in which they run and in which a checkpoint holds them. */
+#define EACH_OPERATOR_NAME(ROW) ROW(outlets) ROW(seals) ROW(totals) ROW(surfaces) ROW(probes) ROW(watch) ROW(means)
+
+struct operator_info {
+    bool (*applies)(const struct traits *traits);
+    const char *sources[2]; /* files of kernels/, for the program that its first kernel is in */
+    const struct table_info *tables[8];
+    const struct kernel_info *kernels[4];
+    bool writes_links; /* so it is part of the flow, and of an export; the others only read */
+
+    /* Adds its tables to those of a block; or to those of all the rank's blocks, if they depend on each other. */
+    void (*build)(struct tables *tables);
+    void (*build_all)(struct tables *const *blocks, int count);
+    /* When a slot has its initial state. */
+    bool (*start)(struct blocks *blocks, int slot, struct error *error);
+    /* The first step after this one at which it is due. A pass ends there, and `run` gets a 1 for each such slot. */
+    int64_t (*next)(const struct slot *slot, int64_t step);
+    bool (*run)(struct blocks *blocks, const unsigned *due, struct error *error);
+    /* At the end of a request for any of these measures, with a 1 for each such slot; without `measure`, its kernels
+     * are launched in their order. `collect` follows once the results are read. */
+    unsigned measures;
+    bool (*measure)(struct blocks *blocks, const unsigned *asked, struct error *error);
+    void (*collect)(struct blocks *blocks, int slot, struct sample *sample);
+    /* Saves or restores its part of a checkpoint. */
+    bool (*keep)(const struct archive *archive, struct error *error);
+};
+
+#define OPERATOR_DECLARATION(name) extern const struct operator_info operator_##name;
+EACH_OPERATOR_NAME(OPERATOR_DECLARATION)
+
+/* Declares `name`, and takes it through a list. */
+#define EACH_OPERATOR(name, list) for (const struct operator_info *const *each = (list), *name; (name = *each); each++)
+
+/* Those that apply, or only those of them that write links. The list ends in NULL; g_free it. */
+const struct operator_info **operators_for(const struct traits *traits, bool only_writers);
+/* The core tables, and the operators' tables, kernels and sources. */
+struct inventory operators_inventory(const struct operator_info *const *operators);
+
+/* Adds their tables to the core tables of a rank's blocks. */
+void operators_build(const struct operator_info *const *operators, struct tables *const *blocks, int count);
+
+/* ---- For the operators themselves ---- */
+
+enum { FOLDED_ROWS = 64 }; /* of partial results, that the device adds into one for the host */
+
+static inline int64_t operator_next_multiple(int64_t step, int period)
+{
+    return (step / period + 1) * period;
+}
+
+/* Adds up a table of results whose rows start with a peak, over all blocks of the grid. The sums start with the highest
+ * peak, whose cell `at` becomes. */
+void operator_add_results(struct blocks *blocks, int slot, const struct table_info *table, double *sums, int at[3]);

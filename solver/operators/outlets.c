@@ -1,0 +1,113 @@
+/* Pressure openings adapt to the flow, and find the gauge: see kernels/operators/outlets.cl. */
+#include "solver/operators/operator.h"
+
+#include "kernels/operators/outlets.h"
+
+#include <math.h>
+
+static const struct table_info model = {"OUTLET_MODEL", .reals = MODEL_VALUES},
+                               links = {"OUTLET_LINKS", sizeof(struct outlet_link)},
+                               keys = {"OUTLET_KEYS", sizeof(int64_t), .use = FOR_HOST},
+                               adapted = {"ADAPTED", .reals = ADAPTED_VALUES},
+                               mismatches = {"MISMATCHES", .reals = MISMATCH_VALUES},
+                               mean_mismatch = {"MEAN_MISMATCH", .reals = MISMATCH_VALUES};
+
+static const struct kernel_info survey = {"survey_outlets", .over = &mismatches, .driven = true},
+                                find_gauge = {"find_gauge", .over = &mean_mismatch, .driven = true},
+                                adapt = {"adapt_outlets", .over = &links, .driven = true};
+
+static bool applies(const struct traits *traits)
+{
+    return traits->pressure_openings;
+}
+
+static void add_link(struct tables *tables, const struct cut_span *span, const struct cut *cut)
+{
+    const struct problem *problem = tables->problem;
+    double point[3], start[ADAPTED_VALUES] = {0};
+    problem_cut_point(problem, cut, point);
+    start[ADAPTED_DENSITY] = 3 * function_at(&problem->surfaces[cut->surface].pressure, point);
+    bool own;
+    unsigned cell = tables_cut_cell(tables, span, cut, &own);
+    struct outlet_link link = {cell, pattern_link(pattern_at(tables, cell), cut->direction),
+                               own && cut->direction < 2 * problem->grid.dimensions};
+    int64_t key = cut->cell * STENCIL_MAX_LINKS + cut->direction;
+    g_array_append_val(tables_rows(tables, &links), link);
+    g_array_append_vals(tables_rows(tables, &keys), &(int64_t){own ? key : ~key}, 1);
+    g_array_append_vals(tables_rows(tables, &adapted), start, 1);
+}
+
+static void build(struct tables *tables)
+{
+    const struct outlet_model *outlets = &tables->drives->outlets;
+    EACH_SPAN (span, tables)
+        for (const struct cut *cut = span->first; cut != span->end; cut++)
+            if (tables->problem->surfaces[cut->surface].kind == SURFACE_PRESSURE)
+                add_link(tables, span, cut);
+    const double constants[MODEL_VALUES] = {outlets->rate, outlets->common_gain, fmax(outlets->cells, 1)};
+    g_array_append_vals(tables_rows(tables, &model), constants, 1);
+    /* A part's links take longer to survey than the parts take to add up. */
+    tables_reserve(tables, &mismatches, 1 + (size_t)fmin(8 * sqrt(outlets->cells), 3 * outlets->cells));
+    tables_reserve(tables, &mean_mismatch, 1);
+}
+
+static bool measure(struct blocks *blocks, const unsigned *asked, struct error *error)
+{
+    queue_add(blocks, &survey, asked);
+    if (!blocks_add_up(blocks, &mismatches, error))
+        return false;
+    queue_add(blocks, &find_gauge, asked);
+    return true;
+}
+
+/* A count is one of the ADAPT_ ways. */
+static bool run(struct blocks *blocks, const unsigned *due, struct error *error)
+{
+    if (!measure(blocks, due, error))
+        return false;
+    queue_add(blocks, &adapt, due);
+    return true;
+}
+
+static bool run_one(struct blocks *blocks, int slot, unsigned how, struct error *error)
+{
+    g_autofree unsigned *due = g_new0(unsigned, blocks->slot_count);
+    due[slot] = how;
+    return run(blocks, due, error);
+}
+
+static bool start(struct blocks *blocks, int slot, struct error *error)
+{
+    return run_one(blocks, slot, ADAPT_SETTLE, error);
+}
+
+static int64_t next(const struct slot *slot, int64_t step)
+{
+    return operator_next_multiple(step, slot->drives.outlets.period);
+}
+
+static bool keep(const struct archive *archive, struct error *error)
+{
+    /* Format 1 had another rule, and its openings start afresh. */
+    if (archive->stream->format == 1) {
+        archive_skip(archive, 3 * archive->earlier_links);
+        return start(archive->blocks, archive->slot, error);
+    }
+    return archive_table(archive, &adapted, &keys, error) &&
+           (archive->saving || run_one(archive->blocks, archive->slot, ADAPT_REFRESH, error));
+}
+
+const struct operator_info operator_outlets = {
+    .applies = applies,
+    .sources = {"operators/outlets.h", "operators/outlets.cl"},
+    .tables = {&model, &links, &keys, &adapted, &mismatches, &mean_mismatch},
+    .kernels = {&survey, &find_gauge, &adapt},
+    .writes_links = true,
+    .build = build,
+    .start = start,
+    .next = next,
+    .run = run,
+    .measures = MEASURE_TOTALS,
+    .measure = measure,
+    .keep = keep,
+};
