@@ -1,7 +1,7 @@
 #include "app/case/options.h"
 
 #include "app/case/limits.h"
-#include "app/picture/colormap.h"
+#include "app/case/option_rows.h"
 #include "solver/model/problem.h"
 
 const char *const face_names[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax", NULL};
@@ -13,18 +13,9 @@ static const char *const shape_names[] = {"circle",  "sphere", "cylinder", "box"
                                           "formula", "mesh",   "image",    "voxels", NULL};
 static const char *const surface_names[] = {"curved", "staircase", NULL};
 static const char *const until_names[] = {"steady", NULL};
-static const char *const view_names[] = {"slice", "3d", NULL};
 static const char *const mode_names[] = {"grid", "zip", NULL};
 
-#define KEY(section, member, kind)                                                                                     \
-    .key = #member, .type = OPTION_##kind, .offset = offsetof(struct section##_settings, member)
-#define VECTOR(section, member) KEY(section, member, NUMBERS), .counts = COUNT_AXES
-#define VELOCITY(section) KEY(section, velocity, FORMULAS), .counts = COUNT_AXES
-#define BIT(variant) (1U << (variant))
-
-static const struct option no_options[] = {{0}};
-
-static const struct option domain_options[] = {
+const struct option domain_options[] = {
     {KEY(domain, size, NUMBERS), .flags = FLOW | POSITIVE | EXTENTS, .counts = COUNT_TWO | COUNT_THREE,
      .help = "sides of the box: two for 2D, three for 3D"},
     {KEY(domain, cells, NUMBERS), .flags = FLOW | POSITIVE | WHOLE | EXTENTS, .counts = COUNT_ONE | COUNT_AXES,
@@ -36,7 +27,7 @@ static const struct option domain_options[] = {
     {0},
 };
 
-static const struct option fluid_options[] = {
+const struct option fluid_options[] = {
     {KEY(fluid, viscosity, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .help = "kinematic viscosity"},
     {KEY(fluid, reynolds, NUMBER), .flags = FLOW | POSITIVE, .group = 1,
      .help = "reference velocity × reference length / viscosity"},
@@ -46,7 +37,7 @@ static const struct option fluid_options[] = {
     {0},
 };
 
-static const struct option reference_options[] = {
+const struct option reference_options[] = {
     {KEY(reference, length, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "derived",
      .help = "for the Reynolds, Strouhal and Nusselt numbers"},
     {KEY(reference, velocity, NUMBER), .flags = FLOW | POSITIVE, .otherwise = "derived",
@@ -61,7 +52,7 @@ static const struct option reference_options[] = {
 /* After `auto`, in the order of enum collision. */
 static const char *const collision_choices[] = {"auto", "regularized", "bgk", "trt", NULL};
 
-static const struct option lattice_options[] = {
+const struct option lattice_options[] = {
     {KEY(lattice, stencil, CHOICE), .flags = FLOW, .choices = stencil_names, .otherwise = "`d2q9` in 2D, `d3q19` in 3D",
      .help = "set of velocities"},
     {KEY(lattice, collision, CHOICE), .flags = FLOW, .choices = collision_choices, .preset = "auto",
@@ -84,7 +75,7 @@ static const struct option lattice_options[] = {
     {0},
 };
 
-static const struct option initial_options[] = {
+const struct option initial_options[] = {
     {VELOCITY(initial), .flags = FLOW, .otherwise = "an open stream's own, else 0", .help = "velocity at the start"},
     {KEY(initial, pressure, FORMULA), .flags = FLOW, .otherwise = "that of the openings, else 0",
      .help = "pressure at the start"},
@@ -97,7 +88,7 @@ static const struct option initial_options[] = {
 #define INLET BIT(BOUNDARY_INLET)
 #define OUTLET BIT(BOUNDARY_OUTLET)
 
-static const struct option boundary_options[] = {
+const struct option boundary_options[] = {
     {KEY(boundary, type, CHOICE), .flags = FLOW | SELECTOR, .choices = type_names, .preset = "wall",
      .help = "kind of boundary"},
     {VELOCITY(boundary), .flags = FLOW, .variants = WALL | INLET, .group = 1,
@@ -123,7 +114,7 @@ static const struct option boundary_options[] = {
 #define NACA BIT(BODY_NACA)
 #define MESH BIT(BODY_MESH)
 
-static const struct option body_options[] = {
+const struct option body_options[] = {
     {KEY(body, shape, CHOICE), .flags = FLOW | SELECTOR | REQUIRED, .choices = shape_names, .help = "kind of body"},
     {KEY(body, center, NUMBERS), .flags = FLOW, .counts = COUNT_AXES | COUNT_TWO, .variants = ROUND | MESH, .group = 1,
      .otherwise = "required; for a mesh, as in the file", .help = "position of the centre"},
@@ -171,7 +162,7 @@ static const struct option body_options[] = {
     {0},
 };
 
-static const struct option heat_options[] = {
+const struct option heat_options[] = {
     {KEY(heat, diffusivity, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .help = "thermal diffusivity"},
     {KEY(heat, prandtl, NUMBER), .flags = FLOW | POSITIVE, .group = 1, .help = "viscosity / diffusivity"},
     {VECTOR(heat, buoyancy), .flags = FLOW, .preset = "0",
@@ -182,7 +173,7 @@ static const struct option heat_options[] = {
     {0},
 };
 
-static const struct option run_options[] = {
+const struct option run_options[] = {
     {KEY(run, until, DURATION), .flags = SELECTOR | NOT_NEGATIVE, .choices = until_names, .preset = "steady",
      .help = "when to stop; `modulation` and `[average]` need a duration"},
     {KEY(run, limit, DURATION), .flags = POSITIVE, .variants = BIT(RUN_STEADY),
@@ -192,148 +183,15 @@ static const struct option run_options[] = {
     {0},
 };
 
-static const struct option history_options[] = {
-    {KEY(history, every, DURATION), .flags = POSITIVE,
-     .otherwise = "about 20 samples a flow time with bodies, probes or `[average]`, else one; 50 or more in a long run",
-     .help = "interval between samples"},
-    {0},
-};
-
-static const struct option average_options[] = {
-    {KEY(average, from, DURATION), .flags = FLOW | NOT_NEGATIVE | REQUIRED, .help = "when to start gathering"},
-    {0},
-};
-
-static const struct option probe_options[] = {
-    {VECTOR(probe, at), .flags = FLOW | REQUIRED, .help = "position, in the fluid or on a surface"},
-    {0},
-};
-
-static const struct option line_options[] = {
-    {VECTOR(line, from), .flags = REQUIRED, .help = "first point"},
-    {VECTOR(line, to), .flags = REQUIRED, .help = "last point"},
-    {KEY(line, points, NUMBER), .flags = POSITIVE | WHOLE, .most = LIMIT_LINE_POINTS, .otherwise = "one a cell",
-     .help = "evenly spaced points, both ends included"},
-    {0},
-};
-
-#define EVERY(section)                                                                                                 \
-    {                                                                                                                  \
-        KEY(section, every, DURATION), .flags = FRAMES | POSITIVE, .otherwise = "only at the end",                     \
-                                       .help = "interval between numbered frames"                                      \
-    }
-#define REGION(section)                                                                                                \
-    {                                                                                                                  \
-        KEY(section, region, NUMBERS), .flags = FRAMES, .counts = COUNT_CORNERS, .otherwise = "the domain",            \
-                                       .help = "low corner, then high corner, as in `(0, 0), (2, 1)`"                  \
-    }
-#define STRIDE                                                                                                         \
-    {                                                                                                                  \
-        KEY(volume, stride, NUMBERS), .flags = FRAMES | POSITIVE | WHOLE, .counts = COUNT_ONE | COUNT_AXES,            \
-                                      .most = LIMIT_AXIS_CELLS, .preset = "1", .help = "keep every n-th cell"          \
-    }
-#define FIELDS                                                                                                         \
-    {                                                                                                                  \
-        KEY(volume, fields, FIELDS),                                                                                   \
-            .flags = FRAMES,                                                                                           \
-            .otherwise = "`velocity, pressure, solid`, and the temperature and mean velocity where there are any",     \
-            .help = "what to write; `none` writes no file"                                                             \
-    }
-
-static const struct option image_options[] = {
-    {KEY(image, view, CHOICE), .flags = FRAMES | SELECTOR, .choices = view_names, .preset = "slice",
-     .help = "a plane, or a shaded isosurface with the bodies"},
-    {KEY(image, field, FIELD), .flags = FRAMES, .otherwise = "`speed`; `q` for `3d`", .help = "what to draw"},
-    EVERY(image),
-    {KEY(image, range, NUMBERS), .counts = COUNT_TWO, .otherwise = "from the flow", .help = "ends of the colour scale"},
-    {KEY(image, colormap, CHOICE), .choices = colormap_names, .preset = "auto", .help = "colours"},
-    {KEY(image, streamlines, SWITCH), .variants = BIT(VIEW_SLICE), .preset = "no", .help = "draw streamlines"},
-    REGION(image),
-    {KEY(image, width, NUMBER), .flags = FRAMES | POSITIVE | WHOLE, .most = LIMIT_IMAGE_WIDTH,
-     .otherwise = "to suit the domain", .help = "in pixels"},
-    {KEY(image, slice, SLICE), .flags = FRAMES | ONLY_3D, .variants = BIT(VIEW_SLICE), .otherwise = "the middle of z",
-     .help = "the plane, as in `y = 0.5`; an axis alone is its middle"},
-    {KEY(image, level, NUMBER), .variants = BIT(VIEW_3D), .otherwise = "from the flow",
-     .help = "value of the isosurface"},
-    {KEY(image, camera, NUMBERS), .counts = COUNT_TWO | COUNT_THREE, .variants = BIT(VIEW_3D),
-     .otherwise = "an oblique view", .help = "azimuth and elevation in degrees, then perhaps a zoom factor"},
-    {KEY(image, bare, SWITCH), .flags = FRAMES, .preset = "no", .help = "one pixel a cell, with no axes or text"},
-    {KEY(image, animate, SWITCH), .preset = "no", .help = "also join the frames in an animated PNG"},
-    {0},
-};
-
-static const struct option vtk_options[] = {
-    FIELDS,
-    EVERY(volume),
-    REGION(volume),
-    STRIDE,
-    {KEY(volume, compress, SWITCH), .preset = "no", .help = "compress with zlib: smaller, but slower"},
-    {0},
-};
-
-static const struct option array_options[] = {FIELDS, EVERY(volume), REGION(volume), STRIDE, {0}};
-
-static const struct option checkpoint_options[] = {
+const struct option checkpoint_options[] = {
     {KEY(checkpoint, minutes, NUMBER), .flags = POSITIVE, .preset = "15", .help = "wall time between checkpoints"},
     {KEY(checkpoint, final, SWITCH), .otherwise = "yes where a single run took over a minute",
      .help = "keep one at the end, so that the run can be extended"},
     {0},
 };
 
-static const struct option sweep_options[] = {
+const struct option sweep_options[] = {
     {KEY(sweep, mode, CHOICE), .choices = mode_names, .preset = "grid",
      .help = "every combination of the values, or the lists side by side"},
     {0},
 };
-
-#define OF(section) section##_options, sizeof(struct section##_settings)
-
-const struct section_type section_types[SECTION_COUNT] = {
-    [SECTION_PARAMETERS] =
-        {"parameters", NULL, no_options, sizeof(struct heading),
-         "Any `name = formula`, in any order, for use in other values. Names keep their letter case, "
-         "and `x`, `y`, `z`, `t` and `pi` are taken."},
-    [SECTION_DOMAIN] = {"domain", NULL, OF(domain),
-                        "The box. Give two of `size`, `cells` and `spacing`; with `cells` alone the case is in lattice "
-                        "units, dx = dt = 1. Cells are cubes, so a side is rounded to whole cells, with a note."},
-    [SECTION_FLUID] = {"fluid", NULL, OF(fluid), "The fluid. It needs `viscosity` or `reynolds`."},
-    [SECTION_REFERENCE] = {"reference", NULL, OF(reference), "The scales behind dimensionless numbers."},
-    [SECTION_LATTICE] = {"lattice", NULL, OF(lattice),
-                         "The numerical scheme. A choice made here is honoured or refused, never changed."},
-    [SECTION_INITIAL] = {"initial", NULL, OF(initial), "The state at time 0."},
-    [SECTION_BOUNDARY] = {"boundary", "xmin", OF(boundary),
-                          "A face of the box, if the name is one of `xmin` to `zmax`; under any other name, a "
-                          "rectangular port within a face. A face that is never mentioned is a wall at rest."},
-    [SECTION_BODY] = {"body", "wing", OF(body), "A solid in the flow."},
-    [SECTION_HEAT] = {"heat", NULL, OF(heat),
-                      "Adds a temperature, or any other passive scalar. It needs `diffusivity` or `prandtl`."},
-    [SECTION_RUN] = {"run", NULL, OF(run), "How long to run."},
-    [SECTION_HISTORY] = {"history", NULL, OF(history),
-                         "The rows of `history.csv`, which are also the samples that `[average]` uses."},
-    [SECTION_AVERAGE] = {"average", NULL, OF(average),
-                         "Gathers statistics of every quantity, and the `mean_` and `rms_` fields."},
-    [SECTION_PROBE] = {"probe", "wake", OF(probe), "A point whose values go into the history."},
-    [SECTION_LINE] = {"line", "centre", OF(line), "A profile at the end of the run, as a table and a plot."},
-    [SECTION_IMAGE] = {"image", "vorticity", OF(image), "A picture. A case that names none gets `speed.png`."},
-    [SECTION_VTK] = {"vtk", NULL, vtk_options, sizeof(struct volume_settings),
-                     "Fields for ParaView. The last step is written even without this section."},
-    [SECTION_ARRAY] = {"array", NULL, array_options, sizeof(struct volume_settings), "Fields as NumPy files."},
-    [SECTION_CHECKPOINT] = {"checkpoint", NULL, OF(checkpoint), "The states that `--resume` goes on from."},
-    [SECTION_SWEEP] = {"sweep", NULL, OF(sweep),
-                       "Any `KEY = values`, to run the case once for each value: a list, `linspace(a, b, n)`, "
-                       "`geomspace(a, b, n)` or a file pattern, with vectors in brackets."},
-};
-
-const struct option *option_find(enum section_id section, const char *key)
-{
-    for (const struct option *option = section_types[section].options; option->key; option++)
-        if (g_ascii_strcasecmp(option->key, key) == 0)
-            return option;
-    return NULL;
-}
-
-const struct option *option_selector(enum section_id section)
-{
-    const struct option *first = section_types[section].options;
-    return first->flags & SELECTOR ? first : NULL;
-}

@@ -1,37 +1,7 @@
-/* The table of sections and keys. It drives reading, overrides, defaults, ranges, the fingerprint and the manual. */
+/* The keys of the sections that describe the flow and the run. */
 #pragma once
 
-#include "app/case/value.h"
-
-enum section_id {
-    SECTION_PARAMETERS,
-    SECTION_DOMAIN,
-    SECTION_FLUID,
-    SECTION_REFERENCE,
-    SECTION_LATTICE,
-    SECTION_INITIAL,
-    SECTION_BOUNDARY,
-    SECTION_BODY,
-    SECTION_HEAT,
-    SECTION_RUN,
-    SECTION_HISTORY,
-    SECTION_AVERAGE,
-    SECTION_PROBE,
-    SECTION_LINE,
-    SECTION_IMAGE,
-    SECTION_VTK,
-    SECTION_ARRAY,
-    SECTION_CHECKPOINT,
-    SECTION_SWEEP,
-    SECTION_COUNT
-};
-
-/* Each section is read into a struct that starts with this, and has a member for each key. */
-struct heading {
-    enum section_id id;
-    const char *name, *title, *where;
-    bool given; /* the case has the section */
-};
+#include "app/case/output_options.h"
 
 struct domain_settings {
     struct heading heading;
@@ -97,37 +67,6 @@ struct run_settings {
     struct value until, limit, tolerance;
 };
 
-struct history_settings {
-    struct heading heading;
-    struct value every;
-};
-
-struct average_settings {
-    struct heading heading;
-    struct value from;
-};
-
-struct probe_settings {
-    struct heading heading;
-    struct value at;
-};
-
-struct line_settings {
-    struct heading heading;
-    struct value from, to, points;
-};
-
-struct image_settings {
-    struct heading heading;
-    struct value view, field, every, range, colormap, streamlines, region, width, slice, level, camera, bare, animate;
-};
-
-/* [vtk] and [array] */
-struct volume_settings {
-    struct heading heading;
-    struct value fields, every, region, stride, compress;
-};
-
 struct checkpoint_settings {
     struct heading heading;
     struct value minutes, final;
@@ -140,23 +79,7 @@ struct sweep_settings {
     struct value mode;
 };
 
-struct section_type {
-    const char *name;
-    const char *example_name;     /* NULL for a section that takes no name */
-    const struct option *options; /* ends with a NULL key */
-    size_t size;                  /* of its settings */
-    const char *help;
-};
-
-extern const struct section_type section_types[SECTION_COUNT];
 extern const char *const face_names[];
 
-/* Whatever the letter case; NULL if there is none. */
-const struct option *option_find(enum section_id section, const char *key);
-/* NULL for a section without variants. */
-const struct option *option_selector(enum section_id section);
-
-static inline bool option_applies(const struct option *option, int variant)
-{
-    return !option->variants || option->variants >> variant & 1;
-}
+extern const struct option domain_options[], fluid_options[], reference_options[], lattice_options[], initial_options[],
+    boundary_options[], body_options[], heat_options[], run_options[], checkpoint_options[], sweep_options[];
