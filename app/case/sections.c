@@ -1,6 +1,7 @@
 #include "app/case/sections.h"
 
 #include "app/case/options.h"
+#include "app/case/scalar_options.h"
 
 static const struct option no_options[] = {{0}};
 
@@ -25,6 +26,9 @@ const struct section_type section_types[SECTION_COUNT] = {
     [SECTION_BODY] = {"body", "wing", OF(body), "A solid in the flow."},
     [SECTION_HEAT] = {"heat", NULL, OF(heat),
                       "Adds a temperature, or any other passive scalar. It needs `diffusivity` or `prandtl`."},
+    [SECTION_SCALAR] = {"scalar", "dye", OF(scalar),
+                        "Something that the fluid carries, such as a dye. It needs `diffusivity` or `schmidt`. "
+                        "`NAME = formula` then sets it in `[initial]`, on a boundary or on a body."},
     [SECTION_RUN] = {"run", NULL, OF(run), "How long to run."},
     [SECTION_HISTORY] = {"history", NULL, OF(history),
                          "The rows of `history.csv`, which are also the samples that `[average]` uses."},
