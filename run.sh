@@ -13,7 +13,7 @@ venv=${LBMSIM_VENV:-$root/.venv}
 read -ra cmake_options <<<"${LBMSIM_CMAKE:-}"
 
 build_packages=(gcc libc6-dev make cmake pkg-config ocl-icd-opencl-dev libglib2.0-dev libpng-dev zlib1g-dev libinih-dev
-    libmuparser-dev libcairo2-dev libjansson-dev fonts-dejavu-core)
+    libmuparser-dev libcairo2-dev libjansson-dev libudunits2-dev libcsv-dev libtiff-dev fonts-dejavu-core)
 test_packages=(libcmocka-dev pocl-opencl-icd oclgrind pngcheck openmpi-bin libopenmpi-dev locales python3-venv dpkg-dev file
     libgl1 libxrender1)
 lint_packages=(clang-format clang-tidy shellcheck git python3-venv)

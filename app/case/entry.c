@@ -161,10 +161,38 @@ static char *rebased(const struct entry *entry, const char *folder)
     return g_strjoinv(", ", items);
 }
 
+static gboolean move_table(const GMatchInfo *match, GString *result, void *way)
+{
+    g_autofree char *opening = g_match_info_fetch(match, 1), *path = g_match_info_fetch(match, 3),
+                    *moved = within(way, path);
+    g_string_append_printf(result, strchr(moved, '"') ? "%s'%s'" : "%s\"%s\"", opening, moved);
+    return FALSE;
+}
+
+static bool has_table(const struct entry *entry)
+{
+    return !entry_is_path(entry) && strcasestr(entry->value, "table") && strchr(entry->value, '(');
+}
+
+static char *with_tables_in(const struct entry *entry, const char *way)
+{
+    g_autoptr(GRegex) call = g_regex_new("(\\btable\\s*\\(\\s*)([\"'])(.*?)\\2", G_REGEX_CASELESS, 0, NULL);
+    return g_regex_replace_eval(call, entry->value, -1, 0, 0, move_table, (char *)way, NULL);
+}
+
+char *entry_formula(const struct entry *entry)
+{
+    return has_table(entry) ? with_tables_in(entry, entry->folder) : g_strdup(entry->value);
+}
+
 char *entry_text(const struct entry *entry, const char *folder)
 {
     if (entry_is_path(entry))
         return rebased(entry, folder);
+    if (has_table(entry)) {
+        g_autofree char *way = way_between(folder, entry->folder);
+        return with_tables_in(entry, way);
+    }
     /* In an override, # and ; are part of the value. In a file they would start a comment. */
     bool bare = entry->overrides && strpbrk(entry->value, "#;") && *text_skip_quoted(entry->value, entry->value);
     return bare ? text_quoted(entry->value) : g_strdup(entry->value);

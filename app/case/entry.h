@@ -27,5 +27,8 @@ GPtrArray *entry_expand(const struct entry *entry, struct error *error);
 /* Makes an override's paths start from the current folder, if that is where they lead to a file. Fails if they lead to
  * different files from there and from the entry's folder. */
 bool entry_choose_folder(struct entry *entry, struct error *error);
+/* The entry's value with the paths of its tables as seen from the current folder; g_free it. */
+char *entry_formula(const struct entry *entry);
+
 /* The entry's value as it has to be written in a case file in `folder`; g_free it. */
 char *entry_text(const struct entry *entry, const char *folder);

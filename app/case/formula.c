@@ -1,44 +1,20 @@
-/* muparser compiles and evaluates. We go through the words first, to put in the parameters and to name the cause of
- * the usual mistakes; its own messages are never fetched, as they pass through a buffer of fixed size. */
+/* muparser compiles and evaluates. Its own messages are never fetched, as they pass through a buffer of fixed size. */
 #include "app/case/formula.h"
 
 #include "app/case/limits.h"
+#include "app/case/lookup.h"
 #include "app/case/text.h"
+#include "app/case/translation.h"
+#include "app/case/words.h"
 
 #include <math.h>
 #include <muParserDLL.h>
 #include <string.h>
 
-const char *const formula_functions[] = {"sin",   "cos",   "tan",   "asin",  "acos",  "atan", "atan2",  "sinh",
-                                         "cosh",  "tanh",  "asinh", "acosh", "atanh", "exp",  "log",    "ln",
-                                         "log2",  "log10", "sqrt",  "pow",   "hypot", "erf",  "abs",    "sign",
-                                         "floor", "ceil",  "round", "mod",   "min",   "max",  "random", NULL};
-
-static const char *const variable_names[] = {"x", "y", "z", "t", NULL};
-static const char *const unit_names[] = {"m",  "mm",  "cm",      "um",  "km", "in",    "ft",  "s",
-                                         "ms", "sec", "seconds", "min", "kg", "pa",    "kpa", "bar",
-                                         "k",  "deg", "degrees", "rad", "w",  "cells", "px",  NULL};
-
-struct formula {
-    muParserHandle_t parser; /* NULL for a constant */
-    double at[3], constant;
-    unsigned variables;
-    GString *canonical;
-    GString *source;   /* what muparser reads */
-    GArray *constants; /* double: those that it names _0, _1 and so on */
-    struct formula *copy;
-};
-
-/* The work of turning a user's text into muparser's. */
-struct translation {
-    struct formula *formula;
-    GHashTable *parameters;
-    unsigned allowed;
-    size_t bytes_read;
-    bool after_value;
-    const char **culprit;
-    struct error *error;
-};
+const char *const formula_functions[] = {"sin",  "cos",   "tan",   "asin",   "acos",  "atan", "atan2", "sinh", "cosh",
+                                         "tanh", "asinh", "acosh", "atanh",  "exp",   "log",  "ln",    "log2", "log10",
+                                         "sqrt", "pow",   "hypot", "erf",    "abs",   "sign", "floor", "ceil", "round",
+                                         "mod",  "min",   "max",   "random", "table", NULL};
 
 static uint64_t mix(uint64_t state, double number)
 {
@@ -69,11 +45,15 @@ static double power(double base, double exponent)
     return exponent == 2 ? base * base : pow(base, exponent);
 }
 
-/* muparser keeps its own ^, so ours goes by another name, with the same precedence and binding to the right. */
-#define POWER_MARK "#"
+static double interpolate(void *tables, double index, double x)
+{
+    return lookup_at(((GPtrArray *)tables)->pdata[(guint)index], x);
+}
+
 enum { POWER_PRECEDENCE = 7, BINDS_RIGHT = 1 };
 
-static muParserHandle_t parser_new(struct formula *formula)
+/* `warming` is added to each temperature that was given in degC. */
+static muParserHandle_t parser_new(struct formula *formula, double warming)
 {
     muParserHandle_t parser = mupCreate(muBASETYPE_FLOAT);
     for (int v = 0; variable_names[v]; v++)
@@ -87,193 +67,15 @@ static muParserHandle_t parser_new(struct formula *formula)
     mupDefineFun2(parser, "hypot", hypot, true);
     mupDefineFun2(parser, "mod", modulo, true);
     mupDefineFun2(parser, "random", uniform, true);
+    mupDefineFunUserData2(parser, "table", interpolate, formula->tables, true);
     for (guint i = 0; i < formula->constants->len; i++) {
         char name[16];
         g_snprintf(name, sizeof name, "_%u", i);
-        mupDefineConst(parser, name, g_array_index(formula->constants, double, i));
+        struct constant constant = g_array_index(formula->constants, struct constant, i);
+        mupDefineConst(parser, name, constant.value + warming * constant.celsius);
     }
     mupSetExpr(parser, formula->source->str);
     return parser;
-}
-
-static size_t name_length(const char *text)
-{
-    const char *at = text;
-    while (*at == '_' || g_unichar_isalpha(g_utf8_get_char(at)) || (at > text && g_ascii_isdigit(*at)))
-        at = g_utf8_next_char(at);
-    return at - text;
-}
-
-/* Of the decimal number, without a sign, that starts the text. */
-static size_t number_length(const char *text)
-{
-    if (!g_ascii_isdigit(text[*text == '.']))
-        return 0;
-    if (g_ascii_strncasecmp(text, "0x", 2) == 0)
-        return 1;
-    char *end = NULL;
-    g_ascii_strtod(text, &end);
-    return end - text;
-}
-
-static void emit(struct translation *translation, const char *text, bool is_value)
-{
-    g_string_append(translation->formula->source, g_str_equal(text, "^") ? POWER_MARK : text);
-    g_string_append(translation->formula->canonical, text);
-    translation->after_value = is_value;
-}
-
-static void emit_constant(struct translation *translation, double value)
-{
-    g_string_append_printf(translation->formula->source, "_%u", translation->formula->constants->len);
-    g_array_append_val(translation->formula->constants, value);
-    g_string_append_printf(translation->formula->canonical, value < 0 ? "(%s)" : "%s", text_number(value).text);
-    translation->after_value = true;
-}
-
-static bool refuse_name(struct translation *translation, const char *name)
-{
-    struct suggestion suggestion = {.word = name};
-    suggestion_consider_all(&suggestion, variable_names);
-    suggestion_consider(&suggestion, "pi");
-    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(translation->parameters, NULL);
-    suggestion_consider_all(&suggestion, names);
-    const char *advice = text_find(unit_names, name) >= 0
-                             ? "; write numbers without a unit, or define it in [parameters]"
-                             : "; define it in [parameters]";
-    return error_set(translation->error, ERROR_INPUT, "unknown name \"%s\"%s", text_excerpt(name).text,
-                     suggestion.best ? suggestion_text(&suggestion).text : advice);
-}
-
-static bool translate(struct translation *translation, const char *text);
-
-static bool translate_parameter(struct translation *translation, const char *name)
-{
-    struct parameter *parameter = g_hash_table_lookup(translation->parameters, name);
-    if (!parameter)
-        return refuse_name(translation, name);
-    if (parameter->compiling)
-        return error_set(translation->error, ERROR_INPUT, "\"%s\" is defined in terms of itself", name);
-    parameter->used = true;
-    if (!parameter_compile(translation->parameters, name, translation->culprit, translation->error))
-        return false;
-    if (formula_is_constant(parameter->formula)) {
-        emit_constant(translation, parameter->formula->constant);
-        return true;
-    }
-    emit(translation, "(", false);
-    if (!translate(translation, parameter->text))
-        return false;
-    emit(translation, ")", true);
-    return true;
-}
-
-static bool translate_function(struct translation *translation, const char *name)
-{
-    int function = text_find(formula_functions, name);
-    if (function >= 0) {
-        emit(translation, formula_functions[function], false);
-        return true;
-    }
-    if (g_hash_table_contains(translation->parameters, name) || text_find(variable_names, name) >= 0)
-        return error_set(translation->error, ERROR_INPUT, "a * is missing after \"%s\"", name);
-    struct suggestion suggestion = {.word = name};
-    suggestion_consider_all(&suggestion, formula_functions);
-    return error_set(translation->error, ERROR_INPUT, "unknown function \"%s\"%s", text_excerpt(name).text,
-                     suggestion_text(&suggestion).text);
-}
-
-static bool is_pi(const char *name)
-{
-    return g_str_equal(name, "pi") || g_str_equal(name, "π");
-}
-
-static bool translate_name(struct translation *translation, const char *name, bool is_called)
-{
-    bool is_variable = g_strv_contains(variable_names, name);
-    if (translation->after_value) {
-        bool known = is_called || is_variable || is_pi(name) || g_hash_table_contains(translation->parameters, name);
-        return error_set(
-            translation->error, ERROR_INPUT,
-            known ? "an operator such as * is missing before \"%s\""
-                  : "\"%s\" after a number looks like a unit; write plain numbers, all in one system of units",
-            text_excerpt(name).text);
-    }
-    if (is_called)
-        return translate_function(translation, name);
-    if (is_pi(name)) {
-        emit_constant(translation, G_PI);
-        return true;
-    }
-    if (!is_variable)
-        return translate_parameter(translation, name);
-    unsigned variable = 1U << text_find(variable_names, name);
-    if (!(translation->allowed & variable))
-        return error_set(translation->error, ERROR_INPUT, "this value cannot depend on %s%s", name,
-                         variable == VARIABLE_T && translation->allowed ? "; a boundary's modulation can" : "");
-    translation->formula->variables |= variable;
-    emit(translation, name, true);
-    return true;
-}
-
-static bool translate_number(struct translation *translation, const char *at, size_t length)
-{
-    g_autofree char *digits = g_strndup(at, length);
-    double number = g_ascii_strtod(digits, NULL);
-    if (translation->after_value)
-        return error_set(translation->error, ERROR_INPUT,
-                         "an operator or a comma is missing before \"%s\"; write numbers as in 1000.5",
-                         text_excerpt(digits).text);
-    if (!isfinite(number))
-        return error_set(translation->error, ERROR_INPUT, "%s is too large", text_excerpt(digits).text);
-    g_string_append(translation->formula->source, digits);
-    g_string_append(translation->formula->canonical, text_number(number).text);
-    translation->after_value = true;
-    return true;
-}
-
-/* The length of the operator or bracket at `at`, or 0 after an error. */
-static size_t translate_mark(struct translation *translation, const char *at)
-{
-    static const char *const marks[][2] = {
-        {"**", "^"},  {"−", "-"},   {"–", "-"}, {"×", "*"}, {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="},
-        {"&&", "&&"}, {"||", "||"}, {"+", "+"}, {"-", "-"}, {"*", "*"},   {"/", "/"},   {"^", "^"},   {"<", "<"},
-        {">", ">"},   {"?", "?"},   {":", ":"}, {",", ","}, {"(", "("},   {")", ")"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        if (strncmp(at, marks[i][0], strlen(marks[i][0])) == 0) {
-            emit(translation, marks[i][1], *at == ')');
-            return strlen(marks[i][0]);
-        }
-    const char *advice = *at == '='                 ? "; compare with =="
-                         : *at == ';'               ? "; put commas between numbers, and a space before a comment"
-                         : *at == '#'               ? "; put a space before a comment"
-                         : translation->after_value ? "; write plain numbers, with no unit or separator"
-                                                    : "";
-    error_set(translation->error, ERROR_INPUT, "unexpected \"%.*s\" (U+%04X)%s", (int)(g_utf8_next_char(at) - at), at,
-              g_utf8_get_char(at), advice);
-    return 0;
-}
-
-static bool translate(struct translation *translation, const char *text)
-{
-    translation->bytes_read += strlen(text);
-    if (translation->bytes_read > LIMIT_FORMULA_BYTES)
-        return error_set(translation->error, ERROR_INPUT, "a formula may have %d bytes at most", LIMIT_FORMULA_BYTES);
-    size_t length = 0;
-    for (const char *at = text; *(at += strspn(at, " \t")); at += length) {
-        bool ok = false;
-        if ((length = number_length(at))) {
-            ok = translate_number(translation, at, length);
-        } else if ((length = name_length(at))) {
-            g_autofree char *name = g_strndup(at, length);
-            ok = translate_name(translation, name, at[length + strspn(at + length, " \t")] == '(');
-        } else {
-            ok = (length = translate_mark(translation, at)) > 0;
-        }
-        if (!ok)
-            return false;
-    }
-    return true;
 }
 
 /* The numbers are those of muparser's EErrorCodes, which its C header lacks. */
@@ -307,18 +109,30 @@ static const char *syntax_fault(int code)
     }
 }
 
+/* Sums and differences of temperatures show by how the value follows them. */
+static void weigh_celsius(struct formula *formula)
+{
+    double before = mupEval(formula->parser);
+    muParserHandle_t warmer = parser_new(formula, 1);
+    double weight = round((mupEval(warmer) - before) * 1e6) / 1e6;
+    formula->units.celsius = isfinite(weight) ? weight : 1;
+    mupRelease(warmer);
+}
+
 static bool finish(struct formula *formula, const char *text, struct error *error)
 {
     int count = 0;
-    formula->parser = parser_new(formula);
+    formula->parser = parser_new(formula, 0);
     const double *results = mupEvalMulti(formula->parser, &count);
     if (mupError(formula->parser) || count != 1)
         return error_set(error, ERROR_INPUT, "cannot read \"%s\": %s", text_excerpt(text).text,
                          count > 1 ? "it has a decimal comma, or several values in place of one"
                                    : syntax_fault(mupGetErrorCode(formula->parser)));
+    formula->constant = *formula->units.unit.base ? unit_tidy(results[0]) : results[0];
+    if (formula->units.has_celsius)
+        weigh_celsius(formula);
     if (formula->variables)
         return true;
-    formula->constant = results[0];
     g_clear_pointer(&formula->parser, mupRelease);
     g_string_assign(formula->canonical, text_number(formula->constant).text);
     return isfinite(formula->constant) ||
@@ -331,9 +145,11 @@ static struct formula *compile(const char *text, GHashTable *parameters, unsigne
     struct formula *formula = g_new0(struct formula, 1);
     formula->canonical = g_string_new(NULL);
     formula->source = g_string_new(NULL);
-    formula->constants = g_array_new(false, false, sizeof(double));
+    formula->constants = g_array_new(false, false, sizeof(struct constant));
+    formula->tables = g_ptr_array_new_with_free_func((GDestroyNotify)lookup_free);
+    formula->scale = 1;
     struct translation translation = {formula, parameters, variables, .culprit = culprit, .error = error};
-    if (translate(&translation, text) && finish(formula, text, error))
+    if (translation_run(&translation, text) && finish(formula, text, error))
         return formula;
     formula_free(formula);
     return NULL;
@@ -345,18 +161,54 @@ struct formula *formula_compile(const char *text, GHashTable *parameters, unsign
     return compile(text, parameters, variables, &culprit, error);
 }
 
-bool formula_number(const char *text, GHashTable *parameters, double *number, struct error *error)
+bool formula_number(const char *text, GHashTable *parameters, double *number, struct formula_units *units,
+                    struct error *error)
 {
+    *units = (struct formula_units){0};
     /* Most values are plain numbers, which need no parser. */
     const char *digits = text + (*text == '-');
-    if (*digits && !digits[number_length(digits)] && isfinite(*number = g_ascii_strtod(text, NULL)))
+    if (*digits && !digits[word_number_length(digits)] && isfinite(*number = g_ascii_strtod(text, NULL)))
         return true;
     struct formula *formula = formula_compile(text, parameters, 0, error);
     if (!formula)
         return false;
     *number = formula->constant;
+    *units = formula->units;
     formula_free(formula);
     return true;
+}
+
+char *formula_with_unit(const char *item, const char *unit, GHashTable *parameters, struct error *error)
+{
+    if (!unit || words_find_unit(item, parameters))
+        return g_strdup(item);
+    struct error no_formula;
+    struct formula *formula = formula_compile(item, parameters, VARIABLES_OF_POSITION | VARIABLE_T, &no_formula);
+    bool has_units = formula && formula->units.si, varies = formula && formula->variables;
+    formula_free(formula);
+    struct unit shared;
+    if (!unit_parse(unit, &shared, error))
+        return NULL;
+    if (has_units && varies && shared.scale != 1) {
+        error_set(error, ERROR_INPUT,
+                  "\"%s\" has units of its own, so it is unclear whether %s applies to it; give it a unit too, or drop "
+                  "the last",
+                  text_excerpt(item).text, unit);
+        return NULL;
+    }
+    return has_units ? g_strdup(item) : g_strdup_printf(words_end_in_term(item) ? "(%s) %s" : "%s %s", item, unit);
+}
+
+const struct formula_units *formula_units(const struct formula *formula)
+{
+    return &formula->units;
+}
+
+void formula_rescale(struct formula *formula, double scale, double offset)
+{
+    formula->constant = scale * formula->constant + offset;
+    formula->scale *= scale;
+    formula->offset = scale * formula->offset + offset;
 }
 
 struct formula *formula_copy(struct formula *formula)
@@ -365,8 +217,9 @@ struct formula *formula_copy(struct formula *formula)
     copy->canonical = g_string_new(formula->canonical->str);
     copy->source = g_string_new(formula->source->str);
     g_array_ref(copy->constants);
+    g_ptr_array_ref(copy->tables);
     if (formula->parser) {
-        copy->parser = parser_new(copy);
+        copy->parser = parser_new(copy, 0);
         /* The first evaluation parses, with a locale that all parsers share. */
         mupEval(copy->parser);
     }
@@ -381,6 +234,7 @@ void formula_free(struct formula *formula)
     g_string_free(formula->canonical, TRUE);
     g_string_free(formula->source, TRUE);
     g_array_unref(formula->constants);
+    g_ptr_array_unref(formula->tables);
     formula_free(formula->copy);
     g_free(formula);
 }
@@ -400,7 +254,7 @@ double formula_at(struct formula *formula, const double at[3])
     if (!formula->parser)
         return formula->constant;
     memcpy(formula->at, at, sizeof formula->at);
-    return mupEval(formula->parser);
+    return formula->scale * mupEval(formula->parser) + formula->offset;
 }
 
 const char *formula_canonical(const struct formula *formula)
@@ -429,9 +283,9 @@ void parameters_add(GHashTable *parameters, const char *name, const char *text)
 
 bool parameter_check_name(const char *name, struct error *error)
 {
-    if (g_strv_contains(variable_names, name) || is_pi(name))
+    if (g_strv_contains(variable_names, name) || word_is_pi(name))
         return error_set(error, ERROR_INPUT, "\"%s\" is reserved, as are all of x, y, z, t and pi", name);
-    if (!*name || name[name_length(name)] || strlen(name) > LIMIT_NAME_BYTES)
+    if (!*name || name[word_name_length(name)] || strlen(name) > LIMIT_NAME_BYTES)
         return error_set(error, ERROR_INPUT,
                          "\"%s\" cannot name a parameter: use up to %d letters, digits and _, starting with a letter",
                          text_excerpt(name).text, LIMIT_NAME_BYTES);

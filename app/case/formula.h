@@ -1,7 +1,7 @@
 /* Formulas of a case's parameters, of position and of time. */
 #pragma once
 
-#include "solver/base/error.h"
+#include "app/case/unit.h"
 
 enum variable { VARIABLE_X = 1, VARIABLE_Y = 2, VARIABLE_Z = 4, VARIABLE_T = 8 };
 enum { VARIABLES_OF_POSITION = VARIABLE_X | VARIABLE_Y | VARIABLE_Z };
@@ -10,6 +10,14 @@ enum { VARIABLES_OF_POSITION = VARIABLE_X | VARIABLE_Y | VARIABLE_Z };
 extern const char *const formula_functions[];
 
 struct formula;
+
+/* A formula's value is in SI, with temperatures in kelvins. */
+struct formula_units {
+    struct unit unit; /* that it ends in, or that of the one parameter or table that it is */
+    bool si;          /* something in it has a unit, which puts the case in SI */
+    bool has_celsius;
+    double celsius; /* how many temperatures in degC or degF it adds up: 1 for one of them, 0 for a difference */
+};
 
 struct parameter {
     char *text;
@@ -27,7 +35,17 @@ bool parameter_compile(GHashTable *parameters, const char *name, const char **cu
 
 /* `variables` are those allowed. A formula that uses none of them has to be finite. NULL on failure. */
 struct formula *formula_compile(const char *text, GHashTable *parameters, unsigned variables, struct error *error);
-bool formula_number(const char *text, GHashTable *parameters, double *number, struct error *error);
+bool formula_number(const char *text, GHashTable *parameters, double *number, struct formula_units *units,
+                    struct error *error);
+
+/* An item of a list, with the unit that ends the list, which may be NULL, unless it has units of its own. NULL on
+ * failure; g_free it. */
+char *formula_with_unit(const char *item, const char *unit, GHashTable *parameters, struct error *error);
+
+const struct formula_units *formula_units(const struct formula *formula);
+
+/* From now on its value is scale * value + offset. Its canonical text stays. */
+void formula_rescale(struct formula *formula, double scale, double offset);
 /* For another thread to evaluate. It is freed with the original. */
 struct formula *formula_copy(struct formula *formula);
 void formula_free(struct formula *formula);

@@ -10,7 +10,7 @@ struct domain_settings {
 
 struct fluid_settings {
     struct heading heading;
-    struct value viscosity, reynolds, density, acceleration;
+    struct value material, viscosity, dynamic_viscosity, reynolds, density, acceleration;
 };
 
 struct reference_settings {

@@ -2,6 +2,7 @@
 
 #include "app/case/keys.h"
 #include "app/case/text.h"
+#include "app/case/value_units.h"
 
 bool heading_fail(const struct heading *heading, struct error *error, const char *format, ...)
 {
@@ -27,7 +28,8 @@ GHashTable *settings_parameters(const struct case_file *file, struct error *erro
     guint count = section ? section->entries->len : 0;
     for (guint i = 0; i < count; i++) {
         const struct entry *entry = section->entries->pdata[i];
-        parameters_add(parameters, entry->key, entry->value);
+        g_autofree char *text = entry_formula(entry);
+        parameters_add(parameters, entry->key, text);
     }
     for (guint i = 0; i < count; i++) {
         const struct entry *entry = section->entries->pdata[i];
@@ -61,14 +63,14 @@ static bool check_new_parameters(const struct case_file *file, GHashTable *param
 
 static bool read_value(struct value *value, const struct entry *entry, GHashTable *parameters, struct error *error)
 {
-    const char *text = entry ? entry->value : value->option->preset;
+    g_autofree char *text = entry ? entry_formula(entry) : g_strdup(value->option->preset);
     if (text && !value_read(value, text, parameters, error))
         return value_blame(value, error);
     if (entry && entry_is_path(entry)) {
         g_autofree char *as_typed = value->text;
         value->text = entry_resolve(entry, as_typed);
-        if (!g_file_test(value->text, G_FILE_TEST_IS_REGULAR))
-            return value_fail(value, error, "there is no file %s", value->text);
+        if (!text_check_file(value->text, error))
+            return value_blame(value, error);
     }
     return true;
 }
@@ -123,6 +125,21 @@ static bool read_section(struct settings *settings, const struct case_file *file
             return refuse_missing(file, heading, option->key, error);
         if (applies && !read_value(value, entry, settings->parameters, error))
             return false;
+        if (entry && !settings->si && (value->units & UNITS_SI || g_str_equal(option->key, "material")))
+            settings->si = value;
+        settings->celsius |= (value->units & UNITS_CELSIUS) != 0;
+    }
+    return true;
+}
+
+static bool section_to_celsius(const struct heading *heading, struct error *error)
+{
+    for (const struct option *option = section_types[heading->id].options; option->key; option++) {
+        struct value *value = heading_value(heading, option);
+        if (value->given && value->units & UNITS_BARE_TEMPERATURE)
+            return value_fail(value, error,
+                              "beside temperatures in degC, one without a unit is ambiguous; add degC or K");
+        value_to_celsius(value);
     }
     return true;
 }
@@ -143,6 +160,10 @@ bool settings_read(struct settings *settings, const struct case_file *file, stru
         if (!section_types[id].example_name && settings->sections[id]->len == 0 &&
             !read_section(settings, file, (enum section_id)id, NULL, error))
             return false;
+    for (int id = 0; id < SECTION_COUNT && settings->celsius; id++)
+        for (guint i = 0; i < settings->sections[id]->len; i++)
+            if (!section_to_celsius(settings->sections[id]->pdata[i], error))
+                return false;
     settings->domain = settings_get(settings, SECTION_DOMAIN, 0);
     settings->fluid = settings_get(settings, SECTION_FLUID, 0);
     settings->reference = settings_get(settings, SECTION_REFERENCE, 0);
@@ -161,7 +182,7 @@ static bool check_section_dimensions(const struct heading *heading, int dimensio
             continue;
         if (option->flags & ONLY_3D && dimensions == 2)
             return value_fail(value, error, "applies only in 3D");
-        if (!value_check_count(value, dimensions, error))
+        if (!value_check_count(value, dimensions, error) || !value_check_units(value, dimensions, error))
             return false;
     }
     return true;

@@ -7,6 +7,8 @@ struct settings {
     GHashTable *parameters;
     GPtrArray *sections[SECTION_COUNT]; /* in the file's order; a section that takes no name always has one */
     char *where;                        /* the file */
+    const struct value *si;             /* the first that puts the case in SI, by a unit or a material; or NULL */
+    bool celsius;                       /* temperatures are in degC, as some were given so */
     const struct domain_settings *domain;
     const struct fluid_settings *fluid;
     const struct reference_settings *reference;

@@ -31,9 +31,16 @@ bool text_check(const char *text, struct error *error)
     return true;
 }
 
+bool text_check_file(const char *path, struct error *error)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           error_set(error, ERROR_INPUT, "there is no file %s%s", path,
+                     strchr(path, '\\') ? "; put / between folders, not \\" : "");
+}
+
 const char *text_skip_quoted(const char *start, const char *at)
 {
-    bool opens = (*at == '"' || *at == '\'') && (at == start || strchr(" \t=:,[", at[-1]));
+    bool opens = (*at == '"' || *at == '\'') && (at == start || strchr(" \t=:,[(", at[-1]));
     const char *close = opens ? strchr(at + 1, *at) : NULL;
     return close ? close + 1 : at;
 }

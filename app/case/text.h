@@ -14,6 +14,9 @@ struct excerpt text_number(double number);
 
 /* Fails, with the cause, for text that is not UTF-8 or holds control characters. */
 bool text_check(const char *text, struct error *error);
+/* Fails, with a hint for a path in the style of Windows, unless it leads to a regular file. */
+bool text_check_file(const char *path, struct error *error);
+
 /* Past the closing quote where `at` opens a quoted text within `start`; otherwise `at` itself. */
 const char *text_skip_quoted(const char *start, const char *at);
 /* A trimmed copy, without the quotes if they enclose all of it. */

@@ -2,6 +2,8 @@
 
 #include "app/case/list.h"
 #include "app/case/text.h"
+#include "app/case/value_units.h"
+#include "app/case/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,12 +41,25 @@ static bool check_range(const struct option *option, double *number, struct erro
     return true;
 }
 
+static bool read_item(struct value *value, int item, const char *text, GHashTable *parameters, struct error *error)
+{
+    enum option_type type = value->option->type;
+    if (type == OPTION_FORMULA || type == OPTION_FORMULAS || type == OPTION_TIME_FORMULA) {
+        value->formulas[item] =
+            formula_compile(text, parameters, type == OPTION_TIME_FORMULA ? VARIABLE_T : VARIABLES_OF_POSITION, error);
+        return value->formulas[item] && value_take_units(value, item, formula_units(value->formulas[item]), error);
+    }
+    struct formula_units units;
+    return formula_number(text, parameters, &value->numbers[item], &units, error) &&
+           value_take_units(value, item, &units, error) && check_range(value->option, &value->numbers[item], error);
+}
+
 static bool read_number(struct value *value, const char *text, GHashTable *parameters, struct error *error)
 {
     if (list_has_tight_comma(text))
         return list_refuse_comma(text, error);
     value->count = 1;
-    return formula_number(text, parameters, &value->number, error) && check_range(value->option, &value->number, error);
+    return read_item(value, 0, text, parameters, error);
 }
 
 /* "256x128" and "2 × 1" become lists. */
@@ -83,6 +98,7 @@ static bool read_vector(struct value *value, const char *text, GHashTable *param
 {
     const struct option *option = value->option;
     g_autofree char *listed = option->flags & EXTENTS ? with_commas(text) : g_strdup(text);
+    g_autofree char *unit = words_cut_unit(listed, parameters);
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
     if (!add_items(items, listed, option->counts, 0, error))
         return false;
@@ -92,24 +108,17 @@ static bool read_vector(struct value *value, const char *text, GHashTable *param
                    ? list_refuse_comma(text, error)
                    : error_set(error, ERROR_INPUT, "takes %u numbers at most, not %u", most, items->len);
     for (value->count = 0; value->count < (int)items->len; value->count++) {
-        const char *item = items->pdata[value->count];
-        double *number = &value->numbers[value->count];
-        bool ok = option->type == OPTION_NUMBERS
-                      ? formula_number(item, parameters, number, error) && check_range(option, number, error)
-                      : (value->formulas[value->count] =
-                             formula_compile(item, parameters, VARIABLES_OF_POSITION, error)) != NULL;
-        if (!ok)
+        g_autofree char *item = formula_with_unit(items->pdata[value->count], unit, parameters, error);
+        if (!item || !read_item(value, value->count, item, parameters, error))
             return false;
+        bool is_bare =
+            !item[word_number_length(item + (*item == '-')) + (*item == '-')] && g_ascii_strtod(item, NULL) != 0;
+        if (is_bare && words_find_unit(items->pdata[0], parameters))
+            return error_set(error, ERROR_INPUT,
+                             "%s has no unit, unlike the number before it; put one unit after the last number",
+                             text_excerpt(item).text);
     }
     return value->count > 0 || error_set(error, ERROR_INPUT, "has no value");
-}
-
-static bool read_formula(struct value *value, const char *text, GHashTable *parameters, struct error *error)
-{
-    unsigned variables = value->option->type == OPTION_TIME_FORMULA ? VARIABLE_T : VARIABLES_OF_POSITION;
-    value->count = 1;
-    value->formulas[0] = formula_compile(text, parameters, variables, error);
-    return value->formulas[0] != NULL;
 }
 
 static bool refuse_choice(const char *const *choices, const char *text, struct error *error)
@@ -234,7 +243,8 @@ bool value_read(struct value *value, const char *quoted, GHashTable *parameters,
         return read_vector(value, text, parameters, error);
     case OPTION_FORMULA:
     case OPTION_TIME_FORMULA:
-        return read_formula(value, text, parameters, error);
+        value->count = 1;
+        return read_item(value, 0, text, parameters, error);
     case OPTION_DURATION:
         return read_duration(value, text, parameters, error);
     case OPTION_CHOICE:

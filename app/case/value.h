@@ -42,9 +42,12 @@ enum option_flag {
     HEATED = 32,   /* needs a [heat] section */
     SELECTOR = 64, /* its choice is the section's variant; a duration is the variant after the choices */
     ONLY_3D = 128,
-    FLOW = 256,   /* decides the flow or its statistics, so it cannot change when a run is resumed */
-    FRAMES = 512, /* decides the frames, so in a section that has `every` it cannot change either */
+    FLOW = 256,        /* decides the flow or its statistics, so it cannot change when a run is resumed */
+    FRAMES = 512,      /* decides the frames, so in a section that has `every` it cannot change either */
+    DIFFERENCE = 1024, /* of temperatures, so that 5 degC is 5 K */
 };
+
+#define ANY_UNIT "any"
 
 struct option {
     const char *key;
@@ -55,6 +58,9 @@ struct option {
     unsigned variants; /* a bit for each that it applies to; 0 is all */
     int group;         /* keys that share a group above 0 are alternatives */
     double most;       /* 0: no limit */
+    const char
+        *unit; /* in SI, as in "W/(m K)"; it takes any of that dimension. NULL: a pure number, a duration or a plane */
+    const char *unit_2d; /* where that differs */
     const char *const *choices;
     const char *preset;    /* the default, as a user would type it */
     const char *otherwise; /* a default that depends on the case, in words */
@@ -62,6 +68,16 @@ struct option {
 };
 
 enum { VALUE_MAX_NUMBERS = 6 };
+
+/* What a value's units have shown. */
+enum value_units {
+    UNITS_SI = 1,
+    UNITS_ONLY_2D = 2,
+    UNITS_ONLY_3D = 4,
+    UNITS_KELVIN = 8,
+    UNITS_CELSIUS = 16,
+    UNITS_BARE_TEMPERATURE = 32
+};
 
 struct value {
     const struct option *option;
@@ -73,8 +89,9 @@ struct value {
         double number;
         double numbers[VALUE_MAX_NUMBERS];
     };
-    int choice;    /* an index into the choices; 1 for yes; a bit for each axis; a slice's axis */
-    bool in_steps; /* a duration that is a count */
+    int choice;     /* an index into the choices; 1 for yes; a bit for each axis; a slice's axis */
+    bool in_steps;  /* a duration that is a count */
+    unsigned units; /* enum value_units */
     struct formula *formulas[3];
     struct field_list *fields;
     char *text; /* a text, or a path as seen from the current folder */

@@ -52,12 +52,9 @@ static bool decode_png(png_structp png, png_infop info, struct voxels *voxels, s
 bool mask_read_png(const char *path, struct voxels *voxels, struct error *error)
 {
     *voxels = (struct voxels){0};
-    int64_t size = 0;
-    if (!bytes_measure(path, &size, error))
-        return false;
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return error_set(error, ERROR_INPUT, "%s: %s", path, g_strerror(errno));
+    g_autofree char *bytes = NULL; size_t size = 0;
+if (!bytes_read(path, 4 * (int64_t)MASK_MAX_PIXELS, &bytes, &size, error)) return false;
+FILE *file = fmemopen(bytes, size + 1, "rb"); if (!file) return error_set(error, ERROR_INPUT, "%s: %s", path, g_strerror(errno));
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
     g_assert(info);
@@ -83,18 +80,13 @@ bool mask_read_raw(const char *path, const int counts[3], struct voxels *voxels,
     if (counts[0] < 1 || counts[1] < 1 || counts[2] < 1 || wanted > (double)MASK_MAX_VOXELS)
         return error_set(error, ERROR_INPUT, "%s: the counts must be positive, and their product at most %" PRId64,
                          path, MASK_MAX_VOXELS);
-    int64_t size = 0;
-    if (!bytes_measure(path, &size, error))
-        return false;
-    if (size != (int64_t)wanted)
-        return error_set(error, ERROR_INPUT, "%s: has %" PRId64 " bytes, but %d x %d x %d voxels of one byte take %.0f",
-                         path, size, counts[0], counts[1], counts[2], wanted);
     g_autofree char *bytes = NULL;
-    size_t length = 0;
-    if (!bytes_read(path, &bytes, &length, error))
+    size_t size = 0;
+    if (!bytes_read(path, MASK_MAX_VOXELS, &bytes, &size, error))
         return false;
-    if ((int64_t)length != size)
-        return error_set(error, ERROR_INPUT, "%s: changed while it was read", path);
+    if (size != (size_t)wanted)
+        return error_set(error, ERROR_INPUT, "%s: has %zu bytes, but %d x %d x %d voxels of one byte take %.0f", path,
+                         size, counts[0], counts[1], counts[2], wanted);
     voxels->solid = (uint8_t *)g_steal_pointer(&bytes);
     return true;
 }

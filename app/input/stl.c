@@ -2,7 +2,6 @@
 
 #include "app/input/bytes.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -175,14 +174,9 @@ bool stl_parse(const char *bytes, size_t size, struct mesh *mesh, struct error *
 bool stl_read(const char *path, struct mesh *mesh, struct error *error)
 {
     *mesh = (struct mesh){0};
-    int64_t expected = 0;
-    if (!bytes_measure(path, &expected, error))
-        return false;
-    if (expected > LARGEST_FILE)
-        return error_set(error, ERROR_INPUT, "%s: has %" PRId64 " bytes; the limit is 4 GiB", path, expected);
     g_autofree char *bytes = NULL;
     size_t size = 0;
-    return bytes_read(path, &bytes, &size, error) &&
+    return bytes_read(path, LARGEST_FILE, &bytes, &size, error) &&
            (stl_parse(bytes, size, mesh, error) || error_context(error, "%s", path));
 }
 

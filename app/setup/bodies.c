@@ -199,7 +199,7 @@ static bool refuse_unfelt(const struct setup *setup, const struct body *body, bo
     g_autofree char *bounds = describe_box(setup, min, max);
     g_autofree char *domain = describe_box(setup, (double[3]){0}, (double[3]){cells[0], cells[1], cells[2]});
     const char *advice = body->shape.kind == SHAPE_MESH
-                             ? "; if the file is in millimetres set scale = 0.001, or set fit and center"
+                             ? "; if the file is in millimetres set scale = 0.001 or 1 mm, or set fit and center"
                          : body->shape.kind == SHAPE_VOXELS ? "; dark pixels and bytes other than 0 are solid"
                                                             : "";
     return heading_fail(heading, error, "%s: its bounding box is %s, the domain is %s and a cell is %g%s", fault,

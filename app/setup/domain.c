@@ -2,6 +2,7 @@
 #include "app/setup/stages.h"
 
 #include "app/case/limits.h"
+#include "app/case/materials.h"
 #include "app/input/mask.h"
 
 /* The first image or voxel body, which stands in for `cells`; or NULL. */
@@ -93,15 +94,23 @@ bool domain_lay_out(struct setup *setup, struct error *error)
         return value_fail(&domain->periodic, error, "a 2D domain has no z axis");
 
     setup->state->lattice_units = !domain->size.given && !domain->spacing.given;
+    if (setup->state->lattice_units && settings->si)
+        return value_fail(
+            settings->si, error,
+            "this is in SI, but with cells alone the case is in lattice units; give domain.size or domain.spacing");
+    const struct material *material = material_of(&settings->fluid->material);
+    const struct value *density = &settings->fluid->density;
     double dx = domain->spacing.given ? domain->spacing.number
                 : domain->size.given  ? domain->size.number / cells.number
                                       : 1;
     setup->units = (struct units){dimensions,
                                   dx,
                                   .dt = 1,
-                                  .density = settings->fluid->density.number,
+                                  .density = material && !density->given ? material->density : density->number,
                                   .specific_heat = settings->heat->specific_heat.number,
-                                  .temperature_scale = 1};
+                                  .temperature_scale = 1,
+                                  .si = settings->si != NULL,
+                                  .celsius = settings->celsius};
     setup->problem.grid = (struct grid){dimensions, .cells = {1, 1, 1}};
     for (int a = 0; a < dimensions; a++) {
         setup->units.origin[a] = domain->origin.numbers[a];

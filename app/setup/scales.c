@@ -1,9 +1,16 @@
 /* The reference scales, the fluid's properties and the largest speed to expect. */
 #include "app/setup/stages.h"
 
+#include "app/case/materials.h"
+
 /* Only this share of a throat's mean speed counts towards the peak. A throat may then reach a lattice speed of 0.1,
  * which is still accurate, where an inlet is held to 0.075. */
 #define THROAT_SHARE 0.75
+
+static bool states_viscosity(const struct fluid_settings *fluid)
+{
+    return fluid->material.given || fluid->viscosity.given || fluid->dynamic_viscosity.given || fluid->reynolds.given;
+}
 
 static bool check_lattice_units(const struct settings *settings, struct error *error)
 {
@@ -13,7 +20,7 @@ static bool check_lattice_units(const struct settings *settings, struct error *e
         return value_fail(
             step, error,
             "with cells alone the case is in lattice units, where dt = 1; give domain.size to choose the time step");
-    if (lattice->tau.given && (settings->fluid->viscosity.given || settings->fluid->reynolds.given))
+    if (lattice->tau.given && states_viscosity(settings->fluid))
         return value_fail(
             &lattice->tau, error,
             "in lattice units tau sets the viscosity, which [fluid] also does; give one of them, or domain.size");
@@ -30,8 +37,10 @@ bool scales_check(const struct setup *setup, struct error *error)
         return value_fail(tau, error, "must be above 0.5, not %g", tau->number);
     if (lattice_units && !check_lattice_units(settings, error))
         return false;
-    if (!fluid->viscosity.given && !fluid->reynolds.given && !(lattice_units && tau->given))
-        return heading_fail(&fluid->heading, error, "needs \"viscosity\" or \"reynolds\"");
+    if (!states_viscosity(fluid) && !(lattice_units && tau->given))
+        return heading_fail(&fluid->heading, error, "needs \"viscosity\" or \"reynolds\", or a \"material\"");
+    if (fluid->dynamic_viscosity.given && !fluid->density.given && !fluid->material.given)
+        return value_fail(&fluid->dynamic_viscosity, error, "needs \"density\" or \"material\" beside it");
     if (fluid->reynolds.given && !settings->reference->length.given &&
         (setup->state->body_count || setup->state->has_inlet))
         return value_fail(&fluid->reynolds, error,
@@ -97,9 +106,15 @@ static bool choose_fluid(struct setup *setup, double velocity, struct error *err
         return value_fail(&stated->reynolds, error,
                           "no inlet, wall or initial state gives the velocity that it is based on; set one of those, "
                           "or velocity in [reference], or give viscosity instead");
-    fluid->viscosity = stated->viscosity.given  ? stated->viscosity.number
-                       : stated->reynolds.given ? velocity * setup->reference.length / stated->reynolds.number
-                                                : (settings->lattice->tau.number - 0.5) / 3;
+    fluid->viscosity = stated->viscosity.given           ? stated->viscosity.number
+                       : stated->reynolds.given          ? velocity * setup->reference.length / stated->reynolds.number
+                       : stated->dynamic_viscosity.given ? stated->dynamic_viscosity.number / setup->units.density
+                       : stated->material.given
+                           ? material_of(&stated->material)->dynamic_viscosity / setup->units.density
+                           : (settings->lattice->tau.number - 0.5) / 3;
+    if (setup->units.si && !stated->material.given && !stated->density.given)
+        setup_note(setup,
+                   "pressures and forces are those of a density of 1 kg/m3; set fluid.density or fluid.material");
     fluid->density = setup->units.density;
     fluid->diffusivity = heat->prandtl.given ? fluid->viscosity / heat->prandtl.number : heat->diffusivity.number;
     fluid->conductivity = fluid->density * setup->units.specific_heat * fluid->diffusivity;

@@ -4,6 +4,7 @@
 #include "app/case/list.h"
 #include "app/case/settings.h"
 #include "app/case/text.h"
+#include "app/case/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,13 +15,23 @@ static bool refuse_count(double count, struct error *error)
                      LIMIT_SWEEP_POINTS);
 }
 
-/* NaN for a formula that depends on a swept parameter. */
-static bool evaluate(const char *text, GHashTable *parameters, double *number, struct error *error)
+/* NaN for a formula that depends on a swept parameter. A temperature in degC stays so. */
+static bool evaluate(const char *text, GHashTable *parameters, double *number, struct unit *unit, struct error *error)
 {
     struct formula *formula = formula_compile(text, parameters, VARIABLE_T, error);
     *number = formula && formula_is_constant(formula) ? formula_at(formula, NULL) : NAN;
+    *unit = formula ? formula_units(formula)->unit : (struct unit){0};
+    if (unit->offset != 0) {
+        *number = round((*number - CELSIUS_ZERO) * 1e10) / 1e10;
+        unit->offset -= CELSIUS_ZERO;
+    }
     formula_free(formula);
     return formula != NULL;
+}
+
+static double in_unit(const struct unit *unit, double number)
+{
+    return *unit->base ? (number - unit->offset) / unit->scale : number;
 }
 
 static void add_value(struct swept_key *key, const char *text, double number)
@@ -29,27 +40,69 @@ static void add_value(struct swept_key *key, const char *text, double number)
     g_array_append_val(key->numbers, number);
 }
 
-static bool read_range(char *arguments, GHashTable *parameters, double range[3], struct error *error)
+/* Whether a key's values can be single numbers. */
+static bool is_numeric(const struct option *option)
+{
+    return !option || option->type == OPTION_NUMBER || option->type == OPTION_NUMBERS ||
+           option->type == OPTION_FORMULA || option->type == OPTION_TIME_FORMULA || option->type == OPTION_DURATION;
+}
+
+/* What is wrong with a value is said when its point is checked. */
+static double number_of(const struct points *points, const struct swept_key *key, const char *text, struct unit *unit)
+{
+    double number = NAN;
+    struct error not_a_number;
+    *unit = (struct unit){0};
+    if (is_numeric(key->entry->option))
+        evaluate(text, points->parameters, &number, unit, &not_a_number);
+    return number;
+}
+
+double points_evaluate(const struct points *points, const struct swept_key *key, const char *text)
+{
+    struct unit unit;
+    return number_of(points, key, text, &unit);
+}
+
+static void add_text(const struct points *points, struct swept_key *key, const char *text)
+{
+    struct unit unit;
+    add_value(key, text, number_of(points, key, text, &unit));
+    key->unit = *key->unit.base ? key->unit : unit;
+}
+
+/* The ends are in the unit of the last. `typed` follows the range, and may be NULL. */
+static bool read_range(char *arguments, const char *typed, GHashTable *parameters, double range[3], struct unit *unit,
+                       struct error *error)
 {
     g_auto(GStrv) parts = list_unwrap(arguments, "(") ? list_split(arguments) : NULL;
     if (!parts || g_strv_length(parts) != 3)
         return error_set(error, ERROR_INPUT,
                          "a range takes its first value, its last and a count, as in linspace(0, 1.5, 4)");
+    struct unit units[3];
+    typed = typed ? typed : words_find_unit(parts[1], parameters);
     for (int i = 0; i < 3; i++) {
-        if (!evaluate(parts[i], parameters, &range[i], error))
+        g_autofree char *text = formula_with_unit(parts[i], i < 2 ? typed : NULL, parameters, error);
+        if (!text || !evaluate(text, parameters, &range[i], &units[i], error))
             return false;
         if (isnan(range[i]))
             return error_set(error, ERROR_INPUT, "a range cannot depend on time or on a swept parameter");
     }
+    *unit = units[1];
+    if (*units[0].base && *unit->base && (!g_str_equal(units[0].base, unit->base) || units[0].offset != unit->offset))
+        return error_set(error, ERROR_INPUT, "a range cannot run from %s to %s", units[0].text, unit->text);
+    range[0] = in_unit(unit, range[0]);
+    range[1] = in_unit(unit, range[1]);
     return (range[2] >= 1 && range[2] == round(range[2])) ||
            error_set(error, ERROR_INPUT, "a range's count must be a whole number above 0, not %g", range[2]);
 }
 
-static bool add_range(struct swept_key *key, char *arguments, bool geometric, GHashTable *parameters,
-                      struct error *error)
+static bool add_range(const struct points *points, struct swept_key *key, char *arguments, const char *typed,
+                      bool geometric, struct error *error)
 {
     double range[3] = {0};
-    if (!read_range(arguments, parameters, range, error))
+    struct unit unit = {0};
+    if (!read_range(arguments, typed, points->parameters, range, &unit, error))
         return false;
     double first = range[0], last = range[1], count = range[2];
     if (key->texts->len + count > LIMIT_SWEEP_POINTS)
@@ -63,52 +116,49 @@ static bool add_range(struct swept_key *key, char *arguments, bool geometric, GH
         if (!geometric && fabs(value) < 1e-14 * fabs(last - first))
             value = 0;
         /* Fourteen digits leave out the rounding error, so that 0.3 is 0.3. */
-        char text[G_ASCII_DTOSTR_BUF_SIZE];
-        g_ascii_formatd(text, sizeof text, "%.14g", whole ? round(value) : value);
-        add_value(key, text, g_ascii_strtod(text, NULL));
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        g_ascii_formatd(digits, sizeof digits, "%.14g", whole ? round(value) : value);
+        g_autofree char *text = g_strjoin(" ", digits, *unit.base ? unit.text : NULL, NULL);
+        if (*unit.base)
+            add_text(points, key, text);
+        else
+            add_value(key, text, g_ascii_strtod(text, NULL));
     }
     return true;
 }
 
-/* Whether a key's values can be single numbers. */
-static bool is_numeric(const struct option *option)
-{
-    return !option || option->type == OPTION_NUMBER || option->type == OPTION_NUMBERS ||
-           option->type == OPTION_FORMULA || option->type == OPTION_TIME_FORMULA || option->type == OPTION_DURATION;
-}
-
-/* What is wrong with a value is said when its point is checked. */
-double points_evaluate(const struct points *points, const struct swept_key *key, const char *text)
-{
-    double number = NAN;
-    struct error not_a_number;
-    if (is_numeric(key->entry->option))
-        evaluate(text, points->parameters, &number, &not_a_number);
-    return number;
-}
-
-static bool add_item(const struct points *points, struct swept_key *key, char *item, struct error *error)
+/* `shared` is the unit that ends the list, or NULL. */
+static bool add_item(const struct points *points, struct swept_key *key, char *item, const char *shared,
+                     struct error *error)
 {
     static const char *const ranges[] = {"linspace", "geomspace", NULL};
     g_autofree char *head = g_strstrip(g_strndup(item, strcspn(item, "(")));
     int range = strchr(item, '(') ? text_find(ranges, head) : -1;
-    if (range >= 0)
-        return add_range(key, strchr(item, '('), range == 1, points->parameters, error);
-    g_autofree char *text = text_unquoted(item);
-    if (!*text)
+    if (range >= 0) {
+        g_autofree char *own = words_cut_unit(item, points->parameters);
+        return add_range(points, key, strchr(item, '('), own ? own : shared, range == 1, error);
+    }
+    g_autofree char *bare = text_unquoted(item);
+    if (!*bare)
         return error_set(error, ERROR_INPUT, "the list has an empty item");
-    add_value(key, text, points_evaluate(points, key, text));
-    return true;
+    g_autofree char *text = formula_with_unit(bare, shared, points->parameters, error);
+    if (text)
+        add_text(points, key, text);
+    return text != NULL;
 }
 
-static char **split_values(const struct entry *entry, struct error *error)
+static char **split_values(const struct points *points, const struct entry *entry, char **unit, struct error *error)
 {
     g_autofree char *text = text_unquoted(entry->value);
-    list_unwrap(text, "[");
     enum option_type type = entry->option ? entry->option->type : OPTION_NUMBER;
+    bool of_numbers = is_numeric(entry->option) || type == OPTION_FORMULAS;
+    list_unwrap(text, "[");
+    *unit = of_numbers ? words_cut_unit(text, points->parameters) : NULL;
+    if (*unit)
+        list_unwrap(text, "[");
     if (type == OPTION_DURATION || type == OPTION_SLICE)
         return list_split(text);
-    return is_numeric(entry->option) || type == OPTION_FORMULAS ? list_numbers(text, true, error) : list_words(text);
+    return of_numbers ? list_numbers(text, true, error) : list_words(text);
 }
 
 static bool expand_key(const struct points *points, struct swept_key *key, struct error *error)
@@ -122,11 +172,12 @@ static bool expand_key(const struct points *points, struct swept_key *key, struc
         }
         return paths != NULL;
     }
-    g_auto(GStrv) items = split_values(key->entry, error);
+    g_autofree char *unit = NULL;
+    g_auto(GStrv) items = split_values(points, key->entry, &unit, error);
     if (items && g_strv_length(items) > LIMIT_SWEEP_POINTS)
         return refuse_count(g_strv_length(items), error);
     for (char **item = items; item && *item; item++)
-        if (!add_item(points, key, *item, error))
+        if (!add_item(points, key, *item, unit, error))
             return false;
     return items != NULL;
 }
@@ -209,6 +260,11 @@ void points_clear(struct points *points)
     *points = (struct points){0};
 }
 
+double points_shown(const struct swept_key *key, int point)
+{
+    return in_unit(&key->unit, points_number(key, point));
+}
+
 void points_values(const struct points *points, int point, struct swept_value *values)
 {
     for (const struct swept_key *key = points->keys; key < points->keys + points->key_count; key++)
@@ -255,7 +311,7 @@ char *points_short_value(const struct swept_key *key, guint value)
     const char *text = key->texts->pdata[value];
     double number = g_array_index(key->numbers, double, value);
     if (!isnan(number))
-        return g_strdup_printf("%.6g", number);
+        return g_strdup_printf("%.6g%s%s", in_unit(&key->unit, number), *key->unit.text ? " " : "", key->unit.text);
     return entry_is_path(key->entry) ? g_path_get_basename(text) : g_strdup(text_excerpt(text).text);
 }
 

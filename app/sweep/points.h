@@ -10,6 +10,7 @@ struct swept_key {
     const char *label; /* as it was typed: a parameter's bare name, or the full key */
     GPtrArray *texts;  /* of its values */
     GArray *numbers;   /* of doubles, one a value: NaN where it is not a single number */
+    struct unit unit;  /* of the first value that has one; the numbers are in SI, or in degC */
     int period;        /* points from one value to the next */
 };
 
@@ -40,6 +41,9 @@ static inline double points_number(const struct swept_key *key, int point)
 {
     return g_array_index(key->numbers, double, points_value(key, point));
 }
+
+/* The same in the key's unit. */
+double points_shown(const struct swept_key *key, int point);
 
 /* Fills in a point's value for each key. */
 void points_values(const struct points *points, int point, struct swept_value *values);

@@ -41,6 +41,10 @@ char *option_takes(const struct option *option)
         append_counts(text, option->counts);
     for (const char *const *choice = option->choices; choice && *choice; choice++)
         append_code(text, *choice);
+    if (option->unit && !g_str_equal(option->unit, ANY_UNIT))
+        g_string_append_printf(text, ", in %s", option->unit);
+    if (option->unit_2d)
+        g_string_append_printf(text, " (2D: %s)", option->unit_2d);
     if (option->flags & WHOLE)
         g_string_append(text, ", whole");
     if (option->type != OPTION_DURATION && option->flags & (POSITIVE | NOT_NEGATIVE))

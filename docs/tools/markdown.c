@@ -3,6 +3,7 @@
 #include "app/case/formula.h"
 #include "app/case/limits.h"
 #include "app/input/mask.h"
+#include "app/input/sheet.h"
 #include "app/input/stl.h"
 #include "solver/model/field.h"
 
@@ -50,7 +51,8 @@ static void print_limits(void)
         {"Triangles in a mesh", STL_MAX_TRIANGLES},
         {"Pixels in a mask", MASK_MAX_PIXELS},
         {"Voxels in a file", MASK_MAX_VOXELS},
-        {"Pixels across an image", LIMIT_IMAGE_WIDTH},
+        {"Bytes in a CSV file", SHEET_MAX_BYTES},
+{"Pixels across an image", LIMIT_IMAGE_WIDTH},
         {"Points on a line", LIMIT_LINE_POINTS},
         {"Frames in a series", LIMIT_FRAMES},
         {"Keys in a sweep", LIMIT_SWEEP_KEYS},

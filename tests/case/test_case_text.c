@@ -86,10 +86,6 @@ static void doubtful_numbers_are_refused(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(commas); i++)
         assert_refused("decimal comma", CAVITY, commas[i]);
     assert_refused("decimal mark is a point", CAVITY, "boundary.ymax.velocity=0,1,0");
-    static const char *const units[] = {"domain.size=1 m, 1 m", "domain.size=1 1 m",      "fluid.viscosity=1e-6 m^2/s",
-                                        "run.until=10s",        "fluid.density=998kg/m3", "domain.spacing=5%"};
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        assert_refused("unit", CAVITY, units[i]);
     assert_refused("could be one sum or several", CAVITY, "domain.cells=64 -32");
     assert_refused("put commas between numbers", CAVITY_DOMAIN "origin = 0; 1\n");
     assert_refused("missing before \"000\"", CAVITY, "fluid.reynolds=1 000");
