@@ -74,6 +74,12 @@ static muParserHandle_t parser_new(struct formula *formula, double warming)
         struct constant constant = g_array_index(formula->constants, struct constant, i);
         mupDefineConst(parser, name, constant.value + warming * constant.celsius);
     }
+    for (int i = 0; formula->inputs && formula->inputs->names[i]; i++) {
+        char name[16];
+        g_snprintf(name, sizeof name, "_in%d", i);
+        if (formula->inputs->used[i])
+            mupDefineVar(parser, name, &formula->inputs->values[i]);
+    }
     mupSetExpr(parser, formula->source->str);
     return parser;
 }
@@ -122,7 +128,7 @@ static void weigh_celsius(struct formula *formula)
 static bool finish(struct formula *formula, const char *text, struct error *error)
 {
     int count = 0;
-    formula->parser = parser_new(formula, 0);
+    formula->parser = parser_new(formula, formula->inputs && formula->inputs->celsius ? -CELSIUS_ZERO : 0);
     const double *results = mupEvalMulti(formula->parser, &count);
     if (mupError(formula->parser) || count != 1)
         return error_set(error, ERROR_INPUT, "cannot read \"%s\": %s", text_excerpt(text).text,
@@ -139,10 +145,11 @@ static bool finish(struct formula *formula, const char *text, struct error *erro
            error_set(error, ERROR_INPUT, "\"%s\" is not a finite number", text_excerpt(text).text);
 }
 
-static struct formula *compile(const char *text, GHashTable *parameters, unsigned variables, const char **culprit,
-                               struct error *error)
+static struct formula *compile(const char *text, GHashTable *parameters, unsigned variables,
+                               const struct formula_inputs *inputs, const char **culprit, struct error *error)
 {
     struct formula *formula = g_new0(struct formula, 1);
+    formula->inputs = inputs;
     formula->canonical = g_string_new(NULL);
     formula->source = g_string_new(NULL);
     formula->constants = g_array_new(false, false, sizeof(struct constant));
@@ -158,7 +165,14 @@ static struct formula *compile(const char *text, GHashTable *parameters, unsigne
 struct formula *formula_compile(const char *text, GHashTable *parameters, unsigned variables, struct error *error)
 {
     const char *culprit = NULL;
-    return compile(text, parameters, variables, &culprit, error);
+    return compile(text, parameters, variables, NULL, &culprit, error);
+}
+
+struct formula *formula_compile_inputs(const char *text, GHashTable *parameters, const struct formula_inputs *inputs,
+                                       struct error *error)
+{
+    const char *culprit = NULL;
+    return compile(text, parameters, 0, inputs, &culprit, error);
 }
 
 bool formula_number(const char *text, GHashTable *parameters, double *number, struct formula_units *units,
@@ -300,7 +314,7 @@ bool parameter_compile(GHashTable *parameters, const char *name, const char **cu
     if (parameter->formula)
         return true;
     parameter->compiling = true;
-    parameter->formula = compile(parameter->text, parameters, VARIABLES_OF_POSITION | VARIABLE_T, culprit, error);
+    parameter->formula = compile(parameter->text, parameters, VARIABLES_OF_POSITION | VARIABLE_T, NULL, culprit, error);
     parameter->compiling = false;
     if (!parameter->formula && !*culprit)
         *culprit = key;

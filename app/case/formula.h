@@ -3,7 +3,7 @@
 
 #include "app/case/unit.h"
 
-enum variable { VARIABLE_X = 1, VARIABLE_Y = 2, VARIABLE_Z = 4, VARIABLE_T = 8 };
+enum variable { VARIABLE_X = 1, VARIABLE_Y = 2, VARIABLE_Z = 4, VARIABLE_T = 8, VARIABLE_INPUT = 16 };
 enum { VARIABLES_OF_POSITION = VARIABLE_X | VARIABLE_Y | VARIABLE_Z };
 
 /* The functions that a formula may call; ends in NULL. */
@@ -35,6 +35,16 @@ bool parameter_compile(GHashTable *parameters, const char *name, const char **cu
 
 /* `variables` are those allowed. A formula that uses none of them has to be finite. NULL on failure. */
 struct formula *formula_compile(const char *text, GHashTable *parameters, unsigned variables, struct error *error);
+/* Numbers that change after a formula is compiled. Their names may hold dots and hyphens, and end in NULL. */
+struct formula_inputs {
+    const char *const *names;
+    double *values; /* they must outlast the formula */
+    bool *used;     /* set for those that it names */
+    bool celsius;   /* their temperatures are in degC, so the formula's own stay so too */
+};
+/* A formula of those and of parameters. It is not for formula_copy. */
+struct formula *formula_compile_inputs(const char *text, GHashTable *parameters, const struct formula_inputs *inputs,
+                                       struct error *error);
 bool formula_number(const char *text, GHashTable *parameters, double *number, struct formula_units *units,
                     struct error *error);
 

@@ -96,7 +96,7 @@ static bool address_of_swept_key(struct address *address, const char *key, struc
 
 bool address_of_key(struct address *address, const char *key, struct error *error)
 {
-    if (address->section == SECTION_PARAMETERS) {
+    if (!section_types[address->section].options->key) {
         address->key = g_strdup(key);
         return parameter_check_name(key, error);
     }

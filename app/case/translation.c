@@ -206,11 +206,36 @@ static size_t translate_table(struct translation *translation, const char *call)
         "a table is written as table(\"file.csv\", t), or with a column as table(\"file.csv\", t, \"flow\")");
 }
 
+/* The length of the longest input's name that stands at `at` as a whole word, or 0. */
+static size_t translate_input(struct translation *translation, const char *at)
+{
+    const struct formula_inputs *inputs = translation->formula->inputs;
+    size_t longest = 0;
+    int found = 0;
+    for (int i = 0; inputs && inputs->names[i] && !translation->after_value; i++) {
+        size_t length = strlen(inputs->names[i]);
+        if (length > longest && strncmp(at, inputs->names[i], length) == 0 && !word_name_length(at + length) &&
+            !g_ascii_isdigit(at[length]) && at[length] != '.' && at[length] != '(') {
+            longest = length;
+            found = i;
+        }
+    }
+    if (!longest)
+        return 0;
+    g_autofree char *name = g_strdup_printf("_in%d", found);
+    emit(translation, name, true);
+    inputs->used[found] = true;
+    translation->formula->variables |= VARIABLE_INPUT;
+    return longest;
+}
+
 /* Returns the length of the word, or 0 after an error. */
 static size_t translate_word(struct translation *translation, const char *at)
 {
-    size_t length = word_number_length(at);
+    size_t length = translate_input(translation, at);
     if (length)
+        return length;
+    if ((length = word_number_length(at)))
         return translate_number(translation, at, length) ? length : 0;
     if (!(length = word_name_length(at)))
         return translate_mark(translation, at);

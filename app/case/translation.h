@@ -21,6 +21,7 @@ struct formula {
     GArray *constants; /* those that it names _0, _1 and so on */
     GPtrArray *tables; /* struct lookup: it calls table(index, x) */
     struct formula *copy;
+    const struct formula_inputs *inputs; /* only while it is compiled; it names them _in0, _in1 and so on */
 };
 
 struct translation {
