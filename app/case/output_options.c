@@ -20,15 +20,28 @@ const struct option average_options[] = {
 };
 
 const struct option probe_options[] = {
-    {VECTOR(probe, at), .flags = FLOW | REQUIRED, .help = "position, in the fluid or on a surface"},
+    {VECTOR(probe, at), .unit = "m", .flags = FLOW | REQUIRED, .help = "position, in the fluid or on a surface"},
     {0},
 };
 
 const struct option line_options[] = {
-    {VECTOR(line, from), .flags = REQUIRED, .help = "first point"},
-    {VECTOR(line, to), .flags = REQUIRED, .help = "last point"},
+    {VECTOR(line, from), .unit = "m", .flags = REQUIRED, .help = "first point"},
+    {VECTOR(line, to), .unit = "m", .flags = REQUIRED, .help = "last point"},
     {KEY(line, points, NUMBER), .flags = POSITIVE | WHOLE, .most = LIMIT_LINE_POINTS, .otherwise = "one a cell",
      .help = "evenly spaced points, both ends included"},
+    {0},
+};
+
+const struct option plot_options[] = {
+    {KEY(plot, x, TEXT), .otherwise = "`time`; in a sweep, its first key with numbers",
+     .help = "a result, a swept key or `time`"},
+    {KEY(plot, y, TEXT), .flags = REQUIRED, .help = "one or several of those"},
+    {KEY(plot, title, TEXT), .otherwise = "the case's name", .help = "heading; `none` leaves it out"},
+    {KEY(plot, x_label, TEXT), .otherwise = "the name and its unit", .help = "text along x"},
+    {KEY(plot, y_label, TEXT), .otherwise = "the names and their unit", .help = "text along y"},
+    {KEY(plot, log, AXES), .otherwise = "in a sweep, those whose values span decades", .help = "logarithmic axes"},
+    {KEY(plot, width, NUMBER), .flags = POSITIVE | WHOLE, .most = LIMIT_IMAGE_WIDTH, .preset = "800",
+     .help = "in pixels"},
     {0},
 };
 
@@ -39,7 +52,8 @@ const struct option line_options[] = {
     }
 #define REGION(section)                                                                                                \
     {                                                                                                                  \
-        KEY(section, region, NUMBERS), .flags = FRAMES, .counts = COUNT_CORNERS, .otherwise = "the domain",            \
+        KEY(section, region, NUMBERS), .unit = "m", .flags = FRAMES, .counts = COUNT_CORNERS,                          \
+                                       .otherwise = "the domain",                                                      \
                                        .help = "low corner, then high corner, as in `(0, 0), (2, 1)`"                  \
     }
 #define STRIDE                                                                                                         \
@@ -60,7 +74,8 @@ const struct option image_options[] = {
      .help = "a plane, or a shaded isosurface with the bodies"},
     {KEY(image, field, FIELD), .flags = FRAMES, .otherwise = "`speed`; `q` for `3d`", .help = "what to draw"},
     EVERY(image),
-    {KEY(image, range, NUMBERS), .counts = COUNT_TWO, .otherwise = "from the flow", .help = "ends of the colour scale"},
+    {KEY(image, range, NUMBERS), .unit = ANY_UNIT, .counts = COUNT_TWO, .otherwise = "from the flow",
+     .help = "ends of the colour scale"},
     {KEY(image, colormap, CHOICE), .choices = colormap_names, .preset = "auto", .help = "colours"},
     {KEY(image, streamlines, SWITCH), .variants = BIT(VIEW_SLICE), .preset = "no", .help = "draw streamlines"},
     REGION(image),
@@ -68,7 +83,7 @@ const struct option image_options[] = {
      .otherwise = "to suit the domain", .help = "in pixels"},
     {KEY(image, slice, SLICE), .flags = FRAMES | ONLY_3D, .variants = BIT(VIEW_SLICE), .otherwise = "the middle of z",
      .help = "the plane, as in `y = 0.5`; an axis alone is its middle"},
-    {KEY(image, level, NUMBER), .variants = BIT(VIEW_3D), .otherwise = "from the flow",
+    {KEY(image, level, NUMBER), .unit = ANY_UNIT, .variants = BIT(VIEW_3D), .otherwise = "from the flow",
      .help = "value of the isosurface"},
     {KEY(image, camera, NUMBERS), .counts = COUNT_TWO | COUNT_THREE, .variants = BIT(VIEW_3D),
      .otherwise = "an oblique view", .help = "azimuth and elevation in degrees, then perhaps a zoom factor"},

@@ -36,6 +36,11 @@ const struct section_type section_types[SECTION_COUNT] = {
                          "Gathers statistics of every quantity, and the `mean_` and `rms_` fields."},
     [SECTION_PROBE] = {"probe", "wake", OF(probe), "A point whose values go into the history."},
     [SECTION_LINE] = {"line", "centre", OF(line), "A profile at the end of the run, as a table and a plot."},
+    [SECTION_RESULTS] = {"results", NULL, no_options, sizeof(struct heading),
+                         "Any `name = formula` of quantities, statistics, parameters and other results, as in "
+                         "`ratio = wing.cl / wing.cd`."},
+    [SECTION_PLOT] = {"plot", "polar", OF(plot),
+                      "Results against each other, over a run's history or a sweep's points."},
     [SECTION_IMAGE] = {"image", "vorticity", OF(image), "A picture. A case that names none gets `speed.png`."},
     [SECTION_VTK] = {"vtk", NULL, vtk_options, sizeof(struct volume_settings),
                      "Fields for ParaView. The last step is written even without this section."},

@@ -1,5 +1,6 @@
 /* What `run` and `check` do alike, on one rank or several. */
 #include "app/commands/commands.h"
+#include "app/run/results.h"
 #include "solver/model/partition.h"
 #include "solver/plan/schedule.h"
 
@@ -55,7 +56,7 @@ bool command_prepare(const struct arguments *arguments, const struct case_file *
     if (!ranks_agree(ranks, ok, error) ||
         !ranks_agree(ranks,
                      setup_build(prepared->setup, prepared->device.has_double, error) &&
-                         choose_plan(prepared, file, error),
+                         results_check(prepared->setup, error) && choose_plan(prepared, file, error),
                      error))
         return false;
     prepared->plan.device_bytes = (uint64_t)ranks_combined(ranks, COMBINE_MAX, (double)prepared->plan.device_bytes);

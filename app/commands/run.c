@@ -4,6 +4,7 @@
 #include "app/run/describe.h"
 #include "app/run/folder.h"
 #include "app/run/loop.h"
+#include "app/run/plots.h"
 #include "app/run/signals.h"
 #include "app/sweep/sweep.h"
 
@@ -221,6 +222,7 @@ static bool run_prepared(struct request *request, struct prepared *prepared, str
         g_autofree char *text = describe_run(prepared->setup, &prepared->plan, &prepared->device);
         fputs(text, stderr);
     }
+    plots_note_undrawn(prepared->setup);
     if (ranks_lead(arguments->ranks))
         describe_remarks(prepared->setup, arguments->quiet);
     /* A run that is resumed checks its names itself, if it has not ended. */
@@ -242,7 +244,8 @@ static bool run_single(struct request *request, struct error *error)
     if (request->shard.index)
         return error_set(error, ERROR_INPUT, "--shard splits a sweep, and %s has no [sweep]", case_path(request->file));
     struct prepared prepared = {0};
-    bool ok = command_prepare(request->arguments, request->file, &prepared, error) && run_prepared(request, &prepared, error);
+    bool ok =
+        command_prepare(request->arguments, request->file, &prepared, error) && run_prepared(request, &prepared, error);
     setup_close(prepared.setup);
     return ok;
 }
@@ -261,7 +264,8 @@ static bool run_sweep(struct request *request, struct error *error)
         fputs(text, stderr);
     }
     g_auto(GStrv) names = sweep_names(sweep);
-    bool ok = claim_for_all(request, names, error) && sweep_check_folder(sweep, request->folder, claim_of(request), error);
+    bool ok =
+        claim_for_all(request, names, error) && sweep_check_folder(sweep, request->folder, claim_of(request), error);
     struct run_options options = options_of(request, &device);
     ok = ok && sweep_run(sweep, &options, &failed, error);
     sweep_close(sweep);

@@ -94,8 +94,8 @@ void axis_give_way(struct axis *axis, struct edge edge, const struct axis *other
 static void draw_name(const struct canvas *canvas, const struct axis *axis, struct edge edge)
 {
     const char *label = axis->label ? axis->label : "";
-    g_autofree char *name =
-        *axis->ticks.factor ? g_strdup_printf("%s (%s)", label, axis->ticks.factor) : g_strdup(label);
+    g_autofree char *scale = g_strstrip(g_strjoin(" ", axis->ticks.factor, axis->unit, NULL));
+    g_autofree char *name = *scale ? g_strdup_printf("%s (%s)", label, scale) : g_strdup(label);
     double labels = fabs(edge.outward[0]) * axis_label_width(axis, canvas->zoom) +
                     fabs(edge.outward[1]) * TICK_LABEL_HEIGHT * canvas->zoom;
     double at[2];

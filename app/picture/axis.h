@@ -10,7 +10,7 @@ struct edge {
 };
 
 struct axis {
-    const char *label;
+    const char *label, *unit; /* the unit may be NULL */
     double low, high;
     bool log;
     struct ticks ticks;

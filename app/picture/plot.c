@@ -52,7 +52,7 @@ static struct axis axis_for(const struct plot *plot, int a)
 {
     enum axis_scale scale = a ? plot->y_scale : plot->x_scale;
     struct range range = range_of(plot, a, 0, false), positive = range_of(plot, a, 0, true);
-    struct axis axis = {.label = a ? plot->y_label : plot->x_label};
+    struct axis axis = {.label = a ? plot->y_label : plot->x_label, .unit = a ? plot->y_unit : plot->x_unit};
     axis.log = scale == AXIS_LOG ? positive.low <= positive.high : scale == AXIS_AUTO && spans_decades(plot, a, range);
     if (axis.log)
         range = (struct range){log(fmax(positive.low, 1e-250)), log(CLAMP(positive.high, 1e-250, 1e250))};
@@ -247,7 +247,10 @@ bool plot_save(const char *path, const char *title, const struct plot *plots, in
         legend_rows = MAX(legend_rows, legend_for(&plots[i], width - 130).rows);
     int height = (count <= 1 ? 480 : 310) + legend_rows * LEGEND_ROW;
 
-    struct canvas canvas = canvas_open(columns * width, top + rows * height + 6, 1);
+    double scale = count == 1 && plots->width ? (double)plots->width / width : 1;
+    struct canvas canvas =
+        canvas_open((int)round(scale * columns * width), (int)round(scale * (top + rows * height + 6)), 1);
+    cairo_scale(canvas.cairo, scale, scale);
     canvas_text(&canvas, 96, 20, title,
                 (struct text_style){.size = TEXT_TITLE, .room = columns * width - 126, .bold = true});
     for (int i = 0; i < count; i++) {

@@ -22,6 +22,8 @@ struct plot {
     bool skip_start;            /* a spike in the first tenth of the points does not set the y range */
     const struct curve *curves;
     int curve_count;
+    const char *x_unit, *y_unit; /* or NULL */
+    int width;                   /* of a picture that has only this plot, in pixels; 0 means 800 */
 };
 
 /* One picture with a panel for each plot, in rows. The title may be NULL. */

@@ -1,5 +1,5 @@
-/* The content of formats 1 and 2: the case's fingerprint, a `struct head`, the history, and the simulation's own
- * stream. */
+/* The content: the case's fingerprint, a `struct head`, from format 3 on the names of the history's columns, the
+ * history, and the simulation's own stream. */
 #include "app/run/checkpoint.h"
 
 #include "app/run/container.h"
@@ -22,13 +22,35 @@ bool checkpoint_exists(const char *folder)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+static bool write_text(struct stream *stream, const char *text, struct error *error)
+{
+    g_autoptr(GArray) letters = g_array_new(TRUE, FALSE, 1);
+    return stream_write_array(stream, g_array_append_vals(letters, text, (guint)strlen(text)), error);
+}
+
+/* With a comma between each two; g_free it. Formats 1 and 2 had only some of the quantities, and did not name them. */
+static char *column_names(const struct history *history, unsigned format)
+{
+    static const char *const earlier[] = {"kinetic_energy", "mass",     "residual",     "bulk.ux",   "bulk.uy",
+                                          "bulk.uz",        "porosity", "permeability", "flow_rate", "pressure",
+                                          "temperature",    "fx",       "fy",           "fz",        "torque",
+                                          "torque_x",       "torque_y", "cd",           "cl",        "heat_rate",
+                                          "nusselt",        "ux",       "uy",           "uz",        NULL};
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < history->columns->len; i++) {
+        const struct column *column = &g_array_index(history->columns, struct column, i);
+        if (format > 2 || (column->quantity && g_strv_contains(earlier, column->quantity->name)))
+            g_string_append_printf(names, "%s%s", names->len ? "," : "", column->name);
+    }
+    return g_string_free(names, FALSE);
+}
+
 static bool write_content(void *context, struct stream *stream, struct error *error)
 {
     const struct run *run = context;
     const struct run_state *state = &run->state;
-    g_autofree char *text = setup_fingerprint(run->point.setup);
-    g_autoptr(GArray) fingerprint = g_array_new(TRUE, FALSE, 1);
-    g_array_append_vals(fingerprint, text, (guint)strlen(text));
+    g_autofree char *fingerprint = setup_fingerprint(run->point.setup);
+    g_autofree char *names = column_names(&run->history, CHECKPOINT_FORMAT);
     struct head head = {
         .step = state->step,
         .watch_due = state->watch.due,
@@ -40,8 +62,8 @@ static bool write_content(void *context, struct stream *stream, struct error *er
         .residual = state->residual,
         .peak = state->watch.peak,
     };
-    return stream_write_array(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
-              stream_write_array(stream, run->history.values, error) &&
+    return write_text(stream, fingerprint, error) && stream_transfer(stream, &head, sizeof head, error) &&
+           write_text(stream, names, error) && stream_write_array(stream, run->history.values, error) &&
            simulation_save(run->resources->simulation, run->slot, stream, error);
 }
 
@@ -54,7 +76,20 @@ static bool history_is_in_order(const struct history *history, int64_t last_step
             return false;
         before = step;
     }
-    return history->values->len % history_width(history) == 0;
+    return true;
+}
+
+static bool read_history(struct history *history, const struct head *head, struct stream *stream, struct error *error)
+{
+    g_autoptr(GArray) text = g_array_sized_new(TRUE, FALSE, 1, 1), values = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autofree char *unnamed = column_names(history, stream->format);
+    if ((stream->format > 2 && !stream_read_array(stream, text, error)) || !stream_read_array(stream, values, error))
+        return false;
+    g_auto(GStrv) names = g_strsplit(stream->format > 2 ? text->data : unnamed, ",", -1);
+    history_take_up(history, (const char *const *)names, values);
+    return (head->history_width == 2 + (int64_t)g_strv_length(names) && values->len % head->history_width == 0 &&
+            history_is_in_order(history, head->step)) ||
+           error_set(error, ERROR_INPUT, "the checkpoint's history does not fit the case");
 }
 
 static bool accept_head(struct run *run, const struct head *head, struct error *error)
@@ -63,8 +98,7 @@ static bool accept_head(struct run *run, const struct head *head, struct error *
     if (!(fabs(head->dt - dt) <= 1e-9 * dt))
         return error_set(error, ERROR_INPUT, "the checkpoint has a time step of %.12g, and the case has %.12g",
                          head->dt, dt);
-    if (head->step < 0 || head->watch_due <= head->step || head->watch_due > LAST_STEP ||
-        head->history_width != (int64_t)history_width(&run->history) || !history_is_in_order(&run->history, head->step))
+    if (head->step < 0 || head->watch_due <= head->step || head->watch_due > LAST_STEP)
         return error_set(error, ERROR_INPUT, "the checkpoint's history does not fit the case");
     run->state = (struct run_state){
         .step = head->step,
@@ -83,8 +117,8 @@ static bool read_content(void *context, struct stream *stream, struct error *err
     struct head head;
     bool ok = stream_read_array(stream, fingerprint, error) &&
               setup_matches(run->point.setup, fingerprint->data, error) &&
-              stream_transfer(stream, &head, sizeof head, error) &&
-              stream_read_array(stream, run->history.values, error) && accept_head(run, &head, error);
+              stream_transfer(stream, &head, sizeof head, error) && read_history(&run->history, &head, stream, error) &&
+              accept_head(run, &head, error);
     const struct setup *setup = run->point.setup;
     if (ok && stream->format == 1)
         run->state.initial_mass +=

@@ -8,7 +8,7 @@
 
 #include "solver/simulation/simulation.h"
 
-enum { CHECKPOINT_FORMAT = 2 };
+enum { CHECKPOINT_FORMAT = 3 };
 
 /* Writes or reads content through the stream, and leaves the stream's place at the end of it all. The ranks together
  * write each byte once, and fail together. */

@@ -59,7 +59,8 @@ char *describe_run(const struct setup *setup, const struct plan *plan, const str
     if (ranks)
         g_string_append_printf(text, "           on each of %d ranks\n", ranks->count);
     if (traits_have_ghosts(&plan->traits)) {
-        g_string_append_printf(text, "           in %d blocks; the first has", MAX(plan->traits.choices.blocks, ranks_count(ranks)));
+        g_string_append_printf(text, "           in %d blocks; the first has",
+                               MAX(plan->traits.choices.blocks, ranks_count(ranks)));
         for (int a = 0; a < plan->block.dimensions; a++)
             g_string_append_printf(text, a ? " x %d" : " %d", box_side(&plan->own, a));
         g_string_append_printf(text, " cells, and ghosts %d deep\n", plan->division.depth);
@@ -128,7 +129,7 @@ static double statistic(const struct outcome *outcome, const char *name, const c
 static bool is_statistic(const char *name)
 {
     return g_str_has_suffix(name, ".mean") || g_str_has_suffix(name, ".rms") || g_str_has_suffix(name, ".min") ||
-           g_str_has_suffix(name, ".max");
+           g_str_has_suffix(name, ".max") || g_str_has_suffix(name, ".mean_error");
 }
 
 char *describe_outcome(const struct outcome *outcome, const char *folder)
@@ -145,7 +146,8 @@ char *describe_outcome(const struct outcome *outcome, const char *folder)
         if (isnan(mean))
             g_string_append_printf(text, "  %-24s % .6g\n", result->name, result->value);
         else
-            g_string_append_printf(text, "  %-24s % -13.6g mean % -13.6g rms %.3g\n", result->name, result->value, mean,
+            g_string_append_printf(text, "  %-24s % -13.6g mean % -13.6g +- %-9.2g rms %.3g\n", result->name,
+                                   result->value, mean, statistic(outcome, result->name, ".mean_error"),
                                    statistic(outcome, result->name, ".rms"));
     }
     g_string_append_printf(text, "results are in %s\n", folder);

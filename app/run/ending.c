@@ -3,6 +3,7 @@
 #include "app/files/file.h"
 #include "app/run/checkpoint.h"
 #include "app/run/folder.h"
+#include "app/run/plots.h"
 #include "app/run/summary.h"
 
 #include <math.h>
@@ -16,7 +17,8 @@ static bool write_history(void *data, struct error *error)
 {
     const struct run *run = data;
     return history_save_table(&run->history, run->point.folder, error) &&
-           history_save_plot(&run->history, run->point.folder, run->point.setup->name, error);
+           history_save_plot(&run->history, run->point.setup, run->point.folder, error) &&
+           plots_save_history(run->point.setup, &run->history, run->resources->is_sweep, run->point.folder, error);
 }
 
 static bool write_summary(void *data, struct error *error)
@@ -81,7 +83,8 @@ bool ending_write(struct run *run, struct error *error)
     struct writer *writer = run->resources->writer;
     if (run->status == STATUS_NOT_STEADY)
         run->message = why_not_steady(run);
-    if ((run_leads(run) && !writer_submit(writer, (struct job){.run = write_history, .data = run}, error)) || !finish_outputs(run, error))
+    if ((run_leads(run) && !writer_submit(writer, (struct job){.run = write_history, .data = run}, error)) ||
+        !finish_outputs(run, error))
         return false;
     g_clear_pointer(&run->outputs, outputs_close);
     if (!run_leads(run))

@@ -6,6 +6,7 @@
 #include "app/output/record.h"
 #include "app/run/inventory.h"
 #include "app/run/outcome.h"
+#include "app/run/plots.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -79,13 +80,16 @@ char *folder_newest(const char *case_name)
 char **folder_run_names(const struct requests *requests)
 {
     static const char *const own[] = {CASE_FILE, CHECKPOINT_FILE, HISTORY_PLOT, HISTORY_TABLE, SUMMARY_FILE};
-    char **names = outputs_names(requests);
-    size_t count = g_strv_length(names);
-    names = g_renew(char *, names, count + G_N_ELEMENTS(own) + 1);
+    g_auto(GStrv) outputs = outputs_names(requests);
+    GPtrArray *names = g_ptr_array_new();
+    for (char **name = outputs; *name; name++)
+        g_ptr_array_add(names, g_strdup(*name));
     for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-        names[count++] = g_strdup(own[i]);
-    names[count] = NULL;
-    return names;
+        g_ptr_array_add(names, g_strdup(own[i]));
+    for (guint i = 0; i < requests->plots->len; i++)
+        g_ptr_array_add(names, plots_file(requests->plots->pdata[i]));
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(names, FALSE);
 }
 
 bool folder_reserve_all(const char *folder, const char *const *names, struct error *error)

@@ -11,13 +11,22 @@ enum { MOST_CURVES = 8, TEXT_PIECE = 1 << 16 };
 
 struct history history_new(const struct setup *setup)
 {
-    return (struct history){quantity_columns(setup), g_array_new(FALSE, FALSE, sizeof(double))};
+    struct history history = {quantity_columns(setup), g_array_new(FALSE, FALSE, sizeof(double))};
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(names, g_strdup(HISTORY_TIME));
+    for (guint i = 0; i < history.columns->len; i++)
+        g_ptr_array_add(names, g_strdup(g_array_index(history.columns, struct column, i).name));
+    formulas_open(&history.formulas, names, setup, NULL);
+    for (int i = history.formulas.given; names->pdata[i]; i++)
+        g_array_append_vals(history.columns, &((struct column){g_strdup(names->pdata[i]), .plotted = true}), 1);
+    return history;
 }
 
 void history_clear(struct history *history)
 {
     g_clear_pointer(&history->columns, g_array_unref);
     g_clear_pointer(&history->values, g_array_unref);
+    formulas_clear(&history->formulas);
 }
 
 size_t history_width(const struct history *history)
@@ -40,15 +49,56 @@ static const struct column *column_at(const struct history *history, size_t colu
     return &g_array_index(history->columns, struct column, column);
 }
 
-void history_add(struct history *history, int64_t step, const struct reading *reading)
+static double *new_row(const struct history *history, double step, double time)
 {
     g_array_set_size(history->values, history->values->len + (guint)history_width(history));
     double *row = row_at(history, row_count(history) - 1);
-    row[STEP] = (double)step;
-    row[TIME] = units_time(&reading->setup->units, step);
-    for (guint i = 0; i < history->columns->len; i++) {
+    row[STEP] = step;
+    row[TIME] = time;
+    return row;
+}
+
+static void add_formulas(const struct history *history, double *row)
+{
+    const struct formulas *formulas = &history->formulas;
+    memcpy(formulas->values, row + TIME, formulas->given * sizeof *row);
+    formulas_evaluate(formulas);
+    memcpy(row + TIME, formulas->values, (history_width(history) - TIME) * sizeof *row);
+}
+
+void history_add(struct history *history, int64_t step, const struct reading *reading)
+{
+    double *row = new_row(history, (double)step, units_time(&reading->setup->units, step));
+    for (guint i = 0; i < history->columns->len && column_at(history, i)->quantity; i++) {
         const struct column *column = column_at(history, i);
         row[FIRST_COLUMN + i] = column->quantity->value(reading, column->index, column->quantity->axis);
+    }
+    add_formulas(history, row);
+}
+
+int history_find(const struct history *history, const char *name)
+{
+    for (guint i = 0; i < history->columns->len; i++)
+        if (g_str_equal(column_at(history, i)->name, name))
+            return (int)i;
+    return -1;
+}
+
+void history_take_up(struct history *history, const char *const *names, const GArray *values)
+{
+    guint count = g_strv_length((char **)names);
+    g_autofree int *columns = g_new(int, count + 1);
+    for (guint k = 0; k < count; k++)
+        columns[k] = history_find(history, names[k]);
+    for (guint first = 0; first + FIRST_COLUMN + count <= values->len; first += FIRST_COLUMN + count) {
+        const double *kept = &g_array_index(values, double, first);
+        double *row = new_row(history, kept[STEP], kept[TIME]);
+        for (guint i = 0; i < history->columns->len; i++)
+            row[FIRST_COLUMN + i] = NAN;
+        for (guint k = 0; k < count; k++)
+            if (columns[k] >= 0)
+                row[FIRST_COLUMN + columns[k]] = kept[FIRST_COLUMN + k];
+        add_formulas(history, row);
     }
 }
 
@@ -101,16 +151,23 @@ bool history_save_table(const struct history *history, const char *folder, struc
     return ok;
 }
 
-/* A quantity's panel has a curve for each owner. */
-static struct plot panel_of(const struct history *history, const struct quantity *quantity, struct curve *curves)
+/* A quantity's panel has a curve for each owner, and a formula has a panel to itself. */
+static struct plot panel_of(const struct history *history, const struct units *units, guint first, struct curve *curves)
 {
-    struct plot plot = {.x_label = "time", .y_label = quantity->name, .curves = curves};
-    plot.y_scale = quantity->plotting == PLOT_LOG ? AXIS_LOG : AXIS_LINEAR;
-    plot.skip_start = quantity->owner != OWNER_BOX;
+    const struct quantity *quantity = column_at(history, first)->quantity;
+    struct plot plot = {.x_label = HISTORY_TIME,
+                        .y_label = quantity ? quantity->name : column_at(history, first)->name,
+                        .curves = curves};
+    plot.x_unit = quantity_unit(units, HISTORY_TIME);
+    plot.y_unit = quantity_unit(units, column_at(history, first)->name);
+    plot.y_scale = quantity && quantity->plotting == PLOT_LOG ? AXIS_LOG : AXIS_LINEAR;
+    plot.skip_start = !quantity || quantity->owner != OWNER_BOX || quantity->needs & NEED_THROUGH;
     for (guint i = 0; i < history->columns->len && plot.curve_count < MOST_CURVES; i++) {
         const struct column *column = column_at(history, i);
-        if (column->quantity != quantity || !column->plotted)
+        if ((quantity ? column->quantity != quantity : i != first) || !column->plotted)
             continue;
+        if (i < first)
+            return plot;
         struct series series = history_series(history, (int)i, 0);
         if (!isnan(series_statistics(&series).mean))
             curves[plot.curve_count++] =
@@ -119,18 +176,16 @@ static struct plot panel_of(const struct history *history, const struct quantity
     return plot;
 }
 
-bool history_save_plot(const struct history *history, const char *folder, const char *title, struct error *error)
+bool history_save_plot(const struct history *history, const struct setup *setup, const char *folder,
+                       struct error *error)
 {
-    size_t most = 1;
-    while (quantities[most].name)
-        most++;
-    g_autofree struct plot *plots = g_new(struct plot, most);
-    g_autofree struct curve *curves = g_new(struct curve, most * MOST_CURVES);
+    g_autofree struct plot *plots = g_new(struct plot, history->columns->len);
+    g_autofree struct curve *curves = g_new(struct curve, (size_t)history->columns->len * MOST_CURVES);
     int count = 0;
-    for (const struct quantity *quantity = quantities; quantity->name; quantity++) {
-        plots[count] = panel_of(history, quantity, curves + count * MOST_CURVES);
-        count += plots[count].curve_count > 0;
+    for (guint i = 0; i < history->columns->len; i++) {
+        plots[count] = panel_of(history, &setup->units, i, curves + count * MOST_CURVES);
+        count += column_at(history, i)->plotted && plots[count].curve_count > 0;
     }
     g_autofree char *path = g_build_filename(folder, HISTORY_PLOT, NULL);
-    return count == 0 || plot_save(path, title, plots, count, error);
+    return count == 0 || plot_save(path, setup->name, plots, count, error);
 }

@@ -1,5 +1,7 @@
 #include "app/run/quantity.h"
 
+#include "solver/geometry/shape.h"
+
 #include <math.h>
 
 static double user_value(const struct reading *reading, enum dimension dimension, double lattice_value)
@@ -31,6 +33,11 @@ QUANTITY(bulk)
     return user_value(reading, DIMENSION_VELOCITY, reading->sample->bulk[axis]);
 }
 
+QUANTITY(max_speed)
+{
+    return user_value(reading, DIMENSION_VELOCITY, reading->sample->peak_speed);
+}
+
 QUANTITY(porosity)
 {
     const struct problem *problem = &reading->setup->problem;
@@ -56,6 +63,31 @@ QUANTITY(flow_rate)
 QUANTITY(opening_pressure)
 {
     return user_value(reading, DIMENSION_PRESSURE, reading->sample->surfaces[index].pressure);
+}
+
+static bool is_open(const struct setup *setup, int surface, bool inlet)
+{
+    return surface_is_opening(&setup->problem.surfaces[surface]) && setup->scales[surface].wetted > 0 &&
+           setup_is_inlet(setup, surface) == inlet;
+}
+
+/* Over the inlets or the outlets, by their flow; by their area while nothing flows. */
+static double mean_pressure(const struct reading *reading, bool inlets)
+{
+    double sums[2] = {0}, weights[2] = {0};
+    for (int s = 0; s < reading->setup->problem.surface_count; s++)
+        for (int k = 0; k < 2 && is_open(reading->setup, s, inlets); k++) {
+            double weight = k ? reading->setup->scales[s].wetted : fabs(reading->sample->surfaces[s].flow_rate);
+            sums[k] += weight * reading->sample->surfaces[s].pressure;
+            weights[k] += weight;
+        }
+    return weights[0] > 0 ? sums[0] / weights[0] : sums[1] / weights[1];
+}
+
+QUANTITY(pressure_drop)
+{
+    return units_of(&reading->setup->units, DIMENSION_PRESSURE).scale *
+           (mean_pressure(reading, true) - mean_pressure(reading, false));
 }
 
 QUANTITY(opening_temperature)
@@ -117,6 +149,9 @@ const struct quantity quantities[] = {
     {"porosity", OWNER_BOX, porosity, 0, 0, PLOT_NEVER, "share of the cells that are fluid"},
     {"permeability", OWNER_BOX, permeability, 0, NEED_DRIVE, PLOT_LINEAR,
      "viscosity × bulk velocity along the drive / (acceleration − pressure gradient / density)"},
+    {"max_speed", OWNER_BOX, max_speed, 0, 0, PLOT_LINEAR, "highest speed in any cell"},
+    {"pressure_drop", OWNER_BOX, pressure_drop, 0, NEED_THROUGH, PLOT_LINEAR,
+     "pressure at the inlets less that at the outlets, each weighted by its flow rate"},
 
     {"flow_rate", OWNER_OPENING, flow_rate, 0, 0, PLOT_LINEAR,
      "volume that leaves per unit time; negative at an inlet"},
@@ -125,12 +160,13 @@ const struct quantity quantities[] = {
 
     {"fx", OWNER_BODY, force, 0, 0, PLOT_WITHOUT_AREA, "force of the fluid on the body along x"},
     {"fy", OWNER_BODY, force, 1, 0, PLOT_WITHOUT_AREA, "the same along y"},
-    {"fz", OWNER_BODY, force, 2, NEED_3D, PLOT_LINEAR, "the same along z"},
+    {"fz", OWNER_BODY, force, 2, NEED_3D, PLOT_WITHOUT_AREA, "the same along z"},
     {"torque", OWNER_BODY, torque, 2, 0, PLOT_LINEAR, "torque about z through the pivot, anticlockwise"},
     {"torque_x", OWNER_BODY, torque, 0, NEED_3D, PLOT_NEVER, "the same about x"},
     {"torque_y", OWNER_BODY, torque, 1, NEED_3D, PLOT_NEVER, "the same about y"},
     {"cd", OWNER_BODY, coefficient, 0, NEED_AREA, PLOT_LINEAR, "drag coefficient, 2 fx / (density × velocity² × area)"},
     {"cl", OWNER_BODY, coefficient, 1, NEED_AREA, PLOT_LINEAR, "lift coefficient, the same of fy"},
+    {"cz", OWNER_BODY, coefficient, 2, NEED_3D | NEED_AREA, PLOT_LINEAR, "the same of fz: the lift, where z is up"},
 
     {"heat_rate", OWNER_SURFACE, heat_rate, 0, NEED_HEAT | NEED_EXCHANGE, PLOT_LINEAR,
      "heat that enters the fluid per unit time; what an opening carries is counted from the reference temperature"},
@@ -148,7 +184,13 @@ const struct quantity quantities[] = {
 static unsigned case_features(const struct setup *setup)
 {
     const double *drive = setup->fluid.drive;
-    return (setup->problem.grid.dimensions == 3 ? NEED_3D : 0) | (setup->problem.heat.on ? NEED_HEAT : 0) |
+    bool has_inlet = false, has_outlet = false;
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        has_inlet |= is_open(setup, s, true);
+        has_outlet |= is_open(setup, s, false);
+    }
+    return (has_inlet && has_outlet ? NEED_THROUGH : 0) | (setup->problem.grid.dimensions == 3 ? NEED_3D : 0) |
+           (setup->problem.heat.on ? NEED_HEAT : 0) |
            (drive[0] != 0 || drive[1] != 0 || drive[2] != 0 ? NEED_DRIVE : 0);
 }
 
@@ -169,16 +211,20 @@ static void add_columns(GArray *columns, enum owner owner, int index, const char
     }
 }
 
-static void add_surface_columns(GArray *columns, const struct setup *setup, int index)
+static void add_surface_columns(GArray *columns, const struct setup *setup, int index, unsigned features)
 {
     const struct surface *surface = &setup->problem.surfaces[index];
     const struct surface_scales *scales = &setup->scales[index];
     bool is_opening = surface_is_opening(surface);
     bool has_nusselt = !is_opening && scales->length > 0 && setup->reference.temperature_difference > 0;
-    unsigned features = case_features(setup) | (scales->area > 0 ? NEED_AREA : 0) | (has_nusselt ? NEED_NUSSELT : 0) |
-                        (is_opening || surface->thermal != THERMAL_INSULATED ? NEED_EXCHANGE : 0);
+    features |= (scales->area > 0 ? NEED_AREA : 0) | (has_nusselt ? NEED_NUSSELT : 0) |
+                (is_opening || surface->thermal != THERMAL_INSULATED ? NEED_EXCHANGE : 0);
+    guint first = columns->len;
     if (is_opening || surface->face < 0)
         add_columns(columns, is_opening ? OWNER_OPENING : OWNER_BODY, index, surface->name, features);
+    /* The force on a vessel's wall is seldom what its flow is run for. */
+    for (guint i = first; i < columns->len && surface->shape && surface->shape->invert && !scales->area; i++)
+        g_array_index(columns, struct column, i).plotted &= is_opening || !(features & NEED_THROUGH);
     add_columns(columns, OWNER_SURFACE, index, surface->name, features);
 }
 
@@ -193,12 +239,13 @@ GArray *quantity_columns(const struct setup *setup)
 {
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(struct column));
     g_array_set_clear_func(columns, clear_column);
-    add_columns(columns, OWNER_BOX, 0, NULL, case_features(setup));
+    unsigned features = case_features(setup);
+    add_columns(columns, OWNER_BOX, 0, NULL, features);
     for (int i = 0; i < setup->problem.surface_count; i++)
         if (setup->scales[i].wetted > 0)
-            add_surface_columns(columns, setup, i);
+            add_surface_columns(columns, setup, i, features);
     for (int i = 0; i < setup->problem.probe_count; i++)
-        add_columns(columns, OWNER_PROBE, i, setup->probe_names[i], case_features(setup));
+        add_columns(columns, OWNER_PROBE, i, setup->probe_names[i], features);
     return columns;
 }
 
@@ -206,8 +253,36 @@ int quantity_find(const GArray *columns, enum owner owner, int index, const char
 {
     for (guint i = 0; i < columns->len; i++) {
         const struct column *column = &g_array_index(columns, struct column, i);
-        if (column->quantity->owner == owner && column->index == index && g_str_equal(column->quantity->name, name))
+        if (column->quantity && column->quantity->owner == owner && column->index == index &&
+            g_str_equal(column->quantity->name, name))
             return (int)i;
     }
     return -1;
+}
+
+const char *quantity_unit(const struct units *units, const char *result)
+{
+    static const struct {
+        double (*value)(const struct reading *reading, int index, int axis);
+        const char *unit, *flat; /* the second for a unit of depth, if that differs */
+    } rows[] = {
+        {kinetic_energy, "m²/s²"},   {bulk, "m/s"},         {max_speed, "m/s"},       {probe_velocity, "m/s"},
+        {permeability, "m²"},        {pressure_drop, "Pa"}, {opening_pressure, "Pa"}, {probe_pressure, "Pa"},
+        {flow_rate, "m³/s", "m²/s"}, {force, "N", "N/m"},   {torque, "N m", "N m/m"}, {heat_rate, "W", "W/m"},
+    };
+    g_autoptr(GRegex) statistic = g_regex_new("\\.(mean|mean_error|rms|min|max)$", 0, 0, NULL);
+    g_autofree char *name = g_regex_replace_literal(statistic, result, -1, 0, "", 0, NULL);
+    const char *own = strchr(name, '.') && !g_str_has_prefix(name, "bulk.") ? strchr(name, '.') + 1 : name;
+    if (!units->si || g_str_equal(name, "time"))
+        return units->si ? "s" : NULL;
+    for (const struct quantity *quantity = quantities; quantity->name; quantity++) {
+        if (!g_str_equal(quantity->name, own) || (quantity->owner == OWNER_BOX) != (own == name))
+            continue;
+        if (g_str_has_suffix(own, "temperature"))
+            return units->celsius ? "°C" : "K";
+        for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+            if (rows[i].value == quantity->value)
+                return units->dimensions == 2 && rows[i].flat ? rows[i].flat : rows[i].unit;
+    }
+    return NULL;
 }

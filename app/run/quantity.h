@@ -15,6 +15,7 @@ enum need {
     NEED_HEAT = 8,      /* [heat] */
     NEED_EXCHANGE = 16, /* heat can cross the surface */
     NEED_NUSSELT = 32,  /* it is a wall, with the scales of a Nusselt number */
+    NEED_THROUGH = 64,  /* an inlet and an outlet */
 };
 
 enum plotting { PLOT_NEVER, PLOT_LINEAR, PLOT_LOG, PLOT_WITHOUT_AREA };
@@ -43,8 +44,8 @@ extern const struct quantity quantities[];
 /* A quantity of one owner. */
 struct column {
     char *name;
-    char *owner_name; /* NULL for the box */
-    const struct quantity *quantity;
+    char *owner_name;                /* NULL for the box */
+    const struct quantity *quantity; /* NULL for a formula of [results] */
     int index;
     bool plotted;
 };
@@ -53,3 +54,6 @@ struct column {
 GArray *quantity_columns(const struct setup *setup);
 /* The position of an owner's quantity among the columns, or -1. */
 int quantity_find(const GArray *columns, enum owner owner, int index, const char *name);
+/* The unit of a result such as "wing.fx.mean", or of "time", for a figure. NULL if it has none, or the case has none.
+ */
+const char *quantity_unit(const struct units *units, const char *result);

@@ -1,5 +1,6 @@
 #include "app/run/statistics.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -22,6 +23,39 @@ struct statistics series_statistics(const struct series *series)
         return (struct statistics){NAN, NAN, NAN, NAN};
     result.rms = sqrt(squares / count);
     return result;
+}
+
+/* The variance of the whole mean, from the means of all runs of `length` samples: overlapping batch means. `sums` are
+ * the running sums of the deviations from the mean. */
+static double batch_variance(const double *sums, size_t count, size_t length)
+{
+    double squares = 0, rest = (double)(count - length);
+    for (size_t i = 0; i + length <= count; i++)
+        squares += pow(sums[i + length] - sums[i], 2);
+    return squares / ((double)length * rest * (rest + 1));
+}
+
+double series_mean_error(const struct series *series)
+{
+    enum { FEWEST = 8, CORRELATION_TIMES = 8 };
+    struct statistics statistics = series_statistics(series);
+    g_autofree double *sums = g_new0(double, series->count + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < series->count; i++)
+        if (isfinite(series->value[i * series->stride])) {
+            sums[count + 1] = sums[count] + (series->value[i * series->stride] - statistics.mean);
+            count++;
+        }
+    if (count < FEWEST)
+        return NAN;
+    /* Batches grow until they are far longer than the signal's memory. Two lengths are tried, as one may happen to be a
+     * whole number of the signal's periods. */
+    for (size_t length = MAX(count / 32, 2);; length = MIN(2 * length, count / 4)) {
+        double variance = fmax(batch_variance(sums, count, length), batch_variance(sums, count, length + length / 2));
+        if (length >= count / 4 ||
+            (double)length * pow(statistics.rms, 2) >= CORRELATION_TIMES * (double)count * variance)
+            return sqrt(variance);
+    }
 }
 
 double series_frequency(const struct series *series, double noise)

@@ -15,6 +15,9 @@ struct statistics {
 };
 
 struct statistics series_statistics(const struct series *series);
+/* The standard error of the mean, allowing for the correlation of the samples, which are taken as evenly spaced. NaN
+ * with fewer than eight finite values. */
+double series_mean_error(const struct series *series);
 /* Cycles per unit time of a signal that swings about its mean by more than `noise`, from the times at which it rises
  * through the mean. NaN with fewer than two whole cycles. */
 double series_frequency(const struct series *series, double noise);

@@ -1,12 +1,10 @@
 #include "app/run/summary.h"
 
 #include "app/run/folder.h"
+#include "app/run/results.h"
 
 #include <jansson.h>
 #include <math.h>
-
-/* A force that swings by less than this share of its mean is not shedding vortices. */
-static const double LEAST_SWING = 1e-3;
 
 /* JSON has no NaN. */
 static json_t *number(double value)
@@ -20,63 +18,9 @@ static json_t *string(const char *text)
     return json_string(valid);
 }
 
-static void set_result(json_t *results, const char *name, const char *suffix, double value)
+static void set_result(json_t *results, const char *name, double value)
 {
-    g_autofree char *key = g_strconcat(name, suffix, NULL);
-    json_object_set_new(results, key, number(value));
-}
-
-static struct series averaged_series(const struct summary *summary, enum owner owner, int index, const char *name)
-{
-    int column = quantity_find(summary->history->columns, owner, index, name);
-    return history_series(summary->history, column, summary->setup->requests.average.from);
-}
-
-/* From the force across the stream: the one along it swings at twice the frequency, and with any sound. */
-static double strouhal(const struct summary *summary, int body)
-{
-    static const char *const flows[] = {"bulk.ux", "bulk.uy", "bulk.uz"}, *const forces[] = {"fx", "fy", "fz"};
-    int dimensions = MIN(summary->setup->problem.grid.dimensions, 3), stream = 0;
-    double fastest = 0;
-    for (int a = 0; a < dimensions; a++) {
-        struct series flow = averaged_series(summary, OWNER_BOX, 0, flows[a]);
-        double speed = fabs(series_statistics(&flow).mean);
-        if (speed > fastest) {
-            fastest = speed;
-            stream = a;
-        }
-    }
-    struct series lift = {0};
-    double swing = 0, mean_force = 0;
-    for (int a = 0; a < dimensions; a++) {
-        struct series force = averaged_series(summary, OWNER_BODY, body, forces[a]);
-        struct statistics statistics = series_statistics(&force);
-        mean_force = hypot(mean_force, statistics.mean);
-        if (a != stream && statistics.rms > swing) {
-            swing = statistics.rms;
-            lift = force;
-        }
-    }
-    return series_frequency(&lift, LEAST_SWING * mean_force) * summary->setup->scales[body].length /
-           summary->setup->reference.velocity;
-}
-
-static void add_statistics(json_t *results, const struct summary *summary)
-{
-    const struct setup *setup = summary->setup;
-    const GArray *columns = summary->history->columns;
-    for (guint i = 0; i < columns->len; i++) {
-        const char *name = g_array_index(columns, struct column, i).name;
-        struct series series = history_series(summary->history, (int)i, setup->requests.average.from);
-        struct statistics statistics = series_statistics(&series);
-        set_result(results, name, ".mean", statistics.mean);
-        set_result(results, name, ".rms", statistics.rms);
-        set_result(results, name, ".min", statistics.min);
-        set_result(results, name, ".max", statistics.max);
-    }
-    for (int i = 0; i < setup->problem.surface_count; i++)
-        if (setup->scales[i].length > 0 && quantity_find(columns, OWNER_BODY, i, "fx") >= 0)
-            set_result(results, setup->problem.surfaces[i].name, ".strouhal", strouhal(summary, i));
+    json_object_set_new(results, name, number(value));
 }
 
 /* The numbers of a run that diverged are not results. */
@@ -86,12 +30,11 @@ static json_t *results_of(const struct summary *summary)
     const struct history *history = summary->history;
     if (!history || summary->status == STATUS_DIVERGED)
         return results;
-    for (guint i = 0; i < history->columns->len; i++) {
-        struct series last = history_series(history, (int)i, history_last_step(history));
-        set_result(results, g_array_index(history->columns, struct column, i).name, "", last.count ? *last.value : NAN);
-    }
-    if (summary->setup->requests.average.on)
-        add_statistics(results, summary);
+    struct formulas all;
+    results_gather(&all, summary->setup, history, NULL);
+    for (int i = 1; all.names->pdata[i]; i++)
+        set_result(results, all.names->pdata[i], all.values[i]);
+    formulas_clear(&all);
     return results;
 }
 
@@ -99,16 +42,16 @@ static json_t *reference_of(const struct reference *reference)
 {
     json_t *object = json_object();
     if (reference->length_known)
-        set_result(object, "length", "", reference->length);
-    set_result(object, "velocity", "", reference->velocity);
+        set_result(object, "length", reference->length);
+    set_result(object, "velocity", reference->velocity);
     if (reference->velocity_estimated)
         json_object_set_new(object, "velocity_is_estimate", json_true());
     if (reference->area > 0)
-        set_result(object, "area", "", reference->area);
+        set_result(object, "area", reference->area);
     if (reference->temperature_difference > 0)
-        set_result(object, "temperature_difference", "", reference->temperature_difference);
+        set_result(object, "temperature_difference", reference->temperature_difference);
     if (reference->length_known)
-        set_result(object, "reynolds", "", reference->reynolds);
+        set_result(object, "reynolds", reference->reynolds);
     return object;
 }
 

@@ -42,9 +42,13 @@ static bool check_files(const struct settings *settings, struct error *error)
     g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     reserve(owners, (const char *const[]){"history", "geometry", "fields", "arrays", "checkpoint", NULL},
             "a file that lbmsim writes");
-    for (int i = 0; i < settings_count(settings, SECTION_LINE); i++)
-        if (!claim(owners, settings_get(settings, SECTION_LINE, i), "line-", "", error))
-            return false;
+    static const enum section_id prefixed[] = {SECTION_LINE, SECTION_PLOT};
+    for (size_t s = 0; s < G_N_ELEMENTS(prefixed); s++) {
+        g_autofree char *prefix = g_strconcat(section_types[prefixed[s]].name, "-", NULL);
+        for (int i = 0; i < settings_count(settings, prefixed[s]); i++)
+            if (!claim(owners, settings_get(settings, prefixed[s], i), prefix, "", error))
+                return false;
+    }
     for (int i = 0; i < settings_count(settings, SECTION_IMAGE); i++) {
         const struct image_settings *image = settings_get(settings, SECTION_IMAGE, i);
         if (!claim(owners, &image->heading, "", "", error) ||

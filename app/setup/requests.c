@@ -169,6 +169,20 @@ static bool lay_out_volume(const struct setup *setup, enum section_id id, struct
            resolve_region(setup, &keys->region, &keys->stride, &volume->region, error);
 }
 
+void requests_mark_parameters(struct setup *setup)
+{
+    const struct section *results = case_section(setup->state->file, SECTION_RESULTS, NULL);
+    for (guint i = 0; results && i < results->entries->len; i++) {
+        g_auto(GStrv) words =
+            g_regex_split_simple("[^\\w.]+", ((struct entry *)results->entries->pdata[i])->value, 0, 0);
+        for (char **word = words; *word; word++) {
+            struct parameter *parameter = g_hash_table_lookup(setup->state->settings.parameters, *word);
+            if (parameter)
+                parameter->used = true;
+        }
+    }
+}
+
 bool requests_lay_out(struct setup *setup, struct error *error)
 {
     const struct settings *settings = &setup->state->settings;
@@ -178,6 +192,10 @@ bool requests_lay_out(struct setup *setup, struct error *error)
     requests->checkpoint.final = !checkpoint->final.given   ? TOGGLE_AUTO
                                  : checkpoint->final.choice ? TOGGLE_YES
                                                             : TOGGLE_NO;
+    const struct section *results = case_section(setup->state->file, SECTION_RESULTS, NULL);
+    requests->results = results ? results->entries : NULL;
+    requests->plots = settings->sections[SECTION_PLOT];
+    requests->parameters = settings->parameters;
     requests->line_count = settings_count(settings, SECTION_LINE);
     requests->lines = g_new0(struct line_request, requests->line_count);
     for (int i = 0; i < requests->line_count; i++)

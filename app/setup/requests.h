@@ -4,6 +4,7 @@
 
 #include "app/case/fields.h"
 
+#include <glib.h>
 #include <stdint.h>
 
 /* The cells first + k * stride, 0 <= k < count, as in struct extract. Every count is at least 1. */
@@ -72,4 +73,8 @@ struct requests {
     struct line_request *lines;
     int line_count;
     struct volume_request vtk, array;
+    /* The names in these two are known only once the geometry is: see results_check. */
+    const GPtrArray *results; /* of struct entry; NULL for none */
+    const GPtrArray *plots;   /* of struct plot_settings */
+    GHashTable *parameters;
 };

@@ -94,6 +94,7 @@ static bool lay_out(struct setup *setup, struct error *error)
     struct setup_state *state = setup->state;
     if (!settings_read(&state->settings, state->file, error) || !names_check(&state->settings, error))
         return false;
+    requests_mark_parameters(setup);
     warn_of_idle_overrides(setup);
     allocate_surfaces(setup);
     if (!domain_lay_out(setup, error) || !choose_scheme(setup, error) || !boundaries_lay_out(setup, error) ||

@@ -35,6 +35,8 @@ bool bodies_check_links(struct setup *setup, struct error *error);
 void body_clear(struct body *body);
 
 /* requests.c */
+/* Counts the parameters in [results] as used, though those formulas are compiled later. */
+void requests_mark_parameters(struct setup *setup);
 bool requests_lay_out(struct setup *setup, struct error *error);
 
 /* remedies.c: each text names keys and values that can be set as they stand. */

@@ -1,8 +1,9 @@
 #include "app/sweep/pictures.h"
 
 #include "app/output/contact_sheet.h"
-#include "app/picture/plot.h"
 #include "app/run/folder.h"
+#include "app/run/plots.h"
+#include "solver/geometry/shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,6 +15,7 @@ enum { PANELS_A_PAGE = 12, MOST_CURVES = 10, MOST_JOINED_POINTS = 100, MOST_NAME
 
 /* How the points fall into curves: those that differ only in the key along x lie on one. */
 struct curves {
+    const struct units *units;
     const struct swept_key *key;
     bool numeric;      /* else x counts the key's values */
     int count, length; /* of curves, and of points on each */
@@ -42,7 +44,7 @@ static const struct swept_key *choose_key(const struct points *points)
 
 static double x_of(const struct curves *curves, int point)
 {
-    return curves->numeric ? points_number(curves->key, point) : points_value(curves->key, point);
+    return curves->numeric ? points_shown(curves->key, point) : points_value(curves->key, point);
 }
 
 static int compare_points(const void *a, const void *b, void *curves)
@@ -51,11 +53,11 @@ static int compare_points(const void *a, const void *b, void *curves)
     return (left > right) - (left < right);
 }
 
-static struct curves curves_new(const struct points *points)
+static struct curves curves_new(const struct points *points, const struct units *units, const struct swept_key *key)
 {
-    const struct swept_key *key = choose_key(points);
     int length = (int)key->texts->len;
-    struct curves curves = {key,
+    struct curves curves = {units,
+                            key,
                             is_numeric(key),
                             points->count / length,
                             length,
@@ -98,88 +100,223 @@ static double result_of(const struct row *row, const char *quantity)
     return is_good(row) ? row_value(row, quantity) : NAN;
 }
 
-/* What a study is usually about comes first, then means, then forces, then the rest. */
-static int rank_of(const char *quantity)
+/* The order of the panels. */
+enum rank { RANK_OWN, RANK_MAIN, RANK_RATE, RANK_OTHER, RANK_FORCE, RANK_BOX, RANK_LEFT_OUT };
+
+static bool matches(const char *name, const char *const *patterns)
 {
-    static const char *const wanted[] = {"*.cd", "*.cl", "*.nusselt", "*.strouhal", "permeability", NULL};
-    bool is_mean = g_str_has_suffix(quantity, ".mean");
-    g_autofree char *name = g_strndup(quantity, strlen(quantity) - (is_mean ? strlen(".mean") : 0));
-    for (const char *const *pattern = wanted; *pattern; pattern++)
-        if (g_pattern_match_simple(*pattern, name))
-            return is_mean ? 0 : 1;
-    return is_mean ? 2 : g_pattern_match_simple("*.f?", name) || strstr(name, ".torque") ? 3 : 4;
+    while (*patterns && !g_pattern_match_simple(*patterns, name))
+        patterns++;
+    return *patterns;
 }
 
-static int compare_ranks(const void *a, const void *b)
+#define MATCHES(name, ...) matches(name, (const char *const[]){__VA_ARGS__, NULL})
+
+/* The force on a vessel's wall is seldom what its flow is run for. */
+static bool is_of_vessel(const struct setup *setup, const char *name)
 {
-    return rank_of(*(const char *const *)a) - rank_of(*(const char *const *)b);
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        const struct surface *surface = &setup->problem.surfaces[s];
+        if (surface->shape && g_str_has_prefix(name, surface->name) && name[strlen(surface->name)] == '.')
+            return surface->shape->invert;
+    }
+    return false;
+}
+
+static bool has_result(const GPtrArray *results, const char *start, size_t length, const char *suffix)
+{
+    g_autofree char *name = g_strdup_printf("%.*s%s", (int)length, start, suffix);
+    return g_ptr_array_find((GPtrArray *)results, g_intern_string(name), NULL);
+}
+
+/* A mean stands for its quantity, and a coefficient for its force. */
+static enum rank rank_of(const struct setup *setup, const GPtrArray *results, const char *result)
+{
+    g_autofree char *name = g_strndup(result, strlen(result) - (MATCHES(result, "*.mean") ? strlen(".mean") : 0));
+    if (MATCHES(name, "residual", "mass", "*.mean_error", "*.min", "*.max", "residual.rms", "mass.rms") ||
+        has_result(results, result, strlen(result), ".mean"))
+        return RANK_LEFT_OUT;
+    for (guint i = 0; setup->requests.results && i < setup->requests.results->len; i++)
+        if (g_str_equal(name, ((const struct entry *)setup->requests.results->pdata[i])->key))
+            return RANK_OWN;
+    if (MATCHES(name, "pressure_drop", "*.cd", "*.cl", "*.cz", "*.nusselt", "*.strouhal", "*_mixing", "permeability*"))
+        return RANK_MAIN;
+    if (MATCHES(name, "*.f?", "*.f?.rms") && has_result(results, name, strcspn(name, "."), ".cd"))
+        return RANK_LEFT_OUT;
+    if (MATCHES(name, "*.f?", "*.f?.rms", "*.torque*") && is_of_vessel(setup, name) &&
+        has_result(results, "", 0, "pressure_drop"))
+        return RANK_LEFT_OUT;
+    return MATCHES(name, "*.rms", "bulk.*", "kinetic_energy", "porosity") ? RANK_BOX
+           : MATCHES(name, "*.f?", "*.torque*")                           ? RANK_FORCE
+           : MATCHES(name, "*.flow_rate", "*.heat_rate", "max_*")         ? RANK_RATE
+                                                                          : RANK_OTHER;
 }
 
 /* By more than the noise that a run which has just settled leaves in it. */
-static bool varies(const struct table *table, const char *quantity)
+static bool varies(const struct table *table, const char *quantity, enum rank rank)
 {
-    if (g_str_has_prefix(quantity, "residual") || g_str_equal(quantity, "mass") || g_str_has_prefix(quantity, "mass."))
-        return false;
     /* The bulk velocity of a closed box is all noise, which only the flow's own speed shows. */
     bool is_bulk = g_str_has_prefix(quantity, "bulk.");
+    /* So is the pressure at an outlet, beside the drop. */
+    const char *peer = strstr(quantity, ".pressure") ? g_intern_static_string("pressure_drop") : quantity;
     double low = INFINITY, high = -INFINITY, size = 0;
     for (const struct row *row = table->rows; row < table->rows + table->points->count; row++) {
         double value = result_of(row, quantity);
         low = fmin(low, value);
         high = fmax(high, value);
         size = fmax(size, is_bulk ? sqrt(2 * result_of(row, g_intern_static_string("kinetic_energy"))) : fabs(value));
+        size = fmax(size, fabs(result_of(row, peer)));
     }
-    return high - low > (rank_of(quantity) <= 1 ? 1e-5 : 5e-4) * size;
+    return high - low > (rank <= RANK_MAIN ? 1e-5 : 5e-4) * size;
 }
 
-/* Fills in a plot whose curves and y values have room at `lines` and `y`. */
-static struct plot make_plot(const struct table *table, const struct curves *curves, const char *quantity,
-                             struct curve *lines, double *y)
+/* In the order of their panels; g_ptr_array_unref the list. */
+static GPtrArray *choose_results(const struct table *table, const struct setup *first)
 {
-    int points = table->points->count, count = curves->count <= MOST_CURVES ? curves->count : 1;
-    bool joined = curves->numeric && count == curves->count && curves->length <= MOST_JOINED_POINTS;
-    for (int i = 0; i < points; i++)
-        y[i] = result_of(&table->rows[curves->points[i]], quantity);
-    for (int c = 0; c < count; c++)
-        lines[c] = (struct curve){count == curves->count ? curves->labels->pdata[c] : NULL,
-                                  curves->x + c * curves->length, y + c * curves->length, (size_t)(points / count),
-                                  .style = joined ? CURVE_MARKED_LINE : CURVE_MARKS};
-    return (struct plot){curves->key->label,
-                         quantity,
-                         curves->numeric ? AXIS_AUTO : AXIS_LINEAR,
-                         AXIS_AUTO,
-                         curves->tick_names->len ? (const char *const *)curves->tick_names->pdata : NULL,
-                         .curves = lines,
-                         .curve_count = count};
+    g_autoptr(GPtrArray) results = table_quantities(table);
+    g_autofree enum rank *ranks = g_new(enum rank, results->len);
+    for (guint i = 0; i < results->len; i++)
+        ranks[i] = rank_of(first, results, results->pdata[i]);
+    GPtrArray *chosen = g_ptr_array_new();
+    for (enum rank rank = RANK_OWN; rank < RANK_LEFT_OUT; rank++)
+        for (guint i = 0; i < results->len; i++)
+            if (ranks[i] == rank && varies(table, results->pdata[i], rank))
+                g_ptr_array_add(chosen, results->pdata[i]);
+    return chosen;
 }
 
-static bool save_page(const struct table *table, const struct curves *curves, char **quantities, int count, int page,
+static const struct swept_key *find_key(const struct points *points, const char *name)
+{
+    for (const struct swept_key *key = points->keys; key < points->keys + points->key_count; key++)
+        if (g_str_equal(name, key->label) || g_str_equal(name, key->entry->key) ||
+            (key->entry->option && g_ascii_strcasecmp(name, key->entry->key) == 0))
+            return key;
+    return NULL;
+}
+
+/* As it was typed, or else as the key takes its numbers. */
+static const char *unit_of(const struct units *units, const struct swept_key *key)
+{
+    const struct option *option = key->entry->option;
+    if (*key->unit.text || !option || !option->unit || g_str_equal(option->unit, ANY_UNIT))
+        return key->unit.text;
+    if (!units->si && !g_str_equal(option->unit, "deg"))
+        return NULL;
+    return units->dimensions == 2 && option->unit_2d ? option->unit_2d : option->unit;
+}
+
+/* A result's or a key's value at each point, curve by curve. They last as long as `kept`. */
+static const double *values_of(const struct table *table, const struct curves *curves, const char *name,
+                               const struct swept_key *key, GPtrArray *kept)
+{
+    double *values = g_new(double, table->points->count);
+    for (int i = 0; i < table->points->count; i++)
+        values[i] = key ? points_shown(key, curves->points[i])
+                        : result_of(&table->rows[curves->points[i]], g_intern_string(name));
+    g_ptr_array_add(kept, values);
+    return values;
+}
+
+/* Results against the curves' own key, or against another result `x`. The plot's parts last as long as `kept`. */
+static struct plot make_plot(const struct table *table, const struct curves *curves, const char *x, char **names,
+                             bool takes_keys, GPtrArray *kept)
+{
+    int each = curves->count <= MOST_CURVES ? curves->count : 1, total = each * (int)g_strv_length(names);
+    bool joined = curves->numeric && each == curves->count && curves->length <= MOST_JOINED_POINTS;
+    const double *xs = x ? values_of(table, curves, x, NULL, kept) : curves->x;
+    struct curve *lines = g_new(struct curve, total), *line = lines;
+    for (char **name = names; *name; name++) {
+        const double *ys = values_of(table, curves, *name, takes_keys ? find_key(table->points, *name) : NULL, kept);
+        for (int c = 0; c < each; c++) {
+            const char *caption = each == curves->count ? curves->labels->pdata[c] : NULL;
+            char *label = names[1] ? g_strjoin(", ", *name, caption, NULL) : g_strdup(caption);
+            g_ptr_array_add(kept, label);
+            *line++ = (struct curve){label, xs + c * curves->length, ys + c * curves->length,
+                                     (size_t)(table->points->count / each),
+                                     .style = joined ? CURVE_MARKED_LINE : CURVE_MARKS};
+        }
+    }
+    const struct swept_key *y_key = takes_keys && !names[1] ? find_key(table->points, *names) : NULL;
+    char *y_label = g_strjoinv(", ", names);
+    g_ptr_array_add(kept, y_label);
+    g_ptr_array_add(kept, lines);
+    return (struct plot){x ? x : curves->key->label,
+                         y_label,
+                         x || curves->numeric ? AXIS_AUTO : AXIS_LINEAR,
+                         AXIS_AUTO,
+                         !x && curves->tick_names->len ? (const char *const *)curves->tick_names->pdata : NULL,
+                         .curves = lines,
+                         .curve_count = total,
+                         .x_unit = x ? quantity_unit(curves->units, x) : unit_of(curves->units, curves->key),
+                         .y_unit = y_key ? unit_of(curves->units, y_key) : plots_unit(curves->units, names)};
+}
+
+static bool save_page(const struct table *table, const struct curves *curves, char **results, int count, int page,
                       struct error *error)
 {
     struct plot plots[PANELS_A_PAGE];
-    struct curve lines[PANELS_A_PAGE][MOST_CURVES];
-    g_autofree double *y = g_new(double, count * table->points->count);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < count; i++)
-        plots[i] = make_plot(table, curves, quantities[i], lines[i], y + i * table->points->count);
+        plots[i] = make_plot(table, curves, NULL, (char *[]){results[i], NULL}, false, kept);
     g_autofree char *name = page_name(PLOT_STEM, page);
     g_autofree char *path = g_build_filename(table->folder, name, NULL);
     return folder_reserve(table->folder, name, error) &&
            plot_save(path, case_name(table->points->file), plots, count, error);
 }
 
-bool pictures_save_plots(const struct table *table, struct error *error)
+static bool save_own_plot(const struct table *table, const struct units *units, const struct plot_settings *keys,
+                          struct error *error)
 {
-    g_autoptr(GPtrArray) quantities = table_quantities(table);
-    for (guint i = quantities->len; i-- > 0;)
-        if (!varies(table, quantities->pdata[i]))
-            g_ptr_array_remove_index(quantities, i);
-    g_ptr_array_sort(quantities, compare_ranks);
-    struct curves curves = curves_new(table->points);
-    bool ok = true;
-    for (int first = 0; ok && first < (int)quantities->len; first += PANELS_A_PAGE)
-        ok = save_page(table, &curves, (char **)quantities->pdata + first,
-                       MIN(PANELS_A_PAGE, (int)quantities->len - first), first / PANELS_A_PAGE, error);
+    const struct swept_key *key = keys->x.given ? find_key(table->points, keys->x.text) : NULL;
+    struct curves curves = curves_new(table->points, units, key ? key : choose_key(table->points));
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) names = plots_y_names(keys);
+    g_autofree char *name = plots_file(keys);
+    struct plot plot = make_plot(table, &curves, key ? NULL : keys->x.text, names, true, kept);
+    bool ok = folder_reserve(table->folder, name, error) &&
+              plots_save(keys, plot, case_name(table->points->file), table->folder, error);
     curves_clear(&curves);
+    return ok;
+}
+
+static bool check_key(const struct points *points, const struct setup *first, const struct value *value,
+                      const char *name, bool needs_numbers, struct error *error)
+{
+    const struct swept_key *key = find_key(points, name);
+    if (key)
+        return !needs_numbers || is_numeric(key) ||
+               value_fail(value, error, "the values of %s are not numbers, so it can only be x", name);
+    return !plots_is_key(&first->requests, name) ||
+           value_fail(value, error, "the sweep does not vary %s; add it to [sweep], or give it a name in [results]",
+                      name);
+}
+
+bool pictures_check_keys(const struct points *points, const struct setup *first, struct error *error)
+{
+    for (guint i = 0; i < first->requests.plots->len; i++) {
+        const struct plot_settings *keys = first->requests.plots->pdata[i];
+        g_auto(GStrv) names = plots_y_names(keys);
+        if (keys->x.given && !check_key(points, first, &keys->x, keys->x.text, false, error))
+            return false;
+        for (char **name = names; *name; name++)
+            if (!check_key(points, first, &keys->y, *name, true, error))
+                return false;
+    }
+    return true;
+}
+
+bool pictures_save_plots(const struct table *table, const struct setup *first, struct error *error)
+{
+    g_autoptr(GPtrArray) results = choose_results(table, first);
+    struct curves curves = curves_new(table->points, &first->units, choose_key(table->points));
+    bool ok = true;
+    for (int done = 0; ok && done < (int)results->len; done += PANELS_A_PAGE)
+        ok = save_page(table, &curves, (char **)results->pdata + done, MIN(PANELS_A_PAGE, (int)results->len - done),
+                       done / PANELS_A_PAGE, error);
+    curves_clear(&curves);
+    for (guint i = 0; ok && i < first->requests.plots->len; i++)
+        ok = plots_is_against_time(first->requests.plots->pdata[i]) ||
+             save_own_plot(table, &first->units, first->requests.plots->pdata[i], error);
     return ok;
 }
 
@@ -209,9 +346,9 @@ bool pictures_save_sheet(const struct table *table, const char *image, struct er
     return contact_sheet_save(path, &sheet, error);
 }
 
-void pictures_add_plot_names(GPtrArray *names, int quantities)
+void pictures_add_plot_names(GPtrArray *names, int results)
 {
-    for (int page = 0; page * PANELS_A_PAGE < quantities; page++)
+    for (int page = 0; page * PANELS_A_PAGE < results; page++)
         g_ptr_array_add(names, page_name(PLOT_STEM, page));
 }
 

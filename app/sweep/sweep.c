@@ -1,7 +1,8 @@
 #include "app/sweep/sweep.h"
 
+#include "app/run/plots.h"
 #include "app/run/progress.h"
-#include "app/run/quantity.h"
+#include "app/run/results.h"
 #include "app/run/signals.h"
 #include "app/setup/setup.h"
 #include "app/sweep/needs.h"
@@ -26,10 +27,10 @@ struct sweep {
     struct points points;
     struct roster roster; /* once the folder is checked */
     struct shard shard;
-    GPtrArray *batches; /* in the order of their first points */
-    GArray *needs;      /* of the rank's points */
-    GPtrArray *image_names;
-    int most_results; /* that a point may have */
+    GPtrArray *batches;  /* in the order of their first points */
+    GArray *needs;       /* of the rank's points */
+    struct setup *first; /* opened, but not built */
+    int most_results;    /* that a point may have */
     GString *warnings;
     int own_count, shard_count; /* the rank's points, and those of all ranks */
     int warned_count;
@@ -117,17 +118,10 @@ static bool check_values(struct sweep *sweep, int point, const struct device_inf
     struct setup *setup = NULL;
     bool ok = points_open(&sweep->points, point, &setup, error) &&
               (!is_own(sweep, point) || check_plan(sweep, setup, device, error));
-    for (int i = 0; ok && point == 0 && i < setup->requests.image_count; i++)
-        g_ptr_array_add(sweep->image_names, g_strdup(setup->requests.images[i].name));
+    if (ok && point == 0)
+        return pictures_check_keys(&sweep->points, sweep->first = setup, error);
     setup_close(setup);
     return ok || blame_point(sweep, point, error);
-}
-
-/* At most: with [average], each quantity has four statistics, and each body a Strouhal number. */
-static int count_results(const struct setup *setup)
-{
-    g_autoptr(GArray) columns = quantity_columns(setup);
-    return setup->requests.average.on ? 5 * (int)columns->len + setup->problem.surface_count : (int)columns->len;
 }
 
 static bool check_geometry(struct sweep *sweep, GHashTable *batches, int point, const struct device_info *device,
@@ -135,11 +129,11 @@ static bool check_geometry(struct sweep *sweep, GHashTable *batches, int point, 
 {
     struct setup *setup = NULL;
     bool ok = points_open(&sweep->points, point, &setup, error) && setup_build(setup, device->has_double, error) &&
-              join_batch(sweep, batches, point, setup, device, error);
+              results_check(setup, error) && join_batch(sweep, batches, point, setup, device, error);
     if (ok) {
         keep_warnings(sweep, point, setup);
         needs_add(sweep->needs, point, setup);
-        sweep->most_results = MAX(sweep->most_results, count_results(setup));
+        sweep->most_results = MAX(sweep->most_results, results_count(setup));
     }
     setup_close(setup);
     return ok || blame_point(sweep, point, error);
@@ -172,7 +166,6 @@ bool sweep_open(struct sweep **opened, const struct case_file *file, struct shar
     *sweep = (struct sweep){.shard = shard,
                             .batches = g_ptr_array_new_with_free_func(batch_free),
                             .needs = needs_new(),
-                            .image_names = g_ptr_array_new_with_free_func(g_free),
                             .warnings = g_string_new(NULL)};
     if (points_expand(&sweep->points, file, error) && check_points(sweep, device, error))
         return true;
@@ -188,7 +181,7 @@ void sweep_close(struct sweep *sweep)
     points_clear(&sweep->points);
     g_ptr_array_unref(sweep->batches);
     g_array_unref(sweep->needs);
-    g_ptr_array_unref(sweep->image_names);
+    setup_close(sweep->first);
     g_string_free(sweep->warnings, TRUE);
     g_free(sweep);
 }
@@ -230,8 +223,11 @@ char **sweep_names(const struct sweep *sweep)
     g_ptr_array_add(names, g_strdup(CASE_FILE));
     g_ptr_array_add(names, g_strdup(SWEEP_TABLE));
     pictures_add_plot_names(names, (int)ranks_combined(sweep->shard.ranks, COMBINE_MAX, sweep->most_results));
-    for (guint i = 0; i < sweep->image_names->len; i++)
-        pictures_add_sheet_names(names, sweep->image_names->pdata[i], sweep->points.count);
+    const struct requests *requests = &sweep->first->requests;
+    for (guint i = 0; i < requests->plots->len; i++)
+        g_ptr_array_add(names, plots_file(requests->plots->pdata[i]));
+    for (int i = 0; i < requests->image_count; i++)
+        pictures_add_sheet_names(names, requests->images[i].name, sweep->points.count);
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, FALSE);
 }
@@ -309,10 +305,11 @@ static bool gather(struct feed *feed, struct error *error)
     } while (table_refresh(&feed->table));
     if (signals_caught() || !table_is_whole(&feed->table))
         return true;
-    for (guint i = 0; i < feed->sweep->image_names->len; i++)
-        if (!pictures_save_sheet(&feed->table, feed->sweep->image_names->pdata[i], error))
+    const struct setup *first = feed->sweep->first;
+    for (int i = 0; i < first->requests.image_count; i++)
+        if (!pictures_save_sheet(&feed->table, first->requests.images[i].name, error))
             return false;
-    return pictures_save_plots(&feed->table, error);
+    return pictures_save_plots(&feed->table, first, error);
 }
 
 static void print_summary(const struct feed *feed)

@@ -7,8 +7,13 @@
 
 static char *conditions_of(unsigned needs)
 {
-    static const char *const words[] = {"3D",   "a driving force or pressure",     "a reference area",
-                                        "heat", "an opening, temperature or flux", "a wall with a reference length"};
+    static const char *const words[] = {"3D",
+                                        "a driving force or pressure",
+                                        "a reference area",
+                                        "heat",
+                                        "an opening, temperature or flux",
+                                        "a wall with a reference length",
+                                        "an inlet and an outlet"};
     GString *text = g_string_new(NULL);
     for (size_t bit = 0; bit < G_N_ELEMENTS(words); bit++)
         if (needs >> bit & 1)

@@ -1,6 +1,7 @@
 #include "app/run/statistics.h"
 #include "tests/support/check.h"
 
+#include <glib.h>
 #include <math.h>
 
 enum { COUNT = 800 };
@@ -61,12 +62,44 @@ static void noise_and_short_records_have_no_frequency(G_GNUC_UNUSED void **state
     assert_true(isnan(series_frequency(&series, 1e-3)));
 }
 
+/* x' = memory x + noise has a mean whose variance is that of the noise over count (1 - memory)^2. */
+static void the_error_of_a_mean_allows_for_correlation(G_GNUC_UNUSED void **state)
+{
+    enum { RECORDS = 200 };
+    static const double memories[] = {0, 0.6, 0.9};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t k = 0; k < G_N_ELEMENTS(memories); k++) {
+        double values[COUNT], value = 0, sum = 0;
+        for (int record = 0; record < RECORDS; record++) {
+            for (int i = 0; i < COUNT; i++)
+                values[i] = value = memories[k] * value + g_rand_double_range(random, -1, 1);
+            sum += series_mean_error(&(struct series){values, values, COUNT, 1});
+        }
+        assert_near(sum / RECORDS * sqrt(3 * COUNT) * (1 - memories[k]), 1, 0.12);
+    }
+}
+
+static void the_error_of_a_waves_mean_is_that_of_its_last_cycle(G_GNUC_UNUSED void **state)
+{
+    struct samples samples;
+    for (int halves = 30; halves < 50; halves++) {
+        struct series series = wave(&samples, 3, 1, halves / 80.0, 0);
+        double worst = 2 / (M_PI * halves), error = series_mean_error(&series);
+        assert_true(error > worst / 4 && error < 5 * worst);
+    }
+    assert_true(isnan(series_mean_error(&(struct series){samples.rows[0], samples.rows[0], 7, 2})));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_small_swing_survives_a_large_mean),       cmocka_unit_test(missing_values_are_passed_over),
-        cmocka_unit_test(frequency_needs_no_whole_number_of_cycles), cmocka_unit_test(ripples_add_no_cycles),
+        cmocka_unit_test(a_small_swing_survives_a_large_mean),
+        cmocka_unit_test(missing_values_are_passed_over),
+        cmocka_unit_test(frequency_needs_no_whole_number_of_cycles),
+        cmocka_unit_test(ripples_add_no_cycles),
         cmocka_unit_test(noise_and_short_records_have_no_frequency),
+        cmocka_unit_test(the_error_of_a_mean_allows_for_correlation),
+        cmocka_unit_test(the_error_of_a_waves_mean_is_that_of_its_last_cycle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
