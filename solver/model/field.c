@@ -13,8 +13,11 @@ static const struct field_info fields[FIELD_BASE_COUNT] = {
     [FIELD_TEMPERATURE] = {"temperature", "temperature", DIMENSION_TEMPERATURE, false, true},
     [FIELD_VORTICITY] = {"vorticity", "curl of the velocity", DIMENSION_RATE, true, false},
     [FIELD_Q] = {"q", "Q-criterion", DIMENSION_RATE_SQUARED, true, false},
-    [FIELD_WALL_SHEAR] = {"wall_shear", "shear stress in cells beside a wall", DIMENSION_PRESSURE, false, false},
+    [FIELD_WALL_SHEAR] = {"wall_shear", "size of the shear stress on a wall; cells beside it hold that, and others 0",
+                          DIMENSION_PRESSURE, false, true},
     [FIELD_SOLID] = {"solid", "1 in solid cells, 0 in the fluid", DIMENSION_NONE, false, false},
+    [FIELD_CP] = {"cp", "on surfaces: pressure coefficient", DIMENSION_NONE, true, true},
+    [FIELD_Y_PLUS] = {"y_plus", "on surfaces: half a cell in wall units", DIMENSION_NONE, false, true},
 };
 
 static const char *const prefixes[FORM_COUNT] = {"", "mean_", "rms_"};
@@ -29,9 +32,20 @@ int field_components(struct field field, int dimensions)
     return field.base == FIELD_VELOCITY || (field.base == FIELD_VORTICITY && dimensions == 3) ? dimensions : 1;
 }
 
+bool field_is_in_cells(struct field field)
+{
+    return field.base != FIELD_CP && field.base != FIELD_Y_PLUS;
+}
+
+bool field_is_on_surfaces(struct field field)
+{
+    return !field_is_in_cells(field) || field.base == FIELD_PRESSURE || field.base == FIELD_WALL_SHEAR;
+}
+
 bool field_is_size(struct field field)
 {
-    return field.form == FORM_RMS || field.base == FIELD_SPEED || field.base == FIELD_WALL_SHEAR;
+    return field.form == FORM_RMS || field.base == FIELD_SPEED || field.base == FIELD_WALL_SHEAR ||
+           field.base == FIELD_Y_PLUS;
 }
 
 char *field_name(struct field field)

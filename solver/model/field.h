@@ -1,4 +1,4 @@
-/* The table of fields that a simulation can give for any cell. */
+/* The table of fields that a simulation can give for any cell, or on a wall. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,6 +15,8 @@ enum field_base {
     FIELD_Q,
     FIELD_WALL_SHEAR,
     FIELD_SOLID,
+    FIELD_CP, /* these are only on surfaces */
+    FIELD_Y_PLUS,
     FIELD_BASE_COUNT
 };
 
@@ -46,6 +48,8 @@ struct field_info {
 const struct field_info *field_info(enum field_base base);
 /* 1, or for a vector the number of dimensions. */
 int field_components(struct field field, int dimensions);
+bool field_is_in_cells(struct field field);
+bool field_is_on_surfaces(struct field field);
 /* Whether it can never be negative. */
 bool field_is_size(struct field field);
 /* As in "mean_ux"; free it with g_free. */

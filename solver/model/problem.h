@@ -68,6 +68,7 @@ struct surface {
     bool is_exit;  /* the flow leaves by it unless the velocity inlets draw fluid out, so any that enters is backflow */
     enum thermal_kind thermal;
     struct function thermal_value;
+    bool mapped, averaged; /* a wall whose fields are wanted, and their statistics too */
 };
 
 /* A link that leaves a fluid cell and meets a wall or an opening. Slip and periodic faces cut no links. */
@@ -166,7 +167,8 @@ struct problem {
     struct geometry geometry;
     const double (*probes)[3];
     int probe_count;
-    bool means; /* mean and rms fields are gathered */
+    bool means;          /* mean and rms fields are gathered */
+    bool walls_in_cells; /* every wall is mapped, for the field `wall_shear` */
     struct cell_inputs inputs;
     /* Those that share the grid; NULL for one. Each computes a box of it, and knows the geometry only near that. */
     const struct ranks *ranks;
