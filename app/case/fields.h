@@ -10,4 +10,4 @@ struct field_list {
     struct field items[FIELD_LIST_MAX];
 };
 
-enum view { VIEW_SLICE, VIEW_3D };
+enum view { VIEW_SLICE, VIEW_3D, VIEW_SURFACE };

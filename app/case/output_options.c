@@ -5,7 +5,8 @@
 #include "app/picture/colormap.h"
 
 /* In the order of its enum. */
-static const char *const view_names[] = {"slice", "3d", NULL};
+static const char *const view_names[] = {"slice", "3d", "surface", NULL};
+static const char *const up_names[] = {"x", "y", "z", "-x", "-y", "-z", NULL};
 
 const struct option history_options[] = {
     {KEY(history, every, DURATION), .flags = POSITIVE,
@@ -29,6 +30,13 @@ const struct option line_options[] = {
     {VECTOR(line, to), .unit = "m", .flags = REQUIRED, .help = "last point"},
     {KEY(line, points, NUMBER), .flags = POSITIVE | WHOLE, .most = LIMIT_LINE_POINTS, .otherwise = "one a cell",
      .help = "evenly spaced points, both ends included"},
+    {0},
+};
+
+const struct option surface_options[] = {
+    {KEY(surface, body, TEXT), .otherwise = "NAME", .help = "a body, or a face or port that is a wall"},
+    {KEY(surface, fields, FIELDS), .otherwise = "`pressure, cp, wall_shear, y_plus`, and their means with `[average]`",
+     .help = "what to write"},
     {0},
 };
 
@@ -71,13 +79,14 @@ const struct option plot_options[] = {
 
 const struct option image_options[] = {
     {KEY(image, view, CHOICE), .flags = FRAMES | SELECTOR, .choices = view_names, .preset = "slice",
-     .help = "a plane, or a shaded isosurface with the bodies"},
-    {KEY(image, field, FIELD), .flags = FRAMES, .otherwise = "`speed`; `q` for `3d`", .help = "what to draw"},
+     .help = "a plane, a shaded isosurface with the bodies, or a field painted on them"},
+    {KEY(image, field, FIELD), .flags = FRAMES, .otherwise = "`speed`; `q` for `3d`; `pressure` for `surface`",
+     .help = "what to draw"},
     EVERY(image),
     {KEY(image, range, NUMBERS), .unit = ANY_UNIT, .counts = COUNT_TWO, .otherwise = "from the flow",
      .help = "ends of the colour scale"},
     {KEY(image, colormap, CHOICE), .choices = colormap_names, .preset = "auto", .help = "colours"},
-    {KEY(image, streamlines, SWITCH), .variants = BIT(VIEW_SLICE), .preset = "no", .help = "draw streamlines"},
+    {KEY(image, streamlines, SWITCH), .preset = "no", .help = "draw streamlines"},
     REGION(image),
     {KEY(image, width, NUMBER), .flags = FRAMES | POSITIVE | WHOLE, .most = LIMIT_IMAGE_WIDTH,
      .otherwise = "to suit the domain", .help = "in pixels"},
@@ -85,8 +94,14 @@ const struct option image_options[] = {
      .help = "the plane, as in `y = 0.5`; an axis alone is its middle"},
     {KEY(image, level, NUMBER), .unit = ANY_UNIT, .variants = BIT(VIEW_3D), .otherwise = "from the flow",
      .help = "value of the isosurface"},
-    {KEY(image, camera, NUMBERS), .counts = COUNT_TWO | COUNT_THREE, .variants = BIT(VIEW_3D),
+    {KEY(image, camera, NUMBERS), .counts = COUNT_TWO | COUNT_THREE, .variants = BIT(VIEW_3D) | BIT(VIEW_SURFACE),
      .otherwise = "an oblique view", .help = "azimuth and elevation in degrees, then perhaps a zoom factor"},
+    {KEY(image, body, TEXT), .flags = FRAMES, .variants = BIT(VIEW_SURFACE),
+     .otherwise = "all bodies; with none, the walls", .help = "the bodies and walls to paint"},
+    {KEY(image, up, CHOICE), .flags = FRAMES, .choices = up_names, .otherwise = "`y`, or in a 3D view against gravity",
+     .help = "the axis that points up"},
+    {KEY(image, title, TEXT), .otherwise = "the field, above the case", .help = "heading; `none` leaves it out"},
+    {KEY(image, label, TEXT), .otherwise = "the field and its unit", .help = "text along the colour bar"},
     {KEY(image, bare, SWITCH), .flags = FRAMES, .preset = "no", .help = "one pixel a cell, with no axes or text"},
     {KEY(image, animate, SWITCH), .preset = "no", .help = "also join the frames in an animated PNG"},
     {0},

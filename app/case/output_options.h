@@ -23,6 +23,11 @@ struct line_settings {
     struct value from, to, points;
 };
 
+struct surface_settings {
+    struct heading heading;
+    struct value body, fields;
+};
+
 struct plot_settings {
     struct heading heading;
     struct value x, y, title, x_label, y_label, log, width;
@@ -30,7 +35,8 @@ struct plot_settings {
 
 struct image_settings {
     struct heading heading;
-    struct value view, field, every, range, colormap, streamlines, region, width, slice, level, camera, bare, animate;
+    struct value view, field, every, range, colormap, streamlines, region, width, slice, level, camera, bare, animate,
+        body, up, title, label;
 };
 
 /* [vtk] and [array] */
@@ -39,5 +45,5 @@ struct volume_settings {
     struct value fields, every, region, stride, compress;
 };
 
-extern const struct option history_options[], average_options[], probe_options[], line_options[], plot_options[],
-    image_options[], vtk_options[], array_options[];
+extern const struct option history_options[], average_options[], probe_options[], line_options[], surface_options[],
+    plot_options[], image_options[], vtk_options[], array_options[];

@@ -36,6 +36,9 @@ const struct section_type section_types[SECTION_COUNT] = {
                          "Gathers statistics of every quantity, and the `mean_` and `rms_` fields."},
     [SECTION_PROBE] = {"probe", "wake", OF(probe), "A point whose values go into the history."},
     [SECTION_LINE] = {"line", "centre", OF(line), "A profile at the end of the run, as a table and a plot."},
+    [SECTION_SURFACE] =
+        {"surface", "wing", OF(surface),
+         "The fields on a body or a wall at the end of the run, for ParaView, as a table and in 2D as a plot."},
     [SECTION_RESULTS] = {"results", NULL, no_options, sizeof(struct heading),
                          "Any `name = formula` of quantities, statistics, parameters and other results, as in "
                          "`ratio = wing.cl / wing.cd`."},

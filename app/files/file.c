@@ -198,3 +198,19 @@ void file_remove_temporaries(const char *folder)
             unlink(path);
         }
 }
+
+bool file_write_piece(struct file *file, GString *text, struct error *error)
+{
+    if (text->len < 1 << 16)
+        return true;
+    bool ok = file_write(file, text->str, text->len, error);
+    g_string_truncate(text, 0);
+    return ok;
+}
+
+bool file_finish(struct file *file, bool ok, const GString *text, enum file_durability durability, struct error *error)
+{
+    ok = ok && file_write(file, text->str, text->len, error) && file_commit(file, durability, error);
+    file_abandon(file);
+    return ok;
+}

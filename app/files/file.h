@@ -26,6 +26,11 @@ bool file_commit(struct file *file, enum file_durability durability, struct erro
 /* Harmless after file_commit, after a failed file_create, and on a struct of zeros. */
 void file_abandon(struct file *file);
 
+/* For a long text. The first writes and empties it once it has grown; the second writes the rest and commits the file
+ * if all is `ok`, and abandons it otherwise. */
+bool file_write_piece(struct file *file, GString *text, struct error *error);
+bool file_finish(struct file *file, bool ok, const GString *text, enum file_durability durability, struct error *error);
+
 /* The leader creates the file, and the other ranks open it too. They all write their parts, and
  * end the sharing; then the leader commits it. All call file_abandon in any case. The parts may lie anywhere, but each
  * write takes a lock, which on NFS is a trip to the server: long writes are much cheaper than many short ones. */

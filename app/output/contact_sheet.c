@@ -108,9 +108,9 @@ static bool save_page(const char *path, const struct contact_sheet *sheet, const
         draw_entry(&canvas, &entry, layout, &palette, MARGIN + place.rem * across, HEADING + place.quot * down);
         entry_close(&entry);
     }
-    g_autofree char *label = field_name(layout->coloring.field);
     scale_draw_bar(&canvas, &palette,
-                   (struct rect){floor((width - BAR_WIDTH) / 2.0), bottom + 8, BAR_WIDTH, BAR_HEIGHT}, label);
+                   (struct rect){floor((width - BAR_WIDTH) / 2.0), bottom + 8, BAR_WIDTH, BAR_HEIGHT}, sheet->label,
+                   sheet->unit);
     return canvas_save(&canvas, &(struct picture_file){.path = path}, error);
 }
 

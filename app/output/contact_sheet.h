@@ -14,6 +14,7 @@ struct contact_sheet {
      * point that left no tile (see output_context.tiles) gets a blank. It is called more than once for each point. */
     void (*describe)(void *context, int i, char **folder, char **caption);
     void *context;
+    const char *label, *unit; /* of the colour bar */
 };
 
 /* STEM.png, STEM.2.png and so on, for pages from 0; g_free it. No image's name has a dot, so none can take these. */

@@ -154,8 +154,9 @@ static struct problem bodies_in_view(const struct problem *problem, const struct
 {
     struct box box = box_of_grid(&problem->grid);
     for (int a = 0; a < 3; a++)
-        if (request->view == VIEW_3D || a == request->slice_axis)
-            box.high[a] = (box.low[a] = request->region.first[a]) + (request->view == VIEW_3D ? request->region.count[a] : 1);
+        if (request->view != VIEW_SLICE || a == request->slice_axis)
+            box.high[a] =
+                (box.low[a] = request->region.first[a]) + (request->view != VIEW_SLICE ? request->region.count[a] : 1);
     return excerpt_open(problem, &box);
 }
 
@@ -171,7 +172,7 @@ void image_open(struct image *image, const struct output_context *context, const
                             .settled = request->has_range,
                             .range = {request->range[0], request->range[1]},
                             .level = NAN,
-.bodies = bodies_in_view(&context->setup->problem, request)};
+                            .bodies = bodies_in_view(&context->setup->problem, request)};
     if (!request->every || !draws(image))
         return;
     image->scene = scene_open(context->setup, &image->bodies, request);

@@ -1,5 +1,6 @@
 #include "app/output/line.h"
 
+#include "app/output/labels.h"
 #include "app/output/scene.h"
 #include "app/picture/plot.h"
 
@@ -13,6 +14,7 @@ enum { DISTANCE, POSITION, FIELDS = POSITION + 3 };
 struct line {
     char *stem, *title;
     enum file_durability durability;
+    struct units units;
     int dimensions, points;
     int along; /* the column to plot against */
     struct field_list fields;
@@ -66,10 +68,12 @@ static bool write_plot(const struct line *line, struct error *error)
                                          "rms velocity", "rms pressure", "rms temperature"};
     int count = 0;
     for (int panel = 0; panel < 6; panel++) {
-        struct plot plot = {.x_label = line->along == DISTANCE ? "distance along the line"
-                                                               : scene_axis_name(line->along - POSITION),
-                            .y_label = labels[panel],
-                            .curves = curves + names->len};
+        struct plot plot = {
+            .x_label = line->along == DISTANCE ? "distance along the line" : scene_axis_name(line->along - POSITION),
+            .y_label = labels[panel],
+            .curves = curves + names->len,
+            .x_unit = line->units.si ? "m" : NULL,
+            .y_unit = label_unit(&line->units, (struct field){kinds[panel % 3], panel < 3 ? FORM_INSTANT : FORM_RMS})};
         for (int f = 0; f < line->fields.count; f++) {
             struct field field = line->fields.items[f];
             if (field_info(field.base)->dimension != field_info(kinds[panel % 3])->dimension ||
@@ -158,6 +162,7 @@ bool line_save(const struct output_context *context, const struct line_request *
     *line = (struct line){.stem = g_strdup_printf("%s/" STEM, context->folder, request->name),
                           .title = g_strdup_printf("%s: line %s", setup->name, request->name),
                           .durability = durability,
+                          .units = setup->units,
                           .dimensions = setup->units.dimensions,
                           .points = request->points,
                           .along = column_along(request),

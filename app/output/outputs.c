@@ -4,6 +4,7 @@
 #include "app/output/frames.h"
 #include "app/output/image.h"
 #include "app/output/line.h"
+#include "app/output/surface.h"
 
 enum { FIELD_FILE_KINDS = 2 }; /* [vtk] and [array] */
 
@@ -80,9 +81,29 @@ int64_t outputs_next_step(const struct outputs *outputs)
     return step;
 }
 
+static bool has_wall_shear(const struct field *fields, int count)
+{
+    while (count > 0 && fields[count - 1].base != FIELD_WALL_SHEAR)
+        count--;
+    return count > 0;
+}
+
+/* For the frames that are due at a step, or with -1 for the final files. */
+static bool measure_walls(const struct outputs *outputs, int64_t step, struct error *error)
+{
+    bool needed = step < 0 && outputs->context.setup->requests.surface_count > 0;
+    for (const struct image *image = outputs->images; image < outputs->images + outputs->image_count; image++)
+        if (step < 0 || step == step_of(image->next_frame, image->request->every))
+            needed |= image->request->walls || has_wall_shear(&image->request->field, 1);
+    for (const struct field_files *files = outputs->files; files < outputs->files + FIELD_FILE_KINDS; files++)
+        if (step < 0 || step == step_of(files->next_frame, files->every))
+            needed |= has_wall_shear(files->request->fields.items, files->request->fields.count);
+    return !needed || simulation_measure_walls(outputs->context.simulation, outputs->context.slot, error);
+}
+
 bool outputs_write_due(struct outputs *outputs, int64_t step, struct error *error)
 {
-    bool ok = series_list_claim(outputs->series, step, error);
+    bool ok = series_list_claim(outputs->series, step, error) && measure_walls(outputs, step, error);
     for (struct image *image = outputs->images; ok && image < outputs->images + outputs->image_count; image++)
         if (step == step_of(image->next_frame, image->request->every))
             ok = image_write_frame(image, outputs->durability, error);
@@ -107,10 +128,13 @@ bool outputs_finish(struct outputs *outputs, int64_t step, enum ending ending, s
     bool final = ending != ENDING_DIVERGED;
     bool ok = outputs->durability == FILE_CACHED || outputs_flush(outputs, error);
     outputs->finished = true;
+    ok = ok && (!final || measure_walls(outputs, -1, error));
     for (int i = 0; ok && i < outputs->image_count; i++)
         ok = image_finish(&outputs->images[i], step, ending, outputs->durability, error);
     for (int i = 0; ok && final && i < requests->line_count; i++)
         ok = line_save(&outputs->context, &requests->lines[i], outputs->durability, error);
+    for (int i = 0; ok && final && i < requests->surface_count; i++)
+        ok = surface_save(&outputs->context, &requests->surfaces[i], step, outputs->durability, error);
     for (int i = 0; ok && i < FIELD_FILE_KINDS; i++)
         ok = field_files_list(&outputs->files[i], outputs->durability, error) &&
              (!final || field_files_write_final(&outputs->files[i], step, outputs->durability, error));
@@ -124,6 +148,8 @@ char **outputs_names(const struct requests *requests)
         image_add_names(names, &requests->images[i]);
     for (int i = 0; i < requests->line_count; i++)
         line_add_names(names, &requests->lines[i]);
+    for (int i = 0; i < requests->surface_count; i++)
+        surface_add_names(names, &requests->surfaces[i]);
     field_files_add_names(names, requests);
     struct series_list *series = list_series(requests);
     series_list_describe(series, requests->run.steps, names);
@@ -139,5 +165,7 @@ double outputs_disk_bytes(const struct setup *setup)
         bytes += image_disk_bytes(setup, &setup->requests.images[i]);
     for (int i = 0; i < setup->requests.line_count; i++)
         bytes += line_disk_bytes(setup, &setup->requests.lines[i]);
+    for (int i = 0; i < setup->requests.surface_count; i++)
+        bytes += surface_disk_bytes(setup, &setup->requests.surfaces[i]);
     return bytes;
 }

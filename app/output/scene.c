@@ -1,5 +1,6 @@
 #include "app/output/scene.h"
 
+#include "app/output/labels.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,11 +37,7 @@ static double typical_size(const struct setup *setup, struct field field)
 
 static struct coloring coloring_of(const struct setup *setup, const struct image_request *request)
 {
-    struct field field = request->field;
-    if (request->view == VIEW_3D)
-        field = (struct field){FIELD_SPEED, field.form == FORM_INSTANT ? FORM_INSTANT : FORM_MEAN};
-    else if (field.base == FIELD_VELOCITY && field.form == FORM_INSTANT)
-        field.base = FIELD_SPEED;
+    struct field field = label_colored_field(request);
     return (struct coloring){.field = field,
                              .is_signed = field_info(field.base)->is_signed && field.form != FORM_RMS &&
                                           field_components(field, setup->units.dimensions) == 1,
@@ -82,12 +79,19 @@ static bool ends_at_wall(const struct problem *problem, const struct region *reg
     return wall;
 }
 
+static void lay_out(struct scene *scene, enum figure_kind kind, double aspect)
+{
+    figure_lay_out(&scene->figure, kind, aspect, scene->request.width);
+    if (scene->request.title && !*scene->request.title)
+        figure_drop_heading(&scene->figure);
+}
+
 static void plan_slice(struct scene *scene, const struct setup *setup)
 {
     const struct image_request *request = &scene->request;
     struct section *section = &scene->section;
     struct figure *figure = &scene->figure;
-    *section = (struct section){.axes = {request->slice_axis == 0 ? 1 : 0, request->slice_axis == 2 ? 1 : 2}};
+    *section = (struct section){.axes = {3 - request->slice_axis - request->up, request->up}};
     memcpy(section->first, request->region.first, sizeof section->first);
     for (int k = 0; k < 2; k++)
         section->count[k] = request->region.count[section->axes[k]];
@@ -99,7 +103,8 @@ static void plan_slice(struct scene *scene, const struct setup *setup)
                                   .zoom = 1,
                                   .plot = {0, 0, section->count[0], section->count[1]}};
     else
-        figure_lay_out(figure, FIGURE_FLAT, aspect, request->width);
+        lay_out(scene, FIGURE_FLAT, aspect);
+    figure->in_metres = setup->units.si;
     for (int k = 0; k < 2; k++) {
         int a = section->axes[k];
         figure_add_axis(figure, scene_axis_name(a),
@@ -108,13 +113,14 @@ static void plan_slice(struct scene *scene, const struct setup *setup)
     }
 
     scene->grid = sample_section(scene, 1, &scene->extract);
+    scene->extract.in_solids = NAN; /* so they count neither for the range nor for their neighbours' colours */
     scene->extract.field = scene->coloring.field;
     scene->extract.scale = units_of_field(&setup->units, scene->coloring.field).scale;
     if (request->streamlines && !request->bare) {
         struct raster grid = sample_section(scene, 2.5 * figure->zoom, &scene->flow_extract);
         scene->flow_extract.scale = units_of(&setup->units, DIMENSION_VELOCITY).scale;
-        scene->flow =
-            (struct flow){.u = grid, .v = grid, .aspect = aspect, .noise = VELOCITY_NOISE * setup->reference.velocity};
+        scene->flow.u = scene->flow.v = grid;
+        scene->flow.aspect = aspect;
         for (int side = 0; side < 4; side++)
             scene->flow.walls[side / 2][side % 2] =
                 ends_at_wall(&setup->problem, &request->region, section->axes[side / 2], side % 2);
@@ -175,8 +181,9 @@ static void plan_view(struct scene *scene, const struct setup *setup)
     struct sight *sight = &scene->sight;
     memcpy(sight->first, request->region.first, sizeof sight->first);
     memcpy(sight->count, request->region.count, sizeof sight->count);
-    sight_aim(sight, camera[0], camera[1]);
-    figure_lay_out(&scene->figure, request->bare ? FIGURE_BARE : FIGURE_SOLID, sight_aspect(sight), request->width);
+    sight_aim(sight, request->up, camera[0], camera[1]);
+    lay_out(scene, request->bare ? FIGURE_BARE : FIGURE_SOLID, sight_aspect(sight));
+    scene->figure.in_metres = setup->units.si;
     scene->figure.stretched = false;
     sight_frame(sight, (int)scene->figure.plot.width, (int)scene->figure.plot.height, camera[2]);
     scene->grid = raster_even(sight->pixels[0], sight->pixels[1]);
@@ -186,23 +193,17 @@ static void plan_view(struct scene *scene, const struct setup *setup)
 
 void scene_plan(struct scene *scene, const struct setup *setup, const struct image_request *request)
 {
-    *scene = (struct scene){.request = *request, .coloring = coloring_of(setup, request), .dt = setup->units.dt};
-    scene->request.name = NULL; /* it goes with the setup */
-    (request->view == VIEW_3D ? plan_view : plan_slice)(scene, setup);
+    *scene = (struct scene){.request = *request,
+                            .coloring = coloring_of(setup, request),
+                            .dt = setup->units.dt,
+                            .flow.noise = VELOCITY_NOISE * setup->reference.velocity};
+    (request->view == VIEW_SLICE ? plan_slice : plan_view)(scene, setup);
+    scene->request.name = scene->request.title = scene->request.label = NULL; /* they go with the setup */
 }
 
-/* In words that can start a title, as in "Mean x velocity". */
-static char *title_of(struct field field, int dimensions)
+struct field scene_flow_field(const struct scene *scene, enum field_base base)
 {
-    static const char *const forms[FORM_COUNT] = {"", "Mean ", "RMS "};
-    static const char *const names[FIELD_BASE_COUNT] = {
-        [FIELD_VELOCITY] = "velocity",   [FIELD_UX] = "velocity along x", [FIELD_UY] = "velocity along y",
-        [FIELD_UZ] = "velocity along z", [FIELD_Q] = "Q-criterion",       [FIELD_WALL_SHEAR] = "wall shear stress",
-        [FIELD_SOLID] = "solid cells"};
-    char *title = g_strconcat(forms[field.form], names[field.base] ? names[field.base] : field_info(field.base)->name,
-                              field_components(field, dimensions) > 1 ? " magnitude" : "", NULL);
-    title[0] = g_ascii_toupper(title[0]);
-    return title;
+    return (struct field){base, scene->request.field.form == FORM_INSTANT ? FORM_INSTANT : FORM_MEAN};
 }
 
 char *scene_describe_case(const struct setup *setup)
@@ -218,33 +219,47 @@ char *scene_describe_case(const struct setup *setup)
     return g_string_free(text, FALSE);
 }
 
-char *scene_describe_plane(const struct units *units, int axis, int cell)
+static char *describe_place(const struct units *units, int axis, double lattice)
 {
-    double middle = units->origin[axis] + (cell + 0.5) * units->dx;
+    double at = units->origin[axis] + lattice * units->dx;
+    int power = 0;
+    const char *unit = units->si ? ticks_metres(fmax(fabs(at), 10 * units->dx), &power) : NULL;
     char place[NUMBER_TEXT];
-    ticks_number(place, fabs(middle) < 1e-6 * units->dx ? 0 : middle, 4);
-    return g_strdup_printf("%s = %s", scene_axis_name(axis), place);
+    ticks_number(place, fabs(at) < 1e-6 * units->dx ? 0 : at / pow(10, power), 4);
+    return g_strjoin(" ", scene_axis_name(axis), "=", place, unit, NULL);
 }
 
-static void write_captions(struct scene *scene, const struct setup *setup)
+char *scene_describe_plane(const struct units *units, int axis, int cell)
 {
-    const struct image_request *request = &scene->request;
-    bool solid = request->view == VIEW_3D;
-    g_autofree char *field = title_of(solid ? request->field : scene->coloring.field, setup->units.dimensions);
-    g_autofree char *description = scene_describe_case(setup);
+    return describe_place(units, axis, cell + 0.5);
+}
+
+/* A title of the user's stands alone. */
+static void write_captions(struct scene *scene, const struct setup *setup, const struct image_request *request)
+{
+    const struct units *units = &setup->units;
+    bool is_isosurface = request->view == VIEW_3D && !request->lines_only;
+    g_autofree char *field =
+        request->lines_only ? g_strdup("Streamlines")
+                            : label_title(is_isosurface ? request->field : scene->coloring.field, units->dimensions);
+    g_autofree char *description = request->title ? g_strdup("") : scene_describe_case(setup);
     g_autofree char *plane = NULL;
-    if (!solid && setup->units.dimensions == 3)
-        plane = scene_describe_plane(&setup->units, request->slice_axis, request->region.first[request->slice_axis]);
-    scene->title = g_strjoin(" at ", field, plane, NULL);
-    scene->note = g_strconcat(description, scene->figure.stretched ? ", not to scale" : "", NULL);
-    scene->value_label = field_name(scene->coloring.field);
+    if (request->view == VIEW_SLICE && units->dimensions == 3)
+        plane = describe_place(units, request->slice_axis, request->slice_at);
+    scene->title = request->title ? g_strdup(request->title) : g_strjoin(" at ", field, plane, NULL);
+    scene->note =
+        g_strconcat(description, scene->figure.stretched ? *description ? ", " : "" : NULL, "not to scale", NULL);
+    scene->value_label = label_of_bar(units, request, &scene->value_unit);
+    scene->states_level = is_isosurface && !request->title;
+    scene->level_unit = label_unit(units, request->field);
+    scene->time_unit = units->si ? "s" : NULL;
 }
 
 struct scene *scene_open(const struct setup *setup, const struct problem *bodies, const struct image_request *request)
 {
     struct scene *scene = g_atomic_rc_box_new(struct scene);
     scene_plan(scene, setup, request);
-    write_captions(scene, setup);
+    write_captions(scene, setup, request);
     if (scene->figure.kind == FIGURE_FLAT && request->field.base != FIELD_SOLID && bodies_exist(&setup->problem)) {
         struct rect plot = {0, 0, scene->figure.plot.width, scene->figure.plot.height};
         scene->bodies = g_new0(uint32_t, (size_t)(plot.width * plot.height));

@@ -15,6 +15,8 @@ struct scene {
     struct figure figure;
     struct coloring coloring;
     char *title, *note, *value_label;
+    const char *value_unit, *level_unit, *time_unit; /* or NULL */
+    bool states_level;                               /* after the title */
     double dt;
     struct raster grid; /* the shape of a snapshot's values; the scene has none */
 
@@ -35,6 +37,8 @@ struct scene *scene_share(struct scene *scene);
 /* NULL is allowed. */
 void scene_release(struct scene *scene);
 
+/* What its streamlines follow: the mean of a velocity, in a picture of any statistic. */
+struct field scene_flow_field(const struct scene *scene, enum field_base base);
 /* As in "cavity, Re = 1000, 256 × 256 cells"; g_free it. */
 char *scene_describe_case(const struct setup *setup);
 /* As in "z = 0.5", for the centres of a plane of cells; g_free it. */

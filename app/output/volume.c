@@ -2,6 +2,7 @@
 
 #include "app/output/volume_shared.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { PIECE_BYTES = 4 << 20 };
@@ -33,8 +34,8 @@ int64_t volume_piece_rows(const struct extract *extract, int components)
 }
 
 /* The rest of a plane, then whole planes, then the start of one. */
-bool volume_read_rows(const struct output_context *context, const struct extract *extract,
-                      int64_t first, int64_t count, float *values, struct error *error)
+bool volume_read_rows(const struct output_context *context, const struct extract *extract, int64_t first, int64_t count,
+                      float *values, struct error *error)
 {
     int plane = extract->count[1];
     int64_t row_values =
@@ -51,6 +52,25 @@ bool volume_read_rows(const struct output_context *context, const struct extract
         values += volume_rows(&part) * row_values;
         first += volume_rows(&part);
         count -= volume_rows(&part);
+    }
+    return true;
+}
+
+bool volume_read_sizes(const struct output_context *context, const struct extract *extract, float *values,
+                       struct error *error)
+{
+    int components = field_components(extract->field, context->setup->units.dimensions);
+    int64_t rows = volume_rows(extract), most = MIN(volume_piece_rows(extract, components), rows);
+    g_autofree float *vectors = components > 1 ? g_new(float, (size_t)most * extract->count[0] * components) : NULL;
+    for (int64_t row = 0; row < rows; row += most) {
+        int64_t count = MIN(most, rows - row);
+        float *out = values + row * extract->count[0];
+        if (!volume_read_rows(context, extract, row, count, vectors ? vectors : out, error))
+            return false;
+        for (int64_t i = 0; vectors && i < count * extract->count[0]; i++) {
+            const float *v = vectors + i * components;
+            out[i] = hypotf(hypotf(v[0], v[1]), components > 2 ? v[2] : 0);
+        }
     }
     return true;
 }

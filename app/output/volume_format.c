@@ -40,23 +40,34 @@ static void append_geometry(GString *text, const struct volume_contents *content
         origin[0], origin[1], origin[2], spacing[0], spacing[1], spacing[2]);
 }
 
+GString *vtk_prologue(const char *type, bool compressed)
+{
+    GString *text = g_string_new("<?xml version=\"1.0\"?>\n");
+    g_string_append_printf(text, "<VTKFile type=\"%s\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\"%s>\n",
+                           type, LITTLE_ENDIAN_HOST ? "LittleEndian" : "BigEndian",
+                           compressed ? " compressor=\"vtkZLibDataCompressor\"" : "");
+    return text;
+}
+
+void vtk_append_time(GString *text, double time)
+{
+    g_string_append_printf(
+        text,
+        "    <FieldData>\n"
+        "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" format=\"ascii\">%.15g</DataArray>\n"
+        "    </FieldData>\n",
+        time);
+}
+
 static GString *vtk_header(const struct volume_contents *contents, const uint64_t *offsets)
 {
     const int *count = contents->region.count;
     g_autofree char *extent =
         g_strdup_printf("0 %d 0 %d 0 %d", count[0], count[1], contents->units.dimensions == 3 ? count[2] : 0);
-    GString *text = g_string_new("<?xml version=\"1.0\"?>\n");
-    g_string_append_printf(text,
-                           "<VTKFile type=\"ImageData\" version=\"1.0\" byte_order=\"%s\" header_type=\"UInt64\"%s>\n",
-                           LITTLE_ENDIAN_HOST ? "LittleEndian" : "BigEndian",
-                           contents->format == FORMAT_VTK_ZLIB ? " compressor=\"vtkZLibDataCompressor\"" : "");
+    GString *text = vtk_prologue("ImageData", contents->format == FORMAT_VTK_ZLIB);
     append_geometry(text, contents, extent);
-    g_string_append_printf(
-        text,
-        "    <FieldData>\n"
-        "      <DataArray type=\"Float64\" Name=\"TimeValue\" NumberOfTuples=\"1\" format=\"ascii\">%.15g</DataArray>\n"
-        "    </FieldData>\n    <Piece Extent=\"%s\">\n      <CellData",
-        contents->time, extent);
+    vtk_append_time(text, contents->time);
+    g_string_append_printf(text, "    <Piece Extent=\"%s\">\n      <CellData", extent);
     append_active(text, contents, "Scalars", 1);
     append_active(text, contents, "Vectors", 3);
     g_string_append(text, ">\n");
@@ -69,8 +80,7 @@ static GString *vtk_header(const struct volume_contents *contents, const uint64_
             "        <DataArray type=\"%s\" Name=\"%s\" NumberOfComponents=\"%d\" format=\"appended\" offset=%-22s/>\n",
             storage.component_bytes == 1 ? "UInt8" : "Float32", name, storage.components, offset);
     }
-    return g_string_append(text,
-                           "      </CellData>\n    </Piece>\n  </ImageData>\n  <AppendedData encoding=\"raw\">\n_");
+    return g_string_append(text, "      </CellData>\n    </Piece>\n  </ImageData>\n" VTK_BEFORE_DATA);
 }
 
 /* Version 1.0: a magic string, the length of a Python dictionary, and that dictionary, padded so that the data align.
@@ -95,7 +105,7 @@ GString *volume_header(const struct volume_contents *contents, const uint64_t of
 
 const char *volume_trailer(const struct volume_contents *contents)
 {
-    return contents->format == FORMAT_NUMPY ? "" : "\n  </AppendedData>\n</VTKFile>\n";
+    return contents->format == FORMAT_NUMPY ? "" : VTK_AFTER_DATA;
 }
 
 GString *volume_collection(const char *pattern, int64_t first, int64_t end, double interval)

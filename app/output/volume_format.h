@@ -6,6 +6,12 @@
 
 #include <glib.h>
 
+/* These four are for any VTK file whose data is appended. */
+#define VTK_BEFORE_DATA "  <AppendedData encoding=\"raw\">\n_"
+#define VTK_AFTER_DATA "\n  </AppendedData>\n</VTKFile>\n"
+GString *vtk_prologue(const char *type, bool compressed);
+void vtk_append_time(GString *text, double time);
+
 enum volume_format { FORMAT_VTK, FORMAT_VTK_ZLIB, FORMAT_NUMPY };
 
 /* What a file holds; a NumPy file holds one field. */

@@ -20,9 +20,9 @@ static double length_of(struct edge edge)
 
 double axis_share(const struct axis *axis, double value)
 {
-    if (axis->log)
-        return (log(value) - log(axis->low)) / (log(axis->high) - log(axis->low));
-    return (value - axis->low) / (axis->high - axis->low);
+    double share = axis->log ? (log(value) - log(axis->low)) / (log(axis->high) - log(axis->low))
+                             : (value - axis->low) / (axis->high - axis->low);
+    return axis->reversed ? 1 - share : share;
 }
 
 double axis_label_width(const struct axis *axis, double zoom)
@@ -36,7 +36,7 @@ double axis_label_width(const struct axis *axis, double zoom)
 static bool is_crowded(const struct axis *axis, struct edge edge, double zoom)
 {
     for (int i = 1; i < axis->ticks.count; i++) {
-        double share = axis_share(axis, axis->ticks.at[i]) - axis_share(axis, axis->ticks.at[i - 1]);
+        double share = fabs(axis_share(axis, axis->ticks.at[i]) - axis_share(axis, axis->ticks.at[i - 1]));
         if (share * fabs(edge.to[0] - edge.from[0]) < axis_label_width(axis, zoom) + 14 * zoom &&
             share * fabs(edge.to[1] - edge.from[1]) < 2 * TICK_LABEL_HEIGHT * zoom)
             return true;
@@ -44,16 +44,43 @@ static bool is_crowded(const struct axis *axis, struct edge edge, double zoom)
     return false;
 }
 
-void axis_fit(struct axis *axis, struct edge edge, double zoom)
+/* `format` may be NULL; if not, labels have its exponent, and at least its digits. */
+static void fit(struct axis *axis, struct edge edge, double zoom, const struct number_format *format)
 {
     /* Longer edges get more ticks, further apart. */
     int most = (int)fmax(3, 0.36 * sqrt(length_of(edge) / zoom));
-    do
+    do {
         (axis->log ? ticks_log : ticks_linear)(&axis->ticks, axis->low, axis->high, most);
-    while (is_crowded(axis, edge, zoom) && --most >= 2);
+        if (format)
+            ticks_write(&axis->ticks, (struct number_format){format->exponent,
+                                                             MIN(format->last_digit, axis->ticks.format.last_digit)});
+    } while (is_crowded(axis, edge, zoom) && --most >= 2);
     if (is_crowded(axis, edge, zoom))
         for (int i = 1; i < axis->ticks.count - 1; i++)
             axis->ticks.labels[i][0] = '\0';
+}
+
+void axis_fit(struct axis *axis, struct edge edge, double zoom)
+{
+    fit(axis, edge, zoom, NULL);
+}
+
+void axes_fit_alike(struct axis *axes, const struct edge *edges, int count, bool in_metres, double zoom)
+{
+    double largest = 0;
+    for (int i = 0; i < count; i++)
+        largest = fmax(largest, fmax(fabs(axes[i].low), fabs(axes[i].high)));
+    struct number_format format = {ticks_exponent(largest, 0), INT_MAX / 2};
+    const char *unit = in_metres ? ticks_metres(largest, &format.exponent) : NULL;
+    /* The first round finds the digits. */
+    for (int i = 0; i < 2 * count; i++) {
+        struct axis *axis = &axes[i % count];
+        fit(axis, edges[i % count], zoom, &format);
+        format.last_digit = axis->ticks.count ? axis->ticks.format.last_digit : format.last_digit;
+        axis->unit = unit;
+        if (unit)
+            *axis->ticks.factor = '\0';
+    }
 }
 
 static void point_on(struct edge edge, double share, double distance, double at[2])

@@ -12,7 +12,7 @@ struct edge {
 struct axis {
     const char *label, *unit; /* the unit may be NULL */
     double low, high;
-    bool log;
+    bool log, reversed;
     struct ticks ticks;
 };
 
@@ -22,6 +22,9 @@ struct edge edge_of(struct rect rect, enum side side);
 
 /* Chooses as many ticks as the edge has room for. */
 void axis_fit(struct axis *axis, struct edge edge, double zoom);
+/* The same for linear axes of one picture, which then have one power of ten, or with `in_metres` one unit, and the same
+ * decimals. */
+void axes_fit_alike(struct axis *axes, const struct edge *edges, int count, bool in_metres, double zoom);
 /* 0 at the low end, 1 at the high end. */
 double axis_share(const struct axis *axis, double value);
 /* The width of the widest tick label. */

@@ -58,14 +58,23 @@ void figure_lay_out(struct figure *figure, enum figure_kind kind, double aspect,
     place_bar(figure, floor(margins.bar_gap * zoom), wide);
 }
 
+void figure_drop_heading(struct figure *figure)
+{
+    double room = floor(0.65 * figure->plot.y);
+    figure->headless = true;
+    figure->height -= (int)room;
+    figure->plot.y -= room;
+    figure->bar.y -= room;
+}
+
 void figure_add_axis(struct figure *figure, const char *label, struct range range, struct edge edge)
 {
-    struct axis *axis = &figure->axes[figure->axis_count];
-    *axis = (struct axis){.label = label, .low = range.low, .high = range.high};
-    axis_fit(axis, edge, figure->zoom);
-    for (int i = 0; figure->kind == FIGURE_SOLID && i < figure->axis_count; i++)
-        axis_give_way(axis, edge, &figure->axes[i], figure->edges[i], figure->zoom);
+    figure->axes[figure->axis_count] = (struct axis){.label = label, .low = range.low, .high = range.high};
     figure->edges[figure->axis_count++] = edge;
+    axes_fit_alike(figure->axes, figure->edges, figure->axis_count, figure->in_metres, figure->zoom);
+    for (int k = 1; figure->kind == FIGURE_SOLID && k < figure->axis_count; k++)
+        for (int i = 0; i < k; i++)
+            axis_give_way(&figure->axes[k], figure->edges[k], &figure->axes[i], figure->edges[i], figure->zoom);
 }
 
 static void draw_heading(const struct canvas *canvas, const struct figure *figure, const struct captions *captions)
@@ -99,6 +108,7 @@ void figure_annotate(const struct canvas *canvas, const struct figure *figure, c
         canvas_stroke(canvas, COLOR_INK, 1);
         axis_draw(canvas, &figure->axes[i], edge);
     }
-    draw_heading(canvas, figure, captions);
-    scale_draw_bar(canvas, palette, figure->bar, captions->value_label);
+    if (!figure->headless)
+        draw_heading(canvas, figure, captions);
+    scale_draw_bar(canvas, palette, figure->bar, captions->value_label, captions->value_unit);
 }

@@ -19,18 +19,22 @@ struct figure {
     double zoom;
     struct rect plot, bar;
     bool stretched; /* the plot would have been too thin to see at its true shape */
+    bool in_metres; /* set it before the axes are added */
+    bool headless;
     int axis_count;
     struct axis axes[3];
     struct edge edges[3];
 };
 
 struct captions {
-    const char *title, *time, *note, *value_label;
+    const char *title, *time, *note, *value_label, *value_unit;
 };
 
 /* `aspect` is the plot's width over its height, and `width` that of the page, or 0 for automatic. */
 void figure_lay_out(struct figure *figure, enum figure_kind kind, double aspect, int width);
-/* The label must outlast the figure. */
+/* Takes away the title, the time and the note, and their room. It precedes the axes. */
+void figure_drop_heading(struct figure *figure);
+/* The label must outlast the figure. All of its axes write their numbers alike. */
 void figure_add_axis(struct figure *figure, const char *label, struct range range, struct edge edge);
 /* Draws all but the plot. */
 void figure_annotate(const struct canvas *canvas, const struct figure *figure, const struct captions *captions,

@@ -52,7 +52,9 @@ static struct axis axis_for(const struct plot *plot, int a)
 {
     enum axis_scale scale = a ? plot->y_scale : plot->x_scale;
     struct range range = range_of(plot, a, 0, false), positive = range_of(plot, a, 0, true);
-    struct axis axis = {.label = a ? plot->y_label : plot->x_label, .unit = a ? plot->y_unit : plot->x_unit};
+    struct axis axis = {.label = a ? plot->y_label : plot->x_label,
+                        .unit = a ? plot->y_unit : plot->x_unit,
+                        .reversed = a && plot->y_falls};
     axis.log = scale == AXIS_LOG ? positive.low <= positive.high : scale == AXIS_AUTO && spans_decades(plot, a, range);
     if (axis.log)
         range = (struct range){log(fmax(positive.low, 1e-250)), log(CLAMP(positive.high, 1e-250, 1e250))};
@@ -209,20 +211,29 @@ static void draw_grid(const struct canvas *canvas, const struct panel *panel)
     canvas_stroke(canvas, COLOR_GRID, 1);
 }
 
+/* Lengths are in the unit that a picture would have. */
+static void fit_axis(struct axis *axis, struct edge edge)
+{
+    if (!axis->log && g_strcmp0(axis->unit, "m") == 0)
+        axes_fit_alike(axis, &edge, 1, true, 1);
+    else
+        axis_fit(axis, edge, 1);
+}
+
 static void draw_panel(const struct canvas *canvas, const struct plot *plot, struct rect cell, int legend_rows)
 {
     struct panel panel = {.axes = {axis_for(plot, 0), axis_for(plot, 1)}};
     struct legend legend = legend_for(plot, cell.width - 130);
     double top = 14 + legend_rows * LEGEND_ROW;
     panel.area = (struct rect){0, cell.y + top, 1, cell.height - top - 56};
-    axis_fit(&panel.axes[1], edge_of(panel.area, SIDE_LEFT), 1);
+    fit_axis(&panel.axes[1], edge_of(panel.area, SIDE_LEFT));
     double left = ceil(fmax(96, axis_label_width(&panel.axes[1], 1) + 44));
     panel.area.x = cell.x + left;
     panel.area.width = cell.width - left - 30;
     if (plot->x_names)
         name_ticks(&panel.axes[0], plot->x_names, panel.area.width);
     else
-        axis_fit(&panel.axes[0], edge_of(panel.area, SIDE_BOTTOM), 1);
+        fit_axis(&panel.axes[0], edge_of(panel.area, SIDE_BOTTOM));
 
     cairo_save(canvas->cairo);
     canvas_rect(canvas, panel.area);

@@ -77,8 +77,11 @@ double spread_mean(const float *values, size_t count)
 }
 
 /* Velocity and temperature are bounded; pressure, and gradients even more, blow up where a lid meets a wall. */
-static const double kept_share[FIELD_BASE_COUNT] = {
-    [FIELD_PRESSURE] = 0.985, [FIELD_VORTICITY] = 0.85, [FIELD_Q] = 0.85, [FIELD_WALL_SHEAR] = 0.85};
+static const double kept_share[FIELD_BASE_COUNT] = {[FIELD_PRESSURE] = 0.985,
+                                                    [FIELD_CP] = 0.985,
+                                                    [FIELD_VORTICITY] = 0.85,
+                                                    [FIELD_Q] = 0.85,
+                                                    [FIELD_WALL_SHEAR] = 0.85};
 
 bool spread_has_peaks(struct field field)
 {
@@ -187,7 +190,8 @@ static void draw_tip(const struct canvas *canvas, const struct palette *palette,
     canvas_stroke(canvas, COLOR_INK, 1);
 }
 
-void scale_draw_bar(const struct canvas *canvas, const struct palette *palette, struct rect bar, const char *label)
+void scale_draw_bar(const struct canvas *canvas, const struct palette *palette, struct rect bar, const char *label,
+                    const char *unit)
 {
     bool upright = bar.height > bar.width;
     int length = (int)fmax(bar.width, bar.height);
@@ -203,7 +207,7 @@ void scale_draw_bar(const struct canvas *canvas, const struct palette *palette, 
     for (int end = 0; end < 2; end++)
         if (palette->clipped[end])
             draw_tip(canvas, palette, edge, fmin(bar.width, bar.height), end);
-    struct axis axis = {.label = label, .low = palette->range.low, .high = palette->range.high};
+    struct axis axis = {.label = label, .unit = unit, .low = palette->range.low, .high = palette->range.high};
     axis_fit(&axis, edge, canvas->zoom);
     axis_draw(canvas, &axis, edge);
 }

@@ -55,4 +55,5 @@ struct range scale_range(const struct coloring *coloring, struct spread spread);
 void scale_palette(struct palette *palette, const struct coloring *coloring, struct range range, struct range whole);
 void scale_paint(const struct palette *palette, const float *values, int count, uint32_t *pixels);
 /* Upright with labels on the right, or level with labels below, by its shape. */
-void scale_draw_bar(const struct canvas *canvas, const struct palette *palette, struct rect bar, const char *label);
+void scale_draw_bar(const struct canvas *canvas, const struct palette *palette, struct rect bar, const char *label,
+                    const char *unit);

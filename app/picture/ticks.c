@@ -67,6 +67,30 @@ static void choose_step(double low, double high, int most, double *step, int *la
     }
 }
 
+int ticks_exponent(double largest, int last_digit)
+{
+    int exponent = (int)floor(log10(largest) + SLACK);
+    return exponent >= -3 && (exponent < 5 || last_digit < 3) ? 0 : exponent;
+}
+
+const char *ticks_metres(double largest, int *exponent)
+{
+    int thousands = largest < 1e-6 ? -3 : largest < 0.99e-3 ? -2 : largest < 0.5 ? -1 : largest >= 5e3;
+    *exponent = 3 * thousands;
+    return (const char *[]){"nm", "µm", "mm", "m", "km"}[thousands + 3];
+}
+
+void ticks_write(struct ticks *ticks, struct number_format format)
+{
+    ticks->format = format;
+    *ticks->factor = '\0';
+    if (format.exponent)
+        append_power(ticks->factor, "×10", format.exponent);
+    for (int i = 0; i < ticks->count; i++)
+        g_snprintf(ticks->labels[i], NUMBER_TEXT, "%s%.*f", ticks->at[i] < 0 ? "−" : "",
+                   MAX(format.exponent - format.last_digit, 0), fabs(ticks->at[i]) / pow(10, format.exponent));
+}
+
 void ticks_linear(struct ticks *ticks, double low, double high, int most)
 {
     *ticks = (struct ticks){0};
@@ -77,17 +101,10 @@ void ticks_linear(struct ticks *ticks, double low, double high, int most)
     int last_digit = 0;
     choose_step(low, high, CLAMP(most, 2, TICKS_MAX), &step, &last_digit);
 
-    int exponent = (int)floor(log10(largest) + SLACK);
-    if (exponent >= -3 && (exponent < 5 || last_digit < 3))
-        exponent = 0;
-    else
-        append_power(ticks->factor, "×10", exponent);
     ticks->count = MIN(count_between(low, high, step), TICKS_MAX);
-    for (int i = 0; i < ticks->count; i++) {
-        double at = ticks->at[i] = (ceil(low / step - SLACK) + i) * step;
-        g_snprintf(ticks->labels[i], NUMBER_TEXT, "%s%.*f", at < 0 ? "−" : "", MAX(exponent - last_digit, 0),
-                   fabs(at) / pow(10, exponent));
-    }
+    for (int i = 0; i < ticks->count; i++)
+        ticks->at[i] = (ceil(low / step - SLACK) + i) * step;
+    ticks_write(ticks, (struct number_format){ticks_exponent(largest, last_digit), last_digit});
 }
 
 static void add_log_tick(struct ticks *ticks, int mantissa, int power, bool plain)

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { STEP, TIME, FIRST_COLUMN };
-enum { MOST_CURVES = 8, TEXT_PIECE = 1 << 16 };
+enum { MOST_CURVES = 8 };
 
 struct history history_new(const struct setup *setup)
 {
@@ -141,14 +141,9 @@ bool history_save_table(const struct history *history, const char *folder, struc
     bool ok = file_create(&file, path, error);
     for (size_t row = 0; ok && row < row_count(history); row++) {
         append_row(text, row_at(history, row), history_width(history));
-        if (text->len >= TEXT_PIECE) {
-            ok = file_write(&file, text->str, text->len, error);
-            g_string_truncate(text, 0);
-        }
+        ok = file_write_piece(&file, text, error);
     }
-    ok = ok && file_write(&file, text->str, text->len, error) && file_commit(&file, FILE_CACHED, error);
-    file_abandon(&file);
-    return ok;
+    return file_finish(&file, ok, text, FILE_CACHED, error);
 }
 
 /* A quantity's panel has a curve for each owner, and a formula has a panel to itself. */

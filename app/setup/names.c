@@ -42,7 +42,7 @@ static bool check_files(const struct settings *settings, struct error *error)
     g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     reserve(owners, (const char *const[]){"history", "geometry", "fields", "arrays", "checkpoint", NULL},
             "a file that lbmsim writes");
-    static const enum section_id prefixed[] = {SECTION_LINE, SECTION_PLOT};
+    static const enum section_id prefixed[] = {SECTION_LINE, SECTION_SURFACE, SECTION_PLOT};
     for (size_t s = 0; s < G_N_ELEMENTS(prefixed); s++) {
         g_autofree char *prefix = g_strconcat(section_types[prefixed[s]].name, "-", NULL);
         for (int i = 0; i < settings_count(settings, prefixed[s]); i++)

@@ -3,7 +3,7 @@
 
 #include "app/picture/figure.h"
 
-static bool check_fields(const struct setup *setup, const struct value *value, struct error *error)
+static bool check_fields(const struct setup *setup, const struct value *value, bool on_surfaces, struct error *error)
 {
     for (int i = 0; i < value->fields->count; i++) {
         struct field field = value->fields->items[i];
@@ -14,6 +14,12 @@ static bool check_fields(const struct setup *setup, const struct value *value, s
         g_autofree char *name = field_name(field);
         if (lacking)
             return value_fail(value, error, "%s needs %s", name, lacking);
+        if (on_surfaces && !field_is_on_surfaces(field))
+            return value_fail(value, error,
+                              "%s is no field of surfaces, which have pressure, cp, wall_shear and y_plus", name);
+        if (!on_surfaces && !field_is_in_cells(field))
+            return value_fail(value, error, "%s is known only on surfaces; ask for it in [surface.NAME]%s", name,
+                              setup->units.dimensions == 3 ? ", or in an image with view = surface" : "");
     }
     return true;
 }
@@ -49,36 +55,68 @@ static bool check_extent(const struct image_settings *keys, const struct image_r
                          struct error *error)
 {
     for (int a = 0; keys->region.given && a < dimensions; a++)
-        if ((image->view == VIEW_3D || a != image->slice_axis) &&
+        if ((image->view != VIEW_SLICE || a != image->slice_axis) &&
             keys->region.numbers[a] == keys->region.numbers[dimensions + a])
             return value_fail(&keys->region, error, "has no extent along %s; give the low corner, then the high one",
                               axis_names[a]);
     return true;
 }
 
+/* A figure lies where it is asked for, between the outermost centres. Other pictures show the cells that hold it. */
 static bool place_slice(const struct setup *setup, const struct value *slice, struct image_request *image,
                         struct error *error)
 {
     int axis = image->slice_axis, cells = setup->problem.grid.cells[axis];
     struct region *region = &image->region;
-    region->first[axis] += region->count[axis] / 2;
-    region->count[axis] = 1;
-    if (slice->count == 0)
-        return true;
     struct value point = *slice;
     double at[3];
+    at[axis] = region->first[axis] + region->count[axis] / 2.0;
     for (int a = 0; a < 3; a++)
         point.numbers[a] = a == axis ? slice->number : setup->units.origin[a];
-    if (!domain_point(setup, &point, at, error))
+    if (slice->count > 0 && !domain_point(setup, &point, at, error))
         return false;
     region->first[axis] = MIN((int)(at[axis] + 1e-6), cells - 1);
+    region->count[axis] = 1;
+    bool of_cells = image->bare || image->field.base == FIELD_SOLID || image->field.base == FIELD_WALL_SHEAR;
+    image->slice_at = of_cells ? region->first[axis] + 0.5 : CLAMP(at[axis], 0.5, cells - 0.5);
+    return true;
+}
+
+/* Against gravity, or along the buoyancy; else y. */
+static int natural_up(const struct setup *setup)
+{
+    const struct settings *settings = &setup->state->settings;
+    int up = 1;
+    double most = 0;
+    for (int k = 0; k < 2 && most == 0; k++)
+        for (int a = 0; a < 3; a++) {
+            double lift = k ? settings->heat->buoyancy.numbers[a]
+                            : -settings->fluid->acceleration.numbers[a] * !setup->problem.grid.periodic[a];
+            up = fabs(lift) > most ? a + 3 * (lift < 0) : up;
+            most = fmax(most, fabs(lift));
+        }
+    return up;
+}
+
+static bool turn_image(const struct setup *setup, const struct image_settings *keys, struct image_request *image,
+                       struct error *error)
+{
+    bool flat = image->view == VIEW_SLICE;
+    int up = keys->up.choice;
+    image->slice_axis = keys->slice.given ? keys->slice.choice : keys->up.given && up == 2 ? 1 : 2;
+    image->up = keys->up.given ? up : !flat ? natural_up(setup) : image->slice_axis == 2 ? 1 : 2;
+    if (flat && keys->up.given && (up >= setup->units.dimensions || up == image->slice_axis))
+        return value_fail(&keys->up, error, "in a slice it must be an axis of the plane, without a sign");
     return true;
 }
 
 static bool check_image(const struct setup *setup, const struct image_settings *keys, struct error *error)
 {
-    if (keys->view.choice == VIEW_3D && setup->units.dimensions == 2)
-        return value_fail(&keys->view, error, "3d needs a 3D domain");
+    if (keys->view.choice != VIEW_SLICE && setup->units.dimensions == 2)
+        return value_fail(&keys->view, error,
+                          keys->view.choice == VIEW_3D
+                              ? "3d needs a 3D domain"
+                              : "surface needs a 3D domain; in 2D, [surface.NAME] plots the fields along a body");
     if (keys->range.given && !(keys->range.numbers[0] < keys->range.numbers[1]))
         return value_fail(&keys->range, error, "the first number must be below the second");
     if (keys->width.given && keys->width.number < FIGURE_NARROWEST)
@@ -90,10 +128,10 @@ static bool check_image(const struct setup *setup, const struct image_settings *
     if (keys->bare.choice && keys->view.choice == VIEW_SLICE && (keys->width.given || keys->streamlines.choice))
         return value_fail(keys->width.given ? &keys->width : &keys->streamlines, error,
                           "does not apply to a bare image, which has one pixel a cell and nothing else");
-    return !keys->field.given || check_fields(setup, &keys->field, error);
+    return !keys->field.given || check_fields(setup, &keys->field, keys->view.choice == VIEW_SURFACE, error);
 }
 
-static bool lay_out_image(const struct setup *setup, const struct image_settings *keys, struct image_request *image,
+static bool lay_out_image(struct setup *setup, const struct image_settings *keys, struct image_request *image,
                           struct error *error)
 {
     enum view view = (enum view)keys->view.choice;
@@ -101,14 +139,18 @@ static bool lay_out_image(const struct setup *setup, const struct image_settings
     *image = (struct image_request){
         .name = keys->heading.name,
         .field = keys->field.given ? keys->field.fields->items[0]
-                                   : (struct field){.base = view == VIEW_3D ? FIELD_Q : FIELD_SPEED},
+                                   : (struct field){.base = view == VIEW_3D        ? FIELD_Q
+                                                            : view == VIEW_SURFACE ? FIELD_PRESSURE
+                                                                                   : FIELD_SPEED},
         .has_range = keys->range.given,
         .range = {keys->range.numbers[0], keys->range.numbers[1]},
         .colormap = keys->colormap.choice,
         .streamlines = keys->streamlines.choice,
         .width = (int)keys->width.number,
         .view = view,
-        .slice_axis = keys->slice.given ? keys->slice.choice : 2,
+        .title = g_strcmp0(keys->title.text, "none") == 0 ? "" : keys->title.text,
+        .label = keys->label.text,
+        .lines_only = view == VIEW_3D && keys->streamlines.choice && !keys->field.given && !keys->level.given,
         .has_level = keys->level.given,
         .has_camera = keys->camera.given,
         .level = keys->level.number,
@@ -116,9 +158,11 @@ static bool lay_out_image(const struct setup *setup, const struct image_settings
         .bare = keys->bare.choice,
         .animate = keys->animate.choice,
     };
-    return check_image(setup, keys, error) && resolve_region(setup, &keys->region, NULL, &image->region, error) &&
+    return check_image(setup, keys, error) && turn_image(setup, keys, image, error) &&
+           resolve_region(setup, &keys->region, NULL, &image->region, error) &&
            check_extent(keys, image, setup->units.dimensions, error) &&
-           (view == VIEW_3D || place_slice(setup, &keys->slice, image, error));
+           (view != VIEW_SLICE || place_slice(setup, &keys->slice, image, error)) &&
+           (view != VIEW_SURFACE || walls_choose(setup, keys, image, error));
 }
 
 static bool lay_out_images(struct setup *setup, struct error *error)
@@ -150,6 +194,26 @@ static bool lay_out_line(const struct setup *setup, const struct line_settings *
     return line->points >= 2 || value_fail(&keys->points, error, "must be at least 2");
 }
 
+static bool lay_out_surfaces(struct setup *setup, struct error *error)
+{
+    struct requests *requests = &setup->requests;
+    requests->surface_count = settings_count(&setup->state->settings, SECTION_SURFACE);
+    requests->surfaces = g_new0(struct surface_request, requests->surface_count);
+    g_ptr_array_add(setup->state->contexts, requests->surfaces);
+    for (int i = 0; i < requests->surface_count; i++) {
+        const struct surface_settings *keys = settings_get(&setup->state->settings, SECTION_SURFACE, i);
+        struct surface_request *request = &requests->surfaces[i];
+        *request = (struct surface_request){keys->heading.name, .plotted = setup->units.dimensions == 2};
+        if (keys->fields.given && keys->fields.fields->count == 0)
+            return value_fail(&keys->fields, error, "needs a field; to write nothing, leave the section out");
+        if (!walls_find(setup, &keys->body, keys->body.given ? keys->body.text : request->name, &request->surface,
+                        error) ||
+            (keys->fields.given && !check_fields(setup, &keys->fields, true, error)))
+            return false;
+    }
+    return true;
+}
+
 static bool lay_out_volume(const struct setup *setup, enum section_id id, struct volume_request *volume,
                            struct error *error)
 {
@@ -165,7 +229,7 @@ static bool lay_out_volume(const struct setup *setup, enum section_id id, struct
             list->items[list->count++] = (struct field){FIELD_VELOCITY, FORM_MEAN};
     }
     volume->compress = keys->compress.choice;
-    return (!keys->fields.given || check_fields(setup, &keys->fields, error)) &&
+    return (!keys->fields.given || check_fields(setup, &keys->fields, false, error)) &&
            resolve_region(setup, &keys->region, &keys->stride, &volume->region, error);
 }
 
@@ -201,6 +265,7 @@ bool requests_lay_out(struct setup *setup, struct error *error)
     for (int i = 0; i < requests->line_count; i++)
         if (!lay_out_line(setup, settings_get(settings, SECTION_LINE, i), &requests->lines[i], error))
             return false;
-    return lay_out_images(setup, error) && lay_out_volume(setup, SECTION_VTK, &requests->vtk, error) &&
+    return lay_out_surfaces(setup, error) && lay_out_images(setup, error) &&
+           lay_out_volume(setup, SECTION_VTK, &requests->vtk, error) &&
            lay_out_volume(setup, SECTION_ARRAY, &requests->array, error);
 }

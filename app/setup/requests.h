@@ -23,7 +23,12 @@ struct image_request {
     struct region region; /* stride 1; for a slice, one cell thick along slice_axis */
     int width;            /* in pixels; 0: automatic */
     enum view view;
-    int slice_axis; /* the slice's normal; 2 in 2D */
+    int slice_axis;            /* the slice's normal; 2 in 2D */
+    double slice_at;           /* in lattice coordinates, within half a cell of the region's centres */
+    int up;                    /* an axis, or 3 more for its negative; in a slice, one that lies in it */
+    const char *title, *label; /* the user's, or NULL; an empty title leaves out the heading */
+    const bool *walls;         /* for each surface, whether VIEW_SURFACE paints it */
+    bool lines_only;           /* a 3D view has streamlines and no isosurface */
     bool has_level, has_camera;
     double level;     /* of the isosurface, in the user's units */
     double camera[3]; /* azimuth and elevation in degrees, and zoom (1 unless given) */
@@ -34,6 +39,13 @@ struct line_request {
     const char *name;
     double from[3], to[3]; /* in lattice coordinates; both ends are among the points */
     int points;            /* at least 2 */
+};
+
+struct surface_request {
+    const char *name;
+    int surface;
+    struct field_list fields; /* after setup_build */
+    bool plotted;
 };
 
 /* [vtk] or [array] */
@@ -72,6 +84,8 @@ struct requests {
     int image_count;
     struct line_request *lines;
     int line_count;
+    struct surface_request *surfaces;
+    int surface_count;
     struct volume_request vtk, array;
     /* The names in these two are known only once the geometry is: see results_check. */
     const GPtrArray *results; /* of struct entry; NULL for none */

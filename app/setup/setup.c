@@ -156,7 +156,7 @@ bool setup_build(struct setup *setup, bool has_double, struct error *error)
         return false;
     pressures_lay_out(setup);
     start_choose_stream(setup);
-    if (!sample_initial_state(setup, error) || !scales_choose(setup, error))
+    if (!sample_initial_state(setup, error) || !scales_choose(setup, error) || !walls_settle(setup, error))
         return false;
     advise_on_geometry(setup);
     return setup_derive(setup, error);

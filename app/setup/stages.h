@@ -34,6 +34,16 @@ bool bodies_build(struct setup *setup, struct error *error);
 bool bodies_check_links(struct setup *setup, struct error *error);
 void body_clear(struct body *body);
 
+/* walls.c */
+/* The surface of a body or a wall, whose name `value` gives. */
+bool walls_find(const struct setup *setup, const struct value *value, const char *name, int *index,
+                struct error *error);
+/* Those that an image paints. */
+bool walls_choose(struct setup *setup, const struct image_settings *keys, struct image_request *image,
+                  struct error *error);
+/* What needs the geometry and the scales. It marks the surfaces to map. */
+bool walls_settle(struct setup *setup, struct error *error);
+
 /* requests.c */
 /* Counts the parameters in [results] as used, though those formulas are compiled later. */
 void requests_mark_parameters(struct setup *setup);

@@ -1,6 +1,7 @@
 #include "app/sweep/pictures.h"
 
 #include "app/output/contact_sheet.h"
+#include "app/output/labels.h"
 #include "app/run/folder.h"
 #include "app/run/plots.h"
 #include "solver/geometry/shape.h"
@@ -330,9 +331,12 @@ static void describe_tile(void *context, int point, char **folder, char **captio
     *caption = remarkable ? g_strdup_printf("%s (%s)", values, status_names[row->status]) : g_steal_pointer(&values);
 }
 
-bool pictures_save_sheet(const struct table *table, const char *image, struct error *error)
+bool pictures_save_sheet(const struct table *table, const struct setup *first, const struct image_request *request,
+                         struct error *error)
 {
     const struct points *points = table->points;
+    const char *image = request->name, *unit = NULL;
+    g_autofree char *label = label_of_bar(&first->units, request, &unit);
     g_autofree char *stem = g_strdup_printf(SHEET_STEM, image), *path = g_build_filename(table->folder, stem, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     pictures_add_sheet_names(names, image, points->count);
@@ -340,9 +344,14 @@ bool pictures_save_sheet(const struct table *table, const char *image, struct er
     if (!folder_reserve_all(table->folder, (const char *const *)names->pdata, error))
         return false;
     int fastest = (int)points->keys[points->key_count - 1].texts->len;
-    struct contact_sheet sheet = {case_name(points->file), image,
-                                  points->count,           fastest > 1 && fastest < points->count ? fastest : 0,
-                                  describe_tile,           (void *)table};
+    struct contact_sheet sheet = {request->title ? request->title : case_name(points->file),
+                                  image,
+                                  points->count,
+                                  fastest > 1 && fastest < points->count ? fastest : 0,
+                                  describe_tile,
+                                  (void *)table,
+                                  label,
+                                  unit};
     return contact_sheet_save(path, &sheet, error);
 }
 

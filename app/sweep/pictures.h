@@ -9,7 +9,8 @@ bool pictures_check_keys(const struct points *points, const struct setup *first,
  */
 bool pictures_save_plots(const struct table *table, const struct setup *first, struct error *error);
 /* sweep-IMAGE.png, then sweep-IMAGE.2.png and so on: every point's final image of that name. */
-bool pictures_save_sheet(const struct table *table, const char *image, struct error *error);
+bool pictures_save_sheet(const struct table *table, const struct setup *first, const struct image_request *request,
+                         struct error *error);
 
 /* These add the names of the files that those may write. */
 void pictures_add_plot_names(GPtrArray *names, int results);

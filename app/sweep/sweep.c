@@ -307,7 +307,7 @@ static bool gather(struct feed *feed, struct error *error)
         return true;
     const struct setup *first = feed->sweep->first;
     for (int i = 0; i < first->requests.image_count; i++)
-        if (!pictures_save_sheet(&feed->table, first->requests.images[i].name, error))
+        if (!pictures_save_sheet(&feed->table, first, &first->requests.images[i], error))
             return false;
     return pictures_save_plots(&feed->table, first, error);
 }

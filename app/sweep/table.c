@@ -10,8 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FLUSH_BYTES = 1 << 16 };
-
 struct table table_new(const struct roster *roster)
 {
     return (struct table){roster->points, roster->folder, roster, g_new0(struct row, roster->count),
@@ -209,12 +207,7 @@ bool table_save(const struct table *table, struct error *error)
     for (int i = 0; ok && i < table->roster->count; i++) {
         if (table->rows[order[i]].present)
             append_row(text, table, order[i], quantities, dimensions);
-        if (text->len >= FLUSH_BYTES) {
-            ok = file_write(&file, text->str, text->len, error);
-            g_string_truncate(text, 0);
-        }
+        ok = file_write_piece(&file, text, error);
     }
-    ok = ok && file_write(&file, text->str, text->len, error) && file_commit(&file, FILE_CACHED, error);
-    file_abandon(&file);
-    return ok;
+    return file_finish(&file, ok, text, FILE_CACHED, error);
 }

@@ -20,31 +20,6 @@ INLINE void velocity_gradient(const struct lattice *lattice, const int at[3], re
     }
 }
 
-/* The shear stress sqrt(s:s / 2) in a cell with a link to a wall, where s is the viscous stress without its trace. */
-INLINE real wall_shear(const struct lattice *lattice, const int at[3])
-{
-    struct pattern pattern = pattern_at(lattice, cell_at(at));
-    bool beside_wall = false;
-    for (int i = 0; i < FLOW_LINKS; i++)
-        if (has_link(pattern.cut, i))
-            beside_wall |= LINK_KIND(link_of(lattice, link_number(pattern, i), 0).info) == LINK_WALL;
-    if (!beside_wall)
-        return 0;
-    struct collision e;
-    real f[POPULATIONS], m[MOMENTS], square = 0;
-    gather(lattice, at, f);
-    sums_from_populations(m, f);
-    struct fluid fluid = fluid_at(lattice, cell_at(at), flow_from_moments(m), BEFORE_COLLISION);
-    collision_begin(&e, &fluid, m);
-    EACH (a, DIMENSIONS)
-        EACH (b, DIMENSIONS)
-            if (a <= b) {
-                real part = scaled_shear(&e, a, b, 1);
-                square += (a == b ? 0.5f : 1.0f) * part * part;
-            }
-    return (1 - 0.5f * rate_at(squared_nonequilibrium(m, &fluid), &fluid)) * sqrt(square);
-}
-
 INLINE void show_gradient(const struct lattice *lattice, const int at[3], int field, real shown[3])
 {
     real gradient[3][3], q = 0;
@@ -131,4 +106,21 @@ INLINE real offset_at(struct window window, const int at[3])
 
 EXTRACT_KERNEL(extract_flow, show_tracks(&lattice, slot, at, window, means, shown))
 EXTRACT_KERNEL(extract_gradient, show_gradient(&lattice, at, window.field, shown))
-EXTRACT_KERNEL(extract_shear, shown[0] = wall_shear(&lattice, at))
+
+/* What goes out along a link in the next step and what comes back: their sum and their difference. One work-item for
+ * each cell and direction of a list. */
+kernel void extract_exchanges(LATTICE_PARAMETERS, unsigned slot, unsigned count, global const unsigned *list,
+                              global float *values)
+{
+    OPEN_LATTICE(lattice, slot);
+    size_t n = get_global_id(0);
+    if (n >= count)
+        return;
+    int i = (int)list[2 * n + 1], at[3];
+    place_of_cell(list[2 * n], at);
+    struct link link = link_of(&lattice, link_number(pattern_at(&lattice, list[2 * n]), i), 0);
+    struct sender sender;
+    struct reply reply = reply_of(&lattice, at, link, false, &sender);
+    values[2 * n] = (float)(sender.out + reply.back + 6 * WEIGHT[i] * gauge_of(&lattice));
+    values[2 * n + 1] = (float)(sender.out - reply.back);
+}

@@ -4,17 +4,17 @@
 typedef struct {
     volume bricks, field, body, color;
     int hollow;
-    float3 size, right, up, ahead;
+    float3 size, right, up, sky, ahead;
     float pixel; /* cells a pixel */
     int2 picture;
 } scene;
 
 #define SCENE_PARAMETERS                                                                                               \
     VOLUME_PARAMETERS(bricks), VOLUME_PARAMETERS(field), VOLUME_PARAMETERS(body), VOLUME_PARAMETERS(color),            \
-        int hollow, float4 size, float4 right, float4 up, int2 picture
+        int hollow, float4 size, float4 right, float4 up, float4 sky, int2 picture
 #define SCENE                                                                                                          \
     {                                                                                                                  \
-        VOLUME(bricks), VOLUME(field), VOLUME(body), VOLUME(color), hollow, size.xyz, right.xyz, up.xyz,               \
+        VOLUME(bricks), VOLUME(field), VOLUME(body), VOLUME(color), hollow, size.xyz, right.xyz, up.xyz, sky.xyz,      \
             nonzero(cross(up.xyz, right.xyz)), size.w, picture                                                         \
     }
 
@@ -123,15 +123,16 @@ static float2 light_at(const scene *s, float3 at, float3 normal)
 /* The far sides of the box, with a shadow on the floor. */
 static float backdrop(const scene *s, float3 at, float3 leaves)
 {
-    if (leaves.y > least(leaves))
-        return leaves.x < leaves.z ? 0.94f : 0.965f;
-    if (s->ahead.y > 0.0f)
+    if (dot(leaves, fabs(s->sky)) > least(leaves))
+        return leaves.x == least(leaves) ? 0.94f : 0.965f;
+    if (dot(s->ahead, s->sky) > 0.0f)
         return 0.915f;
-    return 0.915f * (0.8f + 0.2f * daylight(s, at, (float3)(0.0f, 1.0f, 0.0f), 0.5f, 1.0f, 0.5f));
+    return 0.915f * (0.8f + 0.2f * daylight(s, at, s->sky, 0.5f, 1.0f, 0.5f));
 }
 
-/* The pixel is counted from the bottom left corner. */
-static float3 trace(const scene *s, float2 pixel)
+/* The pixel is counted from the bottom left corner. The answer ends with the depth of what it meets, behind the middle
+ * of the box. */
+static float4 trace(const scene *s, float2 pixel)
 {
     float2 offset = (pixel - 0.5f * convert_float2(s->picture)) * s->pixel;
     float3 from = 0.5f * s->size + offset.x * s->right + offset.y * s->up;
@@ -139,12 +140,12 @@ static float3 trace(const scene *s, float2 pixel)
            leaves = exits(from, s->ahead, (float3)(0.0f), s->size);
     float end = least(leaves) + least(enters);
     if (end <= 0.0f)
-        return (float3)(0.0f, 0.0f, 1.0f);
+        return (float4)(0.0f, 0.0f, 1.0f, NO_HIT);
     from -= least(enters) * s->ahead;
     float body = hit_body(s, from, end), surface = hit_surface(s, from, fmin(body, end));
     float t = fmin(body, surface);
     if (t == NO_HIT)
-        return (float3)(0.0f, 0.0f, backdrop(s, from + end * s->ahead, leaves));
+        return (float4)(0.0f, 0.0f, backdrop(s, from + end * s->ahead, leaves), NO_HIT);
 
     float3 at = from + t * s->ahead, normal;
     if (t == 0.0f)
@@ -157,8 +158,8 @@ static float3 trace(const scene *s, float2 pixel)
     float size = fmax(fabs(normal.x), fmax(fabs(normal.y), fabs(normal.z)));
     float2 light = light_at(s, at, size > 0.0f && size < MAXFLOAT ? normalize(normal / size) : -s->ahead);
     float gain = light.x * (1.0f - light.y);
-    return surface < body ? (float3)(gain * value_at(&s->color, at), gain, light.y)
-                          : (float3)(0.0f, 0.0f, 0.84f * gain + light.y);
+    return surface < body ? (float4)(gain * value_at(&s->color, at), gain, light.y, t - least(enters))
+                          : (float4)(0.0f, 0.0f, 0.84f * gain + light.y, t - least(enters));
 }
 
 /* One ray through the middle of each pixel. */
@@ -168,7 +169,7 @@ kernel void cast(int first, int end, SCENE_PARAMETERS, global float4 *samples)
     if (i >= end)
         return;
     const scene s = SCENE;
-    samples[i] = (float4)(trace(&s, (float2)(i % picture.x, i / picture.x) + 0.5f), 0.0f);
+    samples[i] = trace(&s, (float2)(i % picture.x, i / picture.x) + 0.5f);
 }
 
 static bool differ(float4 a, float4 b)
@@ -180,7 +181,7 @@ static bool differ(float4 a, float4 b)
 
 /* Eight more rays, no two in one row or column, where a pixel differs from a neighbour. */
 kernel void refine(int first, int end, SCENE_PARAMETERS, global const float4 *samples, global float *colors,
-                   global uint *cover)
+                   global uint *cover, global float *depths)
 {
     int i = first + get_global_id(0);
     if (i >= end)
@@ -193,11 +194,12 @@ kernel void refine(int first, int end, SCENE_PARAMETERS, global const float4 *sa
         differ(own, samples[y + 1 < picture.y ? i + picture.x : i])) {
         const scene s = SCENE;
         for (int k = 0; k < 8; k++)
-            sum += trace(&s, (float2)(x, y) + ((float2)(k, (3 * k + 1) % 8) + 0.5f) / 8.0f);
+            sum += trace(&s, (float2)(x, y) + ((float2)(k, (3 * k + 1) % 8) + 0.5f) / 8.0f).xyz;
         sum /= 9.0f;
     }
     uint alpha = convert_uchar_sat_rte(255.0f * (1.0f - sum.y));
     uint grey = min((uint)convert_uchar_sat_rte(255.0f * sum.z), alpha);
+    depths[i] = own.w;
     colors[i] = sum.y > 0.0f ? sum.x / sum.y : NAN;
     cover[(picture.y - 1 - y) * picture.x + x] = alpha << 24 | grey * 0x010101u;
 }

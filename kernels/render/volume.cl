@@ -127,6 +127,24 @@ kernel void clear_walls(int first, int end, VOLUME_PARAMETERS(field), VOLUME_PAR
             (field_values[i] + level) * pown(smoothstep(REACH - 2.0f, REACH, value_at(&body, at)), 3) - level;
 }
 
+/* The same within `reach` of each edge of the grid where one of the faces `inlets` meets one of the faces `walls`. Both
+ * are bits by face. The grid goes from `low` to `high`. */
+kernel void clear_inlets(int first, int end, VOLUME_PARAMETERS(field), float level, int inlets, int walls, float4 low,
+                         float4 high, float reach)
+{
+    int i = first + get_global_id(0);
+    if (i >= end)
+        return;
+    float3 at = field_place.xyz + convert_float3(voxel_of(field_count, i)) / field_place.w;
+    const float gaps[6] = {at.x - low.x, high.x - at.x, at.y - low.y, high.y - at.y, at.z - low.z, high.z - at.z};
+    float nearest = reach;
+    for (int inlet = 0; inlet < 6; inlet++)
+        for (int wall = 0; wall < 6; wall++)
+            if (inlet / 2 != wall / 2 && (inlets >> inlet & walls >> wall & 1))
+                nearest = fmin(nearest, hypot(0.5f * gaps[inlet], gaps[wall]));
+    field_values[i] = (field_values[i] + level) * pown(smoothstep(0.5f * reach, reach, nearest), 3) - level;
+}
+
 /* A brick holds the share of it that the surface or a body fills, which casts the soft shadows. It is exactly 0 where a
  * ray may skip it. */
 kernel void sum_bricks(int first, int end, VOLUME_PARAMETERS(bricks), VOLUME_PARAMETERS(field), VOLUME_PARAMETERS(body),

@@ -10,7 +10,7 @@ enum { BRICK = 4, REACH = 4, MOST_FIELD_VOXELS = 1 << 27, MOST_BODY_VOXELS = 1 <
 /* Work-items in one launch, so that none runs for long. */
 enum { BAND_ITEMS = 1 << 20 };
 
-enum kernel { MAGNITUDE, SIGN_BODY, SPLAT_BODY, CLEAR_WALLS, SUM_BRICKS, CAST, REFINE, KERNEL_COUNT };
+enum kernel { MAGNITUDE, SIGN_BODY, SPLAT_BODY, CLEAR_WALLS, CLEAR_INLETS, SUM_BRICKS, CAST, REFINE, KERNEL_COUNT };
 
 struct renderer {
     const struct device *device;
@@ -33,7 +33,7 @@ struct drawing {
     const struct sight *sight;
     struct volume field, color, body, bricks;
     cl_int hollow;
-    cl_mem points, slab, samples, colors, cover;
+    cl_mem points, slab, samples, depths, colors, cover;
     struct error *error;
 };
 
@@ -58,8 +58,8 @@ void renderer_close(struct renderer *renderer)
 
 static bool build(struct renderer *renderer, struct error *error)
 {
-    static const char *const names[KERNEL_COUNT] = {"magnitude",  "sign_body", "splat_body", "clear_walls",
-                                                    "sum_bricks", "cast",      "refine"};
+    static const char *const names[KERNEL_COUNT] = {"magnitude",    "sign_body",  "splat_body", "clear_walls",
+                                                    "clear_inlets", "sum_bricks", "cast",       "refine"};
     if (renderer->program)
         return true;
     g_autofree char *source = g_strdup_printf("#define BRICK %d\n#define REACH %d\n%s%s", BRICK, REACH,
@@ -207,6 +207,41 @@ static bool clear_walls(struct drawing *drawing)
     return launch(drawing, CLEAR_WALLS, voxels_of(&drawing->field), arguments, G_N_ELEMENTS(arguments));
 }
 
+static cl_float4 vector_of(const double v[3], double w)
+{
+    return (cl_float4){{(float)v[0], (float)v[1], (float)v[2], (float)w}};
+}
+
+/* Where a tunnel's inlet meets its walls, the stream has to stop at once. That makes a frame of strong Q, which is no
+ * vortex and would stand before the body. */
+static bool clear_inlets(struct drawing *drawing)
+{
+    const struct isosurface *surface = drawing->surface;
+    const struct problem *problem = surface->problem;
+    cl_int inlets = 0, walls = 0;
+    double low[3], high[3], narrowest = INFINITY;
+    for (int face = 0; face < FACE_COUNT; face++) {
+        int a = face / 2;
+        bool is_wall = problem->surfaces[face].kind == SURFACE_WALL && !problem->grid.periodic[a];
+        inlets |= (problem->surfaces[face].kind == SURFACE_VELOCITY) << face;
+        walls |= is_wall << face;
+        narrowest = is_wall ? fmin(narrowest, problem->grid.cells[a]) : narrowest;
+        high[a] = (low[a] = -drawing->sight->first[a]) + problem->grid.cells[a];
+    }
+    if (surface->field.base != FIELD_Q || surface->below || !inlets || !walls || voxels_of(&drawing->body) == 0)
+        return true;
+    cl_float level = (cl_float)surface->level, reach = (cl_float)(narrowest / 4);
+    cl_float4 corners[2] = {vector_of(low, 0), vector_of(high, 0)};
+    struct argument arguments[] = {VOLUME_ARGUMENTS(drawing->field),
+                                   ARGUMENT(level),
+                                   ARGUMENT(inlets),
+                                   ARGUMENT(walls),
+                                   ARGUMENT(corners[0]),
+                                   ARGUMENT(corners[1]),
+                                   ARGUMENT(reach)};
+    return launch(drawing, CLEAR_INLETS, voxels_of(&drawing->field), arguments, G_N_ELEMENTS(arguments));
+}
+
 static bool fill_bricks(struct drawing *drawing)
 {
     struct volume *bricks = &drawing->bricks;
@@ -222,17 +257,12 @@ static bool fill_bricks(struct drawing *drawing)
            launch(drawing, SUM_BRICKS, voxels_of(bricks), arguments, G_N_ELEMENTS(arguments));
 }
 
-static cl_float4 vector_of(const double v[3], double w)
-{
-    return (cl_float4){{(float)v[0], (float)v[1], (float)v[2], (float)w}};
-}
-
 static bool cast_rays(struct drawing *drawing)
 {
     const struct sight *sight = drawing->sight;
     size_t pixels = (size_t)sight->pixels[0] * sight->pixels[1];
     cl_float4 size = vector_of((double[]){sight->count[0], sight->count[1], sight->count[2]}, 1 / sight->scale);
-    cl_float4 right = vector_of(sight->right, 0), up = vector_of(sight->up, 0);
+    cl_float4 right = vector_of(sight->right, 0), up = vector_of(sight->up, 0), sky = vector_of(sight->sky, 0);
     cl_int2 picture = {{sight->pixels[0], sight->pixels[1]}};
     struct argument arguments[] = {VOLUME_ARGUMENTS(drawing->bricks),
                                    VOLUME_ARGUMENTS(drawing->field),
@@ -242,15 +272,18 @@ static bool cast_rays(struct drawing *drawing)
                                    ARGUMENT(size),
                                    ARGUMENT(right),
                                    ARGUMENT(up),
+                                   ARGUMENT(sky),
                                    ARGUMENT(picture),
                                    ARGUMENT(drawing->samples),
                                    ARGUMENT(drawing->colors),
-                                   ARGUMENT(drawing->cover)};
+                                   ARGUMENT(drawing->cover),
+                                   ARGUMENT(drawing->depths)};
     int count = G_N_ELEMENTS(arguments);
     return allocate(drawing, &drawing->samples, pixels * sizeof(cl_float4), NULL) &&
+           allocate(drawing, &drawing->depths, pixels * sizeof(float), NULL) &&
            allocate(drawing, &drawing->colors, pixels * sizeof(float), NULL) &&
            allocate(drawing, &drawing->cover, pixels * sizeof(uint32_t), NULL) &&
-           launch(drawing, CAST, pixels, arguments, count - 2) && launch(drawing, REFINE, pixels, arguments, count);
+           launch(drawing, CAST, pixels, arguments, count - 3) && launch(drawing, REFINE, pixels, arguments, count);
 }
 
 static bool read_back(struct drawing *drawing, cl_mem buffer, void *pixels)
@@ -262,15 +295,17 @@ static bool read_back(struct drawing *drawing, cl_mem buffer, void *pixels)
 }
 
 bool renderer_draw(struct renderer *renderer, const struct isosurface *surface, const struct sight *sight,
-                   float *colors, uint32_t *cover, struct error *error)
+                   const struct picture *picture, struct error *error)
 {
     struct drawing drawing = {.renderer = renderer, .surface = surface, .sight = sight, .error = error};
     bool ok = build(renderer, error) && fill_fields(&drawing) && fill_body(&drawing) && clear_walls(&drawing) &&
-              fill_bricks(&drawing) && cast_rays(&drawing) && device_wait(renderer->device, error) &&
-              read_back(&drawing, drawing.colors, colors) && read_back(&drawing, drawing.cover, cover);
-    cl_mem buffers[] = {drawing.field.values,  drawing.color.values, drawing.body.values,
-                        drawing.bricks.values, drawing.points,       drawing.slab,
-                        drawing.samples,       drawing.colors,       drawing.cover};
+              clear_inlets(&drawing) && fill_bricks(&drawing) && cast_rays(&drawing) &&
+              device_wait(renderer->device, error) && read_back(&drawing, drawing.colors, picture->colors) &&
+              read_back(&drawing, drawing.cover, picture->cover) &&
+              (!picture->depths || read_back(&drawing, drawing.depths, picture->depths));
+    cl_mem buffers[] = {drawing.field.values, drawing.color.values, drawing.body.values, drawing.bricks.values,
+                        drawing.points,       drawing.slab,         drawing.samples,     drawing.colors,
+                        drawing.cover,        drawing.depths};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         if (buffers[i])
             clReleaseMemObject(buffers[i]);

@@ -22,8 +22,6 @@ struct isosurface {
     double color_scale;
 };
 
-/* Both have a value a pixel. `colors` is color_scale x the colour field where the surface shows and NaN elsewhere,
- * from the bottom row up. `cover` holds all light and shade, the bodies and the backdrop, as premultiplied 0xAARRGGBB
- * from the top row down, to be laid over whatever colours the caller gives those values. */
+/* The picture's colours are color_scale x the colour field where the surface shows. Its depths may be NULL. */
 bool renderer_draw(struct renderer *renderer, const struct isosurface *surface, const struct sight *sight,
-                   float *colors, uint32_t *cover, struct error *error);
+                   const struct picture *picture, struct error *error);

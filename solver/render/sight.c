@@ -2,16 +2,20 @@
 
 #include <math.h>
 
-void sight_aim(struct sight *sight, double azimuth, double elevation)
+void sight_aim(struct sight *sight, int up, double azimuth, double elevation)
 {
     double a = azimuth * M_PI / 180, e = elevation * M_PI / 180;
     const double right[3] = {cos(a), 0, -sin(a)};
-    const double up[3] = {-sin(e) * sin(a), cos(e), -sin(e) * cos(a)};
+    const double above[3] = {-sin(e) * sin(a), cos(e), -sin(e) * cos(a)};
     const double back[3] = {cos(e) * sin(a), sin(e), cos(e) * cos(a)};
+    /* The axes that take the places of x, y and z, and their signs, which keep the frame right-handed. */
+    const int axes[3] = {up % 3 == 0, up % 3, up % 3 == 2 ? 1 : 2};
+    const int rising = up < 3 ? 1 : -1, signs[3] = {1, rising, up % 3 == 1 ? rising : -rising};
     for (int k = 0; k < 3; k++) {
-        sight->right[k] = right[k];
-        sight->up[k] = up[k];
-        sight->back[k] = back[k];
+        sight->right[axes[k]] = signs[k] * right[k];
+        sight->up[axes[k]] = signs[k] * above[k];
+        sight->back[axes[k]] = signs[k] * back[k];
+        sight->sky[axes[k]] = k == 1 ? rising : 0;
     }
 }
 
@@ -44,4 +48,12 @@ void sight_project(const struct sight *sight, const double at[3], double pixel[2
         pixel[0] += offset * sight->right[a];
         pixel[1] -= offset * sight->up[a];
     }
+}
+
+double sight_depth(const struct sight *sight, const double at[3])
+{
+    double depth = 0;
+    for (int a = 0; a < 3; a++)
+        depth -= (at[a] - sight->first[a] - sight->count[a] / 2.0) * sight->back[a];
+    return depth;
 }

@@ -11,8 +11,7 @@ G_STATIC_ASSERT((int)SHOW_SOLID == (int)FIELD_SOLID && (int)SHOW_VORTICITY == (i
                 (int)SHOW_SPEED == (int)FIELD_SPEED && (int)SHOW_RMS == (int)FORM_RMS);
 
 static const struct kernel_info extractors[] = {{"extract_flow", SPAN_GIVEN, .takes_means = true},
-                                                {"extract_gradient", SPAN_GIVEN, .takes_means = true},
-                                                {"extract_shear", SPAN_GIVEN, .takes_means = true, .driven = true}};
+                                                {"extract_gradient", SPAN_GIVEN, .takes_means = true}};
 
 static bool is_hydrostatic(struct field field)
 {
@@ -61,7 +60,7 @@ static struct window window_of(const struct block *block, int slot, const struct
 static bool launch(struct simulation *simulation, struct block *block, int slot, struct window window, cl_mem values,
                    struct error *error)
 {
-    int kernel = window.field == FIELD_WALL_SHEAR ? 2 : window.field == FIELD_VORTICITY || window.field == FIELD_Q;
+    int kernel = window.field == FIELD_VORTICITY || window.field == FIELD_Q;
     struct argument arguments[] = {ARGUMENT(slot), ARGUMENT(window), ARGUMENT(simulation->list.buffer),
                                    ARGUMENT(values)};
     return queue_with(&simulation->blocks, block, &extractors[kernel], slot,
@@ -146,6 +145,15 @@ bool simulation_read(struct simulation *simulation, int slot, const struct extra
                      struct error *error)
 {
     struct block *only = simulation->blocks.list;
+    if (extract->field.base == FIELD_WALL_SHEAR) {
+        struct extract solid = *extract;
+        solid.field = (struct field){.base = FIELD_SOLID};
+        solid.scale = 1;
+        solid.offset = 0;
+        bool ok = simulation_read(simulation, slot, &solid, values, error);
+        walls_fill_cells(simulation, slot, extract, values);
+        return ok;
+    }
     return simulation->transfers ? trade_extracts(simulation, extract, values, &(bool){false}, error)
                                  : read_window(simulation, only, slot, window_of(only, slot, extract), values, error);
 }
@@ -158,12 +166,12 @@ bool simulation_serve(struct simulation *simulation, struct error *error)
     return ok;
 }
 
-/* From several blocks, it passes through the host a plane at a time. */
+/* From several blocks or from the walls, it passes through the host a plane at a time. */
 bool simulation_extract(struct simulation *simulation, int slot, const struct extract *extract, cl_mem values,
                         struct error *error)
 {
     struct block *first = simulation->blocks.list;
-    if (!simulation->transfers)
+    if (!simulation->transfers && extract->field.base != FIELD_WALL_SHEAR)
         return launch(simulation, first, slot, window_of(first, slot, extract), values, error);
     size_t bytes = sizeof(float) * field_components(extract->field, 3) * extract->count[0] * extract->count[1];
     g_autofree float *plane = g_malloc(bytes);

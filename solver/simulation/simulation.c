@@ -9,6 +9,8 @@ static bool open_blocks(struct simulation *simulation, const struct plan *plan, 
     step_list_kernels(inventory.kernels, plan);
     state_list_kernels(inventory.kernels);
     fields_list_kernels(inventory.kernels);
+    walls_list_kernels(inventory.kernels);
+    simulation->walls = g_new0(struct walls *, plan->slots);
     return blocks_open(&simulation->blocks, plan, device, inventory, error);
 }
 
@@ -57,6 +59,9 @@ void simulation_close(struct simulation *simulation)
         return;
     clFinish(simulation->blocks.device->queue);
     transfers_close(simulation->transfers);
+    for (int slot = 0; slot < simulation->blocks.slot_count; slot++)
+        walls_forget(simulation, slot);
+    g_free(simulation->walls);
     blocks_close(&simulation->blocks);
     buffer_release(&simulation->list.buffer);
     g_free(simulation->operators);

@@ -10,6 +10,7 @@
 #include "solver/model/sample.h"
 #include "solver/opencl/device.h"
 #include "solver/plan/plan.h"
+#include "solver/walls/wall.h"
 
 struct simulation;
 
@@ -50,6 +51,12 @@ bool simulation_serve(struct simulation *simulation, struct error *error);
 /* A scalar field interpolated at points in lattice coordinates; NaN in solids. */
 bool simulation_read_points(struct simulation *simulation, int slot, struct field field, const double (*points)[3],
                             int count, double *values, struct error *error);
+
+/* Brings the walls that are mapped up to the present step, at which MEASURE_TOTALS has been asked for. It must precede
+ * simulation_wall, and any reading of the field `wall_shear`. */
+bool simulation_measure_walls(struct simulation *simulation, int slot, struct error *error);
+/* Only the leader has them. */
+const struct wall *simulation_wall(const struct simulation *simulation, int slot, int surface);
 
 /* The populations of every cell just after its collision, minus their weights, indexed [cell][population] in the order
  * of struct population_set; 0 in solid cells. A rank gets those of its own share. */

@@ -1,8 +1,8 @@
 /* A slot's state: where it starts, and how it is saved.
  *
  * The saved form is struct saved, then each cell's values with x fastest, then each operator's part; all as numbers of
- * its real_size. None of it depends on the plan but whether a cell's values are moments or populations. Checkpoints
- * hold it, so a change needs a new checkpoint format. */
+ * its real_size. The walls' means come last. None of it depends on the plan but whether a cell's values are moments or
+ * populations. Checkpoints hold it, so a change needs a new checkpoint format. */
 #include "solver/simulation/internal.h"
 
 struct saved {
@@ -62,6 +62,7 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
     struct blocks *blocks = &simulation->blocks;
     if (!ranks_agree(blocks->ranks, true, error))
         return false;
+    walls_forget(simulation, slot);
     blocks_set_problem(blocks, slot, problem);
     g_autofree struct tables **tables = g_new(struct tables *, blocks->count);
     EACH_BLOCK (block, blocks)
@@ -144,7 +145,8 @@ bool simulation_save(struct simulation *simulation, int slot, struct stream *str
                           own->mean_samples};
     return stream_transfer(stream, &saved, sizeof saved, error) &&
            pass_state(simulation, &(struct archive){&simulation->blocks, slot, stream, true, saved.real_size},
-                      saved.moments, error);
+                      saved.moments, error) &&
+           walls_save(simulation, slot, stream, error);
 }
 
 bool simulation_restore(struct simulation *simulation, int slot, struct stream *stream, double earlier_pressure,
@@ -163,7 +165,7 @@ bool simulation_restore(struct simulation *simulation, int slot, struct stream *
     own->mean_samples = saved.mean_samples;
     struct archive archive = {&simulation->blocks, slot, stream, false, saved.real_size, saved.earlier_links,
                               earlier_pressure};
-    return pass_state(simulation, &archive, saved.moments, error);
+    return pass_state(simulation, &archive, saved.moments, error) && walls_restore(simulation, slot, stream, error);
 }
 
 struct widening {

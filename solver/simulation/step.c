@@ -177,6 +177,7 @@ bool simulation_run(struct simulation *simulation, struct step_request *requests
              (blocks->queued->len < MOST_QUEUED || (queue_flush(blocks, error) && device_wait(blocks->device, error)));
     ok = ok && measure(&stepper, error);
     for (int s = 0; ok && s < blocks->slot_count; s++)
-        ok = collect(simulation, s, error);
+        ok = collect(simulation, s, error) &&
+             (!(requests[s].measures & MEASURE_MEANS) || walls_gather(simulation, s, error));
     return ok;
 }

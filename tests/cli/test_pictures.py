@@ -66,6 +66,17 @@ def test_slices_on_every_axis(lbmsim, plane, cells):
     assert picture[::-1, :, 0] == pytest.approx(levels(ramp_3d()[cells][..., 2], -4, 4), abs=0.6)
 
 
+@pytest.mark.parametrize(("up", "shape"), [("z", (1.5, 3)), ("x", (3, 1.5))])
+def test_a_figure_lies_between_the_cells_and_has_any_axis_up(lbmsim, up, shape):
+    keys = f"{GRAY}field = uz\nrange = -3, 4\nslice = y = 6.26\nup = {up}\ntitle = none"
+    plot = plot_area(pixels(first_frame(lbmsim, RAMP_3D, keys)))[::-1, :, 0]
+    rows, columns = np.meshgrid(
+        *((np.arange(n) + 0.5) / n * side for n, side in zip(plot.shape, shape, strict=True)), indexing="ij"
+    )
+    x, z = (columns - 1, rows + 2) if up == "z" else (rows - 1, columns + 2)
+    assert np.abs(plot - levels(x + 6.26 - z - 3, -3, 4)).max() < 1
+
+
 def test_a_body_has_its_true_outline_between_cells(lbmsim):
     disc = "[body.disc]\nshape = circle\ncenter = 0.52, 6.27\nradius = 0.4\n"
     plot = plot_area(pixels(first_frame(lbmsim, RAMP + disc, "every = 100 steps")))[::-1]
@@ -146,6 +157,27 @@ def test_an_isosurface_has_its_size_and_place(lbmsim, field, camera, center, acr
     assert (red / green, blue / green) == pytest.approx((0x21 / 0x90, 0x8D / 0x90), abs=0.08)
     shade = picture[..., 1][surface]
     assert shade[rows < rows.mean()].mean() > shade[rows > rows.mean()].mean() + 10
+
+
+@pytest.mark.parametrize(("settings", "gravity"), [("up = z", 0), ("", -1)])
+def test_z_may_be_up(lbmsim, settings, gravity):
+    case = BALL.replace("z - 2.75", "z - 2.9").replace("[fluid]", f"[fluid]\nacceleration = 0, 0, {gravity}")
+    picture, surface = view(lbmsim, case, f"field = speed\nlevel = 0.5\ncamera = 0, 0\n{settings}")
+    assert picture.shape[:2] == (120, 240)
+    assert (np.nonzero(surface)[0].mean() + 0.5) / 80 == pytest.approx(3.5 - 2.9, abs=0.02)
+
+
+def test_streamlines_in_3d_follow_the_flow(lbmsim):
+    """They are circles, so each has one speed, and one colour at one distance from the axis."""
+    whirl = RAMP_3D.replace("x, 2 * (y - 5), x + y - z - 3", "6 - y, x - 0.5, 0")
+    picture, lines = view(lbmsim, whirl, "streamlines = yes\ncamera = 0, 0\nrange = 0, 2")
+    rows, columns = np.indices(lines.shape) + 0.5
+    radius, angle = np.hypot(rows - 80, columns - 120), np.arctan2(rows - 80, columns - 120)
+    rings = [np.histogram(radius[lines & (angle * side > 0)], bins=38, range=(0, 76))[0] for side in (1, -1)]
+    assert sum(rings[0]) > 500
+    assert np.corrcoef(*rings)[0, 1] > 0.98
+    redness = picture[..., 0] - picture[..., 1]
+    assert redness[lines & (radius < 30)].mean() > redness[lines & (radius > 70)].mean() + 20
 
 
 def test_a_plate_thinner_than_a_cell_hides_what_is_behind_it(lbmsim):

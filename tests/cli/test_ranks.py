@@ -104,6 +104,7 @@ inside = (x - 22)^2 / 2 + (y - 215)^2 - 30
 [body.pocket]
 shape = formula
 inside = max(max(x - 8, abs(y - 200) - 140), -max(x - 4, abs(y - 200) - 136))
+[surface.seam]
 [probe.wake]
 at = 30, 0.2
 [line.up]
@@ -157,6 +158,10 @@ to = 28, 24, 0
 until = 110 steps
 [history]
 every = 11 steps
+[image.painted]
+view = surface
+streamlines = yes
+width = 400
 [image.pressure]
 field = pressure
 slice = x

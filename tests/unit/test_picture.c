@@ -30,6 +30,23 @@ static void ticks_are_round_and_say_each_digit_once(void **state)
     assert_labels(&ticks, "10⁻⁷ 10⁻⁶ 10⁻⁵ 10⁻⁴");
 }
 
+static void the_axes_of_a_figure_write_their_numbers_alike(void **state)
+{
+    (void)state;
+    for (int in_metres = 0; in_metres < 2; in_metres++) {
+        struct figure figure;
+        figure_lay_out(&figure, FIGURE_FLAT, 5, 600);
+        figure.in_metres = in_metres;
+        figure_add_axis(&figure, "x", (struct range){0, 2e-3}, edge_of(figure.plot, SIDE_BOTTOM));
+        figure_add_axis(&figure, "y", (struct range){0, 4e-4}, edge_of(figure.plot, SIDE_LEFT));
+        const struct ticks *x = &figure.axes[0].ticks, *y = &figure.axes[1].ticks;
+        assert_string_equal(x->labels[0], y->labels[0]);
+        assert_string_equal(x->factor, y->factor);
+        assert_near(g_ascii_strtod(y->labels[y->count - 1], NULL), in_metres ? 0.4 : 4e-4, 1e-12);
+        assert_int_equal(g_strcmp0(figure.axes[1].unit, in_metres ? "mm" : NULL), 0);
+    }
+}
+
 static void ticks_lie_in_any_range_and_differ(void **state)
 {
     (void)state;
@@ -167,6 +184,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ticks_are_round_and_say_each_digit_once),
+        cmocka_unit_test(the_axes_of_a_figure_write_their_numbers_alike),
         cmocka_unit_test(ticks_lie_in_any_range_and_differ),
         cmocka_unit_test(automatic_ranges_keep_jets_and_drop_singular_peaks),
         cmocka_unit_test(every_shape_and_width_fits_its_page),
