@@ -32,7 +32,7 @@ enum table {
     TABLE_GAUGE,           /* one scalar: what to add to the lattice's pressure */
     CORE_TABLES
 };
-enum { MOST_TABLES = 40, TABLE_UNIT = 128 };
+enum { MOST_TABLES = 64, TABLE_UNIT = 128 };
 
 enum { INPUT_FORCE, INPUT_DRAG = 3, INPUT_VISCOSITY, INPUT_VALUES };
 
@@ -89,6 +89,12 @@ enum link_kind {
 #define LINK_FACE(info) ((int)((info) >> 9 & 7))
 #define LINK_IS_EXIT(info) ((info)&1 << 12)
 #define LINK_DRIVE(info) ((info) >> 13) /* 0 if constant, else 1 + the column of its modulation */
+
+/* Where a pressure opening is slanted, the highest bits tilt the normal of the face towards the next two axes, and
+ * leave fewer for the column. */
+enum { SLOPE_STEPS = 31, MOST_SLANTED_DRIVES = 127 };
+#define LINK_SLOPES(first, second) ((unsigned)((first)&63) << 20 | (unsigned)((second)&63) << 26)
+#define LINK_SLOPE(info, k) ((int)(((info) >> (20 + 6 * (k)) & 63) ^ 32) - 32)
 
 /* With pressure openings, a row of drives starts with two columns for all of them, and each that changes has two. */
 enum { DRIVE_GAUGE, DRIVE_EXPECTED, SHARED_DRIVES };

@@ -13,6 +13,7 @@ static const char *const type_names[] = {"wall", "slip", "inlet", "outlet", NULL
 static const char *const shape_names[] = {"circle",  "sphere", "cylinder", "box",    "naca",
                                           "formula", "mesh",   "image",    "voxels", NULL};
 static const char *const surface_names[] = {"curved", "staircase", NULL};
+static const char *const profile_names[] = {"developed", "uniform", NULL};
 static const char *const until_names[] = {"steady", NULL};
 static const char *const mode_names[] = {"grid", "zip", NULL};
 
@@ -99,15 +100,27 @@ const struct option boundary_options[] = {
      .help = "kind of boundary"},
     {VELOCITY(boundary), .flags = FLOW, .variants = WALL | INLET, .group = 1,
      .help = "velocity of the fluid there; a wall can only slide along itself"},
+    {KEY(boundary, flow_rate, TIME_FORMULA), .unit = "m3/s", .unit_2d = "m2/s", .flags = FLOW, .variants = INLET,
+     .group = 1, .help = "volume that enters in a unit of time"},
+    {KEY(boundary, profile, CHOICE), .flags = FLOW, .variants = INLET, .choices = profile_names, .preset = "developed",
+     .help = "of a `flow_rate`; `developed` is that of laminar flow along a duct of the inlet's shape"},
     {KEY(boundary, pressure, FORMULA), .unit = "Pa", .flags = FLOW, .variants = INLET | OUTLET, .group = 1,
      .otherwise = "0 at an outlet", .help = "pressure held at the opening"},
+    {KEY(boundary, resistance, NUMBER), .unit = "Pa s/m3", .unit_2d = "Pa s/m2", .flags = FLOW | NOT_NEGATIVE,
+     .variants = OUTLET, .preset = "0", .help = "raises its pressure by this times its flow rate"},
     {KEY(boundary, modulation, TIME_FORMULA), .flags = FLOW, .variants = WALL | INLET | OUTLET,
-     .otherwise = "a smooth start at an inlet into fluid at rest", .help = "factor on the velocity or pressure"},
+     .otherwise = "a smooth start at an inlet into fluid at rest",
+     .help = "factor on the velocity, flow rate or pressure"},
     {KEY(boundary, temperature, FORMULA), .unit = "K", .flags = FLOW | HEATED, .variants = WALL | INLET | OUTLET,
      .group = 2, .otherwise = "insulated; at an inlet, the reference temperature", .help = "temperature held there"},
     {KEY(boundary, heat_flux, FORMULA), .unit = "W/m2", .flags = FLOW | HEATED, .variants = WALL, .group = 2,
      .help = "heat into the fluid, per area and time"},
-    {KEY(boundary, face, CHOICE), .flags = FLOW, .choices = face_names, .help = "the face that a port lies in"},
+    {KEY(boundary, face, CHOICE), .flags = FLOW, .choices = face_names, .group = 3,
+     .help = "the face that a port lies in"},
+    {KEY(boundary, body, TEXT), .flags = FLOW, .variants = INLET | OUTLET, .group = 3,
+     .help = "the inverted mesh on an end of which it lies"},
+    {VECTOR(boundary, near), .unit = "m", .flags = FLOW, .variants = INLET | OUTLET,
+     .help = "a point near the middle of that end; `check` lists them"},
     {KEY(boundary, min, NUMBERS), .unit = "m", .flags = FLOW, .counts = COUNT_AXES | COUNT_FACE_AXES,
      .otherwise = "the face's", .help = "low corner of a port; the coordinate across the face may be left out"},
     {KEY(boundary, max, NUMBERS), .unit = "m", .flags = FLOW, .counts = COUNT_AXES | COUNT_FACE_AXES,

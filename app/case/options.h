@@ -30,9 +30,12 @@ struct initial_settings {
 
 enum boundary_type { BOUNDARY_WALL, BOUNDARY_SLIP, BOUNDARY_INLET, BOUNDARY_OUTLET };
 
+enum inlet_profile { PROFILE_DEVELOPED, PROFILE_UNIFORM };
+
 struct boundary_settings {
     struct heading heading;
-    struct value type, velocity, pressure, modulation, temperature, heat_flux, face, min, max;
+    struct value type, velocity, flow_rate, profile, pressure, resistance, body, near, modulation, temperature,
+        heat_flux, face, min, max;
 };
 
 enum body_shape {

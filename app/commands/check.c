@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool write_files(const struct arguments *arguments, const struct summary *summary, const struct problem *bodies, struct error *error)
+static bool write_files(const struct arguments *arguments, const struct summary *summary, const struct problem *bodies,
+                        struct error *error)
 {
     const char *folder = arguments->output;
     g_autofree char *picture = g_build_filename(folder, GEOMETRY_PICTURE, NULL);
@@ -17,21 +18,22 @@ static bool write_files(const struct arguments *arguments, const struct summary 
     const char *names[] = {SUMMARY_FILE, GEOMETRY_PICTURE, NULL};
     if (!folder_claim(folder, arguments->overwrite ? CLAIM_OVERWRITE : CLAIM_EMPTY, names, &lock, error))
         return false;
-    bool ok =
-        summary_save(summary, folder, FILE_CACHED, error) && outputs_draw_geometry(summary->setup, bodies, picture, error);
+    bool ok = summary_save(summary, folder, FILE_CACHED, error) &&
+              outputs_draw_geometry(summary->setup, bodies, picture, error);
     close(lock);
     if (ok && !arguments->quiet)
         printf("wrote %s and %s in %s\n", SUMMARY_FILE, GEOMETRY_PICTURE, folder);
     return ok;
 }
 
-static bool report(const struct arguments *arguments, const struct prepared *prepared, const struct problem *bodies, struct error *error)
+static bool report(const struct arguments *arguments, const struct prepared *prepared, const struct problem *bodies,
+                   struct error *error)
 {
     const struct setup *setup = prepared->setup;
     g_autofree char *run = describe_run(setup, &prepared->plan, &prepared->device);
-    g_autofree char *details = describe_details(setup);
+    g_autofree char *details = describe_details(setup), *ends = setup_describe_ends(setup);
     if (!arguments->quiet)
-        printf("%s%s", run, details);
+        printf("%s%s%s", run, details, ends);
     fflush(stdout);
     describe_remarks(setup, arguments->quiet);
     struct summary summary = {
@@ -82,8 +84,8 @@ static bool check_sweep(struct arguments arguments, const struct case_file *file
     g_autofree char *text = sweep_describe(sweep);
     if (!arguments.quiet && ranks_lead(ranks))
         printf("%sthe first point:\n", text);
-    bool ok = !ranks_lead(ranks) ||
-              (sweep_point_case(sweep, 0, &first, error) && check_single(&arguments, first, error));
+    bool ok =
+        !ranks_lead(ranks) || (sweep_point_case(sweep, 0, &first, error) && check_single(&arguments, first, error));
     g_clear_pointer(&first, case_free);
     sweep_close(sweep);
     return ok;

@@ -183,5 +183,6 @@ bool stl_read(const char *path, struct mesh *mesh, struct error *error)
 void stl_free(struct mesh *mesh)
 {
     g_free(mesh->triangles);
+    g_free(mesh->openings);
     *mesh = (struct mesh){0};
 }

@@ -1,6 +1,7 @@
 /* The picture that `check` draws. A 3D box is shown from the front, the side and above, each cut through the bodies. */
 #include "app/output/outputs.h"
 #include "app/output/scene.h"
+#include "solver/geometry/ends.h"
 
 #include <math.h>
 
@@ -24,7 +25,7 @@ struct panel {
 
 static enum role role_of(const struct problem *problem, const struct surface *surface)
 {
-    if (problem->grid.periodic[surface->face / 2])
+    if (!surface->end && problem->grid.periodic[surface->face / 2])
         return ROLE_PERIODIC;
     if (surface->kind != SURFACE_WALL)
         return surface->kind == SURFACE_SLIP       ? ROLE_SLIP
@@ -51,7 +52,7 @@ static void find_middle(const struct problem *problem, int middle[3])
     int owner = -1, at[3];
     for (size_t i = 0; i < problem->geometry.cut_count; i++) {
         const struct cut *cut = &problem->geometry.cuts[i];
-        if (problem->surfaces[cut->surface].face >= 0 || (owner >= 0 && cut->surface != owner))
+        if (!problem->surfaces[cut->surface].shape || (owner >= 0 && cut->surface != owner))
             continue;
         owner = cut->surface;
         grid_position(&problem->grid, cut->cell, at);
@@ -116,6 +117,45 @@ static void draw_label(const struct panel *panel, const double at[2], const char
     canvas_text(
         panel->canvas, at[0] + (left ? -8 : 8), at[1] + (below ? 9 : -9), name,
         (struct text_style){.size = TEXT_SMALL, .align = {left, !below}, .room = fmax(panel->plot.width / 3, 60)});
+}
+
+/* An end that is not opened has the number under which `check` lists it. */
+static void draw_end(const struct panel *panel, const struct mesh_end *found, guint number)
+{
+    const struct problem *problem = &panel->setup->problem;
+    const struct end *end = &found->end;
+    double points[2][3], pixels[2][2];
+    for (guint n = 0; n < end->outline->len; n++) {
+        struct end_edge edge = g_array_index(end->outline, struct end_edge, n);
+        if (problem->grid.dimensions == 2)
+            edge = (struct end_edge){{end->low[0]}, {end->high[0]}};
+        for (int k = 0; k < 2; k++) {
+            end_point(end, k ? edge.to : edge.from, points[k]);
+            project(panel, points[k], pixels[k]);
+        }
+        canvas_line(panel->canvas, pixels[0][0], pixels[0][1], pixels[1][0], pixels[1][1]);
+    }
+    canvas_stroke(panel->canvas,
+                  found->surface ? roles[role_of(problem, &problem->surfaces[found->surface])].color : COLOR_MARKER, 3);
+    g_autofree char *label =
+        found->surface ? g_strdup(problem->surfaces[found->surface].name) : g_strdup_printf("end %u", number);
+    project(panel, end->center, pixels[0]);
+    double width = canvas_text(panel->canvas, -1e3, -1e3, label, (struct text_style){.size = TEXT_SMALL});
+    double x = fmax(fmin(pixels[0][0] - width / 2, panel->plot.x + panel->plot.width - width - 4), panel->plot.x + 4);
+    canvas_rect(panel->canvas, (struct rect){x - 3, pixels[0][1] - 9, width + 6, 18});
+    canvas_color(panel->canvas, 0xffffff, 0.85);
+    cairo_fill(panel->canvas->cairo);
+    canvas_text(panel->canvas, x, pixels[0][1], label, (struct text_style){.size = TEXT_SMALL, .align = {0, 0.5}});
+}
+
+static void draw_ends(const struct panel *panel)
+{
+    for (int s = 0; s < panel->setup->problem.surface_count; s++) {
+        const GArray *ends = setup_ends(panel->setup, s);
+        for (guint n = 0; ends && n < ends->len; n++)
+            if (n < MOST_LABELS || g_array_index(ends, struct mesh_end, n).surface)
+                draw_end(panel, &g_array_index(ends, struct mesh_end, n), n + 1);
+    }
 }
 
 static void draw_markers(const struct panel *panel)
@@ -185,6 +225,7 @@ static void draw_panel(const struct canvas *canvas, const struct setup *setup, c
     if (bodies_exist(problem))
         bodies_draw(canvas, plot, problem, &panel.section);
     cairo_restore(canvas->cairo);
+    draw_ends(&panel);
     draw_markers(&panel);
     draw_axes(&panel);
 }
@@ -202,7 +243,7 @@ static void draw_legend(const struct canvas *canvas, const struct problem *probl
 {
     bool used[ROLE_COUNT] = {false};
     for (int i = 0; i < problem->surface_count; i++)
-        if (problem->surfaces[i].face >= 0 && problem->surfaces[i].face < 2 * problem->grid.dimensions)
+        if (!problem->surfaces[i].shape && problem->surfaces[i].face < 2 * problem->grid.dimensions)
             used[role_of(problem, &problem->surfaces[i])] = true;
     double x = bodies_exist(problem) ? draw_key(canvas, LEFT, y, COLOR_SOLID, "body") : LEFT;
     for (int role = 0; role < ROLE_COUNT; role++) {
@@ -215,7 +256,8 @@ static void draw_legend(const struct canvas *canvas, const struct problem *probl
     }
 }
 
-bool outputs_draw_geometry(const struct setup *setup, const struct problem *bodies, const char *path, struct error *error)
+bool outputs_draw_geometry(const struct setup *setup, const struct problem *bodies, const char *path,
+                           struct error *error)
 {
     const struct problem *problem = &setup->problem;
     const int *cells = problem->grid.cells;

@@ -77,7 +77,9 @@ static const char *kind_of(const struct setup *setup, int index)
     case SURFACE_SLIP:
         return "slip";
     case SURFACE_VELOCITY:
-        return "inlet with a given velocity";
+        return surface->flow_rate == 0 ? "inlet with a given velocity"
+               : surface->developed    ? "inlet with a developed profile"
+                                       : "inlet with a uniform profile";
     case SURFACE_PRESSURE:
         return setup_is_inlet(setup, index) ? "inlet with a given pressure" : "outlet";
     case SURFACE_WALL:
@@ -91,10 +93,10 @@ static void describe_surface(GString *text, const struct setup *setup, int index
     static const char *const thermal[] = {"", ", given temperature", ", given heat flux"};
     const struct surface *surface = &setup->problem.surfaces[index];
     const struct surface_scales *scales = &setup->scales[index];
-    const char *role = index < FACE_COUNT ? "face" : surface->face >= 0 ? "port" : "body";
+    const char *role = index < FACE_COUNT ? "face" : surface->shape ? "body" : surface->end ? "opening" : "port";
     g_string_append_printf(text, "%-10s %s: %s%s", role, surface->name, kind_of(setup, index),
                            thermal[surface->thermal]);
-    if (surface->face < 0) {
+    if (surface->shape) {
         g_string_append(text, surface->staircase ? ", staircase" : ", curved");
         if (scales->length > 0)
             g_string_append_printf(text, ", length %.4g (%.3g cells)", scales->length,

@@ -1,7 +1,7 @@
 /* Warnings before a run. */
 #include "app/setup/stages.h"
 
-enum { FEWEST_CELLS_ACROSS = 10, SMALLEST_OPENING = 3, MOST_BODIES_ADVISED_ON = 8 };
+enum { FEWEST_CELLS_ACROSS = 10, SMALLEST_OPENING = 3, MOST_BODIES_ADVISED_ON = 8, TURBULENT_DUCT = 2300 };
 
 /* A file's own coordinates seldom suit the domain, and a part that is half outside still runs. */
 static void advise_on_placing(struct setup *setup, const struct body *body)
@@ -59,8 +59,25 @@ static void advise_on_body(struct setup *setup, int body)
     }
 }
 
+static void advise_on_profiles(struct setup *setup)
+{
+    for (int s = 0; s < setup->problem.surface_count; s++) {
+        double area = setup->problem.geometry.apertures[s].area, dx = setup->units.dx;
+        double across = setup->units.dimensions == 2 ? area * dx : sqrt(4 * area / G_PI) * dx;
+        double reynolds = fabs(setup->state->conditions[s].flow_rate) / (area * pow(dx, setup->units.dimensions - 1)) *
+                          across / setup->fluid.viscosity;
+        if (setup->problem.surfaces[s].developed && reynolds > TURBULENT_DUCT &&
+            !setup->state->conditions[s].keys->profile.given)
+            setup_warn(
+                setup,
+                "inlet %s has the profile of laminar flow, at Re %.3g; a turbulent one is nearer to profile = uniform",
+                setup->problem.surfaces[s].name, reynolds);
+    }
+}
+
 void advise_on_geometry(struct setup *setup)
 {
+    advise_on_profiles(setup);
     guint said = setup->notes->len + setup->warnings->len;
     for (int i = 0;
          i < setup->state->body_count && setup->notes->len + setup->warnings->len < said + MOST_BODIES_ADVISED_ON; i++)

@@ -95,6 +95,23 @@ static bool lay_out_shape(struct setup *setup, struct body *body, struct error *
            to_cells(setup, &keys->chord, &shape->chord, error) && place_corners(setup, body, error);
 }
 
+int bodies_find(const struct setup *setup, const char *name)
+{
+    for (int i = 0; i < setup->state->body_count; i++)
+        if (g_ascii_strcasecmp(setup->state->bodies[i].settings->heading.name, name) == 0)
+            return i;
+    return -1;
+}
+
+bool bodies_refuse_name(const struct setup *setup, const struct value *name, struct error *error)
+{
+    struct suggestion suggestion = {.word = name->text};
+    for (int i = 0; i < setup->state->body_count; i++)
+        suggestion_consider(&suggestion, setup->state->bodies[i].settings->heading.name);
+    return value_fail(name, error, "the case has no [body.%s]%s", text_excerpt(name->text).text,
+                      suggestion_text(&suggestion).text);
+}
+
 bool bodies_lay_out(struct setup *setup, struct error *error)
 {
     struct setup_state *state = setup->state;
@@ -244,6 +261,7 @@ bool bodies_check_links(struct setup *setup, struct error *error)
 
 void body_clear(struct body *body)
 {
+    g_clear_pointer(&body->ends, g_array_unref);
     stl_free(&body->mesh);
     mask_free(&body->voxels);
 }

@@ -36,6 +36,14 @@ static bool ports_overlap(const struct surface *a, const struct surface *b)
 static bool place_port(const struct setup *setup, const struct boundary_settings *port, struct surface *surface,
                        struct error *error)
 {
+    if (port->body.given) {
+        surface->face = -1;
+        const struct value *corner = port->min.given ? &port->min : &port->max;
+        return !corner->given ||
+               value_fail(corner, error, "applies only to a port in a face, not to the end of a body");
+    }
+    if (port->near.given)
+        return value_fail(&port->near, error, "needs \"body\", the mesh whose end it picks");
     if (!port->face.given) {
         struct suggestion suggestion = {.word = port->heading.name};
         suggestion_consider_all(&suggestion, face_names);
@@ -66,21 +74,28 @@ static bool place_port(const struct setup *setup, const struct boundary_settings
 static bool check_whole_face(const struct setup *setup, const struct boundary_settings *boundary, int face,
                              struct error *error)
 {
-    const struct value *port_keys[] = {&boundary->face, &boundary->min, &boundary->max};
+    const struct value *port_keys[] = {&boundary->face, &boundary->min, &boundary->max, &boundary->body,
+                                       &boundary->near};
     for (size_t i = 0; i < G_N_ELEMENTS(port_keys); i++)
         if (port_keys[i]->given)
-            return value_fail(port_keys[i], error,
-                              "applies only to a port; give the section a name of its own, and face = %s",
-                              face_names[face]);
+            return value_fail(
+                port_keys[i], error,
+                "applies only to a port or an end; give the section a name of its own, and for a port face = %s",
+                face_names[face]);
     return check_face(setup, &boundary->heading, face, error);
 }
 
 static bool check_keys(const struct boundary_settings *boundary, int face, struct error *error)
 {
     const struct value *velocity = &boundary->velocity;
-    bool driven = velocity->given || boundary->pressure.given;
+    bool driven = velocity->given || boundary->flow_rate.given || boundary->pressure.given;
     if (boundary->type.choice == BOUNDARY_INLET && !driven)
-        return heading_fail(&boundary->heading, error, "is an inlet, so it needs \"velocity\" or \"pressure\"");
+        return heading_fail(&boundary->heading, error,
+                            "is an inlet, so it needs \"velocity\" or \"pressure\" or \"flow_rate\"");
+    if (boundary->profile.given && !boundary->flow_rate.given)
+        return value_fail(&boundary->profile, error, "applies only beside flow_rate; a velocity is its own profile");
+    if (boundary->modulation.given && !value_is_uniform(&boundary->flow_rate))
+        return value_fail(&boundary->modulation, error, "flow_rate varies in time already; put this factor into it");
     if (boundary->modulation.given && !driven)
         return value_fail(&boundary->modulation, error, "there is no velocity or pressure for it to scale");
     struct formula *across = velocity->formulas[face / 2];
@@ -101,7 +116,7 @@ static enum surface_kind kind_of(const struct boundary_settings *boundary)
     case BOUNDARY_SLIP:
         return SURFACE_SLIP;
     default:
-        return boundary->velocity.given ? SURFACE_VELOCITY : SURFACE_PRESSURE;
+        return boundary->velocity.given || boundary->flow_rate.given ? SURFACE_VELOCITY : SURFACE_PRESSURE;
     }
 }
 
@@ -117,6 +132,26 @@ static bool check_way_out(const struct setup *setup, struct error *error)
     return !inlet || openings > 1 ||
            heading_fail(inlet->heading, error,
                         "is an inlet with no path to an outlet; give another boundary type = outlet");
+}
+
+/* A flow rate that varies becomes its peak, and a modulation. */
+static bool take_flow_rate(const struct setup *setup, struct condition *condition, struct error *error)
+{
+    const struct value *given = &condition->keys->flow_rate, *until = &setup->state->settings.run->until;
+    if (value_is_uniform(given)) {
+        condition->flow_rate = value_at(given, NULL);
+        return true;
+    }
+    if (until->in_steps || until->choice == RUN_STEADY)
+        return value_fail(given, error,
+                          "varies in time, so the run needs a time to end at, as in \"until = 10\" in [run]");
+    double when = 0, peak = modulation_peak(given->formulas[0], until->number, &when);
+    if (!isfinite(peak))
+        return value_fail(given, error, "is not a finite number at t = %g", when);
+    condition->flow_rate = peak;
+    condition->modulation = given;
+    formula_rescale(given->formulas[0], peak > 0 ? 1 / peak : 1, 0);
+    return true;
 }
 
 bool boundaries_lay_out(struct setup *setup, struct error *error)
@@ -142,9 +177,14 @@ bool boundaries_lay_out(struct setup *setup, struct error *error)
                                                       if_given(&boundary->modulation),
                                                       if_given(&boundary->temperature),
                                                       if_given(&boundary->heat_flux),
-                                                      .is_inlet = boundary->type.choice == BOUNDARY_INLET};
+                                                      .is_inlet = boundary->type.choice == BOUNDARY_INLET,
+                                                      .keys = boundary,
+                                                      .resistance = boundary->resistance.number};
+        surface->developed = boundary->flow_rate.given && boundary->profile.choice == PROFILE_DEVELOPED;
+        if (!take_flow_rate(setup, &state->conditions[index], error))
+            return false;
         state->has_inlet |= boundary->type.choice == BOUNDARY_INLET;
-        state->has_modulation |= boundary->modulation.given;
+        state->has_modulation |= state->conditions[index].modulation != NULL;
         state->has_modulated_pressure |= boundary->modulation.given && surface->kind == SURFACE_PRESSURE;
     }
     return check_way_out(setup, error);
@@ -178,7 +218,10 @@ bool boundaries_check_links(struct setup *setup, struct error *error)
         if (!surface_is_opening(surface))
             continue;
         if (survey->sides == 0)
-            return heading_fail(condition->heading, error, "touches no fluid: a body or a port covers all of it");
+            return heading_fail(
+                condition->heading, error,
+                surface->end ? "touches no fluid: its end lies outside the box, in another body, or between the cells"
+                             : "touches no fluid: a body or a port covers all of it");
         bool relieved = surface->kind == SURFACE_PRESSURE || survey->reaches_pressure || closed_inlets_balance(setup);
         if (condition->is_inlet && !(survey->reaches_opening && relieved))
             return heading_fail(condition->heading, error, "is an inlet with no path to an outlet%s",

@@ -62,6 +62,8 @@ static void convert_surface(struct setup *setup, const struct condition *conditi
 {
     const struct units *units = &setup->units;
     convert_value(setup, condition->velocity, DIMENSION_VELOCITY, surface->velocity);
+    surface->flow_rate = condition->flow_rate / units_flow_rate(units);
+    surface->resistance = condition->resistance * units_flow_rate(units) / units_of(units, DIMENSION_PRESSURE).scale;
     if (condition->modulation) {
         struct converted converted = {condition->modulation->formulas[0], .setup = setup};
         surface->modulation = convert_function(setup, call_with_time, &converted, sizeof converted);

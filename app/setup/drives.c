@@ -32,10 +32,11 @@ static void measure_throat(struct setup *setup)
         const struct condition *condition = &setup->state->conditions[s];
         if (surface->kind == SURFACE_VELOCITY) {
             inflow += condition->inflow * condition->peak_modulation;
-            inlet_faces |= 1U << surface->face;
+            inlet_faces |= 1U << (surface->end ? FACE_COUNT : surface->face);
         } else if (surface->kind == SURFACE_PRESSURE) {
-            outlet_area += (double)setup->state->survey[s].sides * pow(setup->units.dx, setup->units.dimensions - 1);
-            outlet_faces |= 1U << surface->face;
+            outlet_area += (surface->end ? surface->end->area : (double)setup->state->survey[s].sides) *
+                           pow(setup->units.dx, setup->units.dimensions - 1);
+            outlet_faces |= 1U << (surface->end ? FACE_COUNT : surface->face);
         }
     }
     double area = outlet_area;
@@ -50,11 +51,12 @@ static void measure_force(struct setup *setup)
     const struct settings *settings = &setup->state->settings;
     struct drives *drives = &setup->state->drives;
     double drive[3] = {0}, density = setup->units.density, heads[FACE_COUNT] = {0}, sides[FACE_COUNT] = {0};
-    bool across_the_box = false, modulated = setup->state->has_modulated_pressure;
+    bool across_the_box = false, resisted = false, modulated = setup->state->has_modulated_pressure;
     for (int s = 0; s < setup->problem.surface_count; s++) {
         const struct condition *condition = &setup->state->conditions[s];
-        if (setup->problem.surfaces[s].kind != SURFACE_PRESSURE)
+        if (setup->problem.surfaces[s].kind != SURFACE_PRESSURE || setup->problem.surfaces[s].end)
             continue;
+        resisted |= condition->resistance > 0;
         heads[setup->problem.surfaces[s].face] += condition->heads.sum;
         sides[setup->problem.surfaces[s].face] += (double)condition->heads.count;
     }
@@ -64,13 +66,14 @@ static void measure_force(struct setup *setup)
         if (through)
             drive[a] =
                 (heads[2 * a] / sides[2 * a] - heads[2 * a + 1] / sides[2 * a + 1]) / (density * domain_side(setup, a));
-        across_the_box |= drive[a] != 0 && a == drives->head_face / 2;
+        across_the_box |= drive[a] != 0 && drives->head_face >= 0 && a == drives->head_face / 2;
     }
     drives->force = vector_length(drive);
+    double path = drives->head_face < 0 ? domain_longest_side(setup) : domain_side(setup, drives->head_face / 2);
     if (!across_the_box)
-        drives->force = fmax(drives->force, drives->head / (density * domain_side(setup, drives->head_face / 2)));
-    bool alone =
-        !modulated && drives->inlet_speed == 0 && drives->wall_speed == 0 && value_is_zero(&settings->heat->buoyancy);
+        drives->force = fmax(drives->force, drives->head / (density * path));
+    bool alone = !modulated && !resisted && drives->inlet_speed == 0 && drives->wall_speed == 0 &&
+                 value_is_zero(&settings->heat->buoyancy);
     for (int a = 0; a < 3; a++)
         setup->fluid.drive[a] = alone ? drive[a] : 0;
 }

@@ -12,8 +12,7 @@ double modulation_rounded(double size)
     return unit > 0 ? ceil(size / unit - 1e-3) * unit : 0;
 }
 
-/* The largest magnitude up to a time. If the formula is ever not finite, nor is the result, and `when` says when. */
-static double peak_until(struct formula *formula, double duration, double *when)
+double modulation_peak(struct formula *formula, double duration, double *when)
 {
     double peak = 0;
     for (int i = 0; i <= MODULATION_SAMPLES; i++) {
@@ -33,12 +32,12 @@ bool modulations_measure(struct setup *setup, double duration, struct error *err
         if (!condition->modulation)
             continue;
         struct formula *formula = condition->modulation->formulas[0];
-        double when = 0, peak = peak_until(formula, duration, &when);
+        double when = 0, peak = modulation_peak(formula, duration, &when);
         if (!isfinite(peak))
             return value_fail(condition->modulation, error, "is not a finite number at t = %g", when);
         /* A short run may stop part of the way up a ramp, and be extended later. */
         if (peak < 1)
-            peak = fmax(peak, fmin(1, peak_until(formula, 1000 * duration, &when)));
+            peak = fmax(peak, fmin(1, modulation_peak(formula, 1000 * duration, &when)));
         condition->peak_modulation = peak > 0 ? peak : 1;
     }
     return true;

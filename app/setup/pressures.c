@@ -100,7 +100,8 @@ void pressures_lay_out(struct setup *setup)
         if (holds_pressure(setup, s))
             find_middle(setup, s);
     for (int s = 0; s < setup->problem.surface_count; s++)
-        if (holds_pressure(setup, s) && !state->depths[setup->problem.surfaces[s].face / 2])
+        if (holds_pressure(setup, s) && !setup->problem.surfaces[s].end &&
+            !state->depths[setup->problem.surfaces[s].face / 2])
             measure_depths(setup, setup->problem.surfaces[s].face / 2);
     const struct condition *reference = reference_opening(setup);
     for (int a = 0; a < 3; a++)
@@ -256,6 +257,26 @@ static double call_initial(void *context, const double at[3])
         place->setup, sample_head(place->setup, &state->settings.initial->pressure, state->datum, user) - place->gauge);
 }
 
+static double distance_to(const struct setup *setup, int opening, const double at[3])
+{
+    const struct surface *surface = &setup->problem.surfaces[opening];
+    if (surface->end) {
+        double way[3], place[2];
+        vector_between(surface->end->center, at, way);
+        end_project(surface->end, at, place);
+        for (int k = 0; k < 2; k++)
+            place[k] -= CLAMP(place[k], surface->end->low[k], surface->end->high[k]);
+        return fmax(hypot(vector_dot(way, surface->end->cap), hypot(place[0], place[1])), 1e-3);
+    }
+    int normal = surface->face / 2, plane = (int)at[normal];
+    const double *depths = setup->state->depths[normal];
+    double square =
+        pow((depths[plane] + depths[plane + 1]) / 2 - (surface->face & 1) * setup->problem.grid.cells[normal], 2);
+    for (int a = 0; a < 3 && opening >= FACE_COUNT; a++)
+        square += a == normal ? 0 : pow(CLAMP(at[a], surface->min[a], surface->max[a]) - at[a], 2);
+    return sqrt(square);
+}
+
 /* The default initial pressure, since an incompressible fluid feels its openings at once. It is the mean of their
  * heads, weighted by the inverse of the distance, which is exact for a slender duct between two opposite faces. */
 static double call_between_openings(void *context, const double at[3])
@@ -267,14 +288,8 @@ static double call_between_openings(void *context, const double at[3])
         const struct surface *surface = &problem->surfaces[s];
         if (surface->kind != SURFACE_PRESSURE)
             continue;
-        int normal = surface->face / 2, plane = (int)at[normal];
-        const double *depths = place->setup->state->depths[normal];
-        double square =
-            pow((depths[plane] + depths[plane + 1]) / 2 - (surface->face & 1) * problem->grid.cells[normal], 2);
-        for (int a = 0; a < 3 && s >= FACE_COUNT; a++)
-            square += a == normal ? 0 : pow(CLAMP(at[a], surface->min[a], surface->max[a]) - at[a], 2);
         const struct condition *condition = &place->setup->state->conditions[s];
-        double head = tally_mean(&condition->heads), weight = 1 / sqrt(square);
+        double head = tally_mean(&condition->heads), weight = 1 / distance_to(place->setup, s, at);
         sum += weight * head;
         weights += weight;
     }

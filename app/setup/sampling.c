@@ -71,10 +71,13 @@ static bool sample_cut(const struct setup *setup, const struct cut *cut, bool co
     double at[3];
     problem_cut_point(&setup->problem, cut, at);
     if (setup->problem.surfaces[cut->surface].kind == SURFACE_VELOCITY) {
-        int face = setup->problem.surfaces[cut->surface].face;
-        double velocity[3];
-        problem_cut_velocity(&setup->problem, cut, velocity);
-        condition->draws |= face_outward(face) * velocity[face / 2] > 0;
+        double velocity[3], outward[3];
+        problem_surface_velocity(&setup->problem, cut->surface, at, velocity);
+        surface_outward(&setup->problem.surfaces[cut->surface], outward);
+        condition->draws |= !cut->pinned && vector_dot(velocity, outward) > 0;
+        /* The time step is still 1. */
+        if (condition->flow_rate != 0)
+            tally_add(&condition->speeds, vector_length(velocity) * setup->units.dx, counted);
     }
     return add_sample(setup, condition->velocity, at, counted, &condition->speeds, error) &&
            add_sample(setup, condition->pressure, at, counted, &condition->pressures, error) &&
@@ -106,8 +109,9 @@ bool sample_surfaces(struct setup *setup, struct error *error)
         condition->speeds = condition->pressures = condition->temperatures = condition->fluxes = condition->heads =
             no_terms;
         condition->peak_modulation = 1;
-        bool uniform = value_is_uniform(condition->velocity) && value_is_uniform(condition->pressure) &&
-                       value_is_uniform(condition->temperature) && value_is_uniform(condition->heat_flux);
+        bool uniform = condition->flow_rate == 0 && value_is_uniform(condition->velocity) &&
+                       value_is_uniform(condition->pressure) && value_is_uniform(condition->temperature) &&
+                       value_is_uniform(condition->heat_flux);
         need[s] = uniform ? ONE_LINK : EVERY_LINK;
     }
     bool ok = true;

@@ -98,8 +98,8 @@ static bool lay_out(struct setup *setup, struct error *error)
     warn_of_idle_overrides(setup);
     allocate_surfaces(setup);
     if (!domain_lay_out(setup, error) || !choose_scheme(setup, error) || !boundaries_lay_out(setup, error) ||
-        !bodies_lay_out(setup, error) || !place_probes(setup, error) || !scales_check(setup, error) ||
-        !timing_check(setup, error) || !requests_lay_out(setup, error))
+        !bodies_lay_out(setup, error) || !ends_lay_out(setup, error) || !place_probes(setup, error) ||
+        !scales_check(setup, error) || !timing_check(setup, error) || !requests_lay_out(setup, error))
         return false;
     /* With dt = 1 for now: traits_of and the geometry are needed before the time step can be chosen. */
     convert_all(setup);
@@ -147,7 +147,7 @@ bool setup_build(struct setup *setup, bool has_double, struct error *error)
 {
     struct setup_state *state = setup->state;
     state->has_double = has_double;
-    if (!ranks_agree(setup->problem.ranks, bodies_build(setup, error), error))
+    if (!ranks_agree(setup->problem.ranks, bodies_build(setup, error) && ends_attach(setup, error), error))
         return false;
     geometry_build(&setup->problem);
     state->survey = geometry_survey(&setup->problem);

@@ -61,6 +61,12 @@ void setup_close(struct setup *setup);
 
 bool setup_is_inlet(const struct setup *setup, int surface);
 
+/* The ends of a surface that is an inverted mesh, as struct mesh_end; NULL for any other, or before it has been read.
+ */
+const GArray *setup_ends(const struct setup *setup, int surface);
+/* A line for each of those; g_free it. */
+char *setup_describe_ends(const struct setup *setup);
+
 /* The rest follow setup_build; g_free the texts. */
 
 /* Derives the time step and all that follows from it again, for a flow that has reached this lattice speed. The

@@ -24,12 +24,32 @@ double domain_shortest_side(const struct setup *setup);
 /* A point of the case in lattice coordinates. Fails if it is outside the box. */
 bool domain_point(const struct setup *setup, const struct value *value, double at[3], struct error *error);
 
+/* modulations.c */
+
+enum { MODULATION_SAMPLES = 20000 };
+
+/* The largest magnitude up to a time, rounded as below. If the formula is ever not finite, nor is the result, and
+ * `when` says when. */
+double modulation_peak(struct formula *formula, double duration, double *when);
+/* Fills in each condition's peak_modulation for a run of this length. */
+bool modulations_measure(struct setup *setup, double duration, struct error *error);
+/* The i-th of MODULATION_SAMPLES + 1 times from 0 to `duration`, unevenly spaced so that no period is aliased. */
+double modulation_sample_time(double duration, int i);
+/* The shortest period of a formula up to a time, where a pulse counts as half of one. Infinite for a ramp or a step,
+ * and for noise that still oscillates within `finest`. */
+double modulation_period(struct formula *formula, double duration, double finest);
+/* Rounds up to two digits, so that a longer run, which is sampled at other times, gets the same number. */
+double modulation_rounded(double size);
+
 /* boundaries.c */
 bool boundaries_lay_out(struct setup *setup, struct error *error);
 bool boundaries_check_links(struct setup *setup, struct error *error);
 
 /* bodies.c */
 bool bodies_lay_out(struct setup *setup, struct error *error);
+/* The body of a name, whatever its letter case; or -1, for which the second gives the error. */
+int bodies_find(const struct setup *setup, const char *name);
+bool bodies_refuse_name(const struct setup *setup, const struct value *name, struct error *error);
 bool bodies_build(struct setup *setup, struct error *error);
 bool bodies_check_links(struct setup *setup, struct error *error);
 void body_clear(struct body *body);
@@ -43,6 +63,12 @@ bool walls_choose(struct setup *setup, const struct image_settings *keys, struct
                   struct error *error);
 /* What needs the geometry and the scales. It marks the surfaces to map. */
 bool walls_settle(struct setup *setup, struct error *error);
+
+/* ends.c */
+
+bool ends_lay_out(struct setup *setup, struct error *error);
+/* Gives each boundary that names a body its end. It follows bodies_build. */
+bool ends_attach(struct setup *setup, struct error *error);
 
 /* requests.c */
 /* Counts the parameters in [results] as used, though those formulas are compiled later. */
@@ -74,18 +100,6 @@ double sample_narrowest_area(const struct setup *setup, int axis);
 double sample_centre(const struct setup *setup, int axis);
 /* Over the ranks, each of which has sampled its own cells. */
 void tally_combine(const struct setup *setup, struct tally *tally);
-
-/* modulations.c */
-enum { MODULATION_SAMPLES = 20000 };
-/* Fills in each condition's peak_modulation for a run of this length. */
-bool modulations_measure(struct setup *setup, double duration, struct error *error);
-/* The i-th of MODULATION_SAMPLES + 1 times from 0 to `duration`, unevenly spaced so that no period is aliased. */
-double modulation_sample_time(double duration, int i);
-/* The shortest period of a formula up to a time, where a pulse counts as half of one. Infinite for a ramp or a step,
- * and for noise that still oscillates within `finest`. */
-double modulation_period(struct formula *formula, double duration, double finest);
-/* Rounds up to two digits, so that a longer run, which is sampled at other times, gets the same number. */
-double modulation_rounded(double size);
 
 /* pressures.c */
 /* Chooses the datum and the offset. It follows sample_surfaces. */

@@ -54,9 +54,9 @@ void start_choose_stream(struct setup *setup)
 }
 
 struct stream_part {
-    struct function velocity;
-    int normal;
-    double face, factor;
+    const struct problem *problem;
+    int inlet, component;
+    double factor;
     double last_at[3], last; /* a profile is the same all along the stream */
 };
 
@@ -64,9 +64,11 @@ static double call_stream(void *context, const double at[3])
 {
     struct stream_part *part = context;
     double on_face[3] = {at[0], at[1], at[2]};
-    on_face[part->normal] = part->face;
+    on_face[part->inlet / 2] = (part->inlet & 1) * part->problem->grid.cells[part->inlet / 2];
     if (on_face[0] != part->last_at[0] || on_face[1] != part->last_at[1] || on_face[2] != part->last_at[2]) {
-        double value = part->factor * function_at(&part->velocity, on_face);
+        double velocity[3];
+        problem_surface_velocity(part->problem, part->inlet, on_face, velocity);
+        double value = part->factor * velocity[part->component];
         part->last = isfinite(value) ? value : 0;
         memcpy(part->last_at, on_face, sizeof on_face);
     }
@@ -79,13 +81,14 @@ static void convert_stream(struct setup *setup)
     int face = setup->state->stream;
     double factor = condition_modulation(&setup->state->conditions[face], 0);
     for (int a = 0; a < problem->grid.dimensions; a++) {
-        struct stream_part part = {problem->surfaces[face].velocity[a], face / 2,
-                                   (face & 1) * problem->grid.cells[face / 2], factor, .last_at = {-1}};
+        const struct surface *inlet = &problem->surfaces[face];
+        struct stream_part part = {problem, face, a, factor, .last_at = {-1}};
         bool passes = problem->grid.periodic[a] || (surface_is_opening(&problem->surfaces[2 * a]) &&
                                                     surface_is_opening(&problem->surfaces[2 * a + 1]));
-        problem->initial_velocity[a] = passes && factor != 0 && part.velocity.call
-                                           ? convert_function(setup, call_stream, &part, sizeof part)
-                                           : (struct function){.constant = passes * factor * part.velocity.constant};
+        problem->initial_velocity[a] =
+            passes && factor != 0 && (inlet->velocity[a].call || (inlet->flow_rate != 0 && a == face / 2))
+                ? convert_function(setup, call_stream, &part, sizeof part)
+                : (struct function){.constant = passes * factor * inlet->velocity[a].constant};
     }
 }
 

@@ -25,6 +25,9 @@ struct condition {
     const struct heading *heading; /* NULL for a face never mentioned */
     const struct value *velocity, *pressure, *modulation, *temperature, *heat_flux; /* NULL where not given */
     bool is_inlet;
+    const struct boundary_settings *keys; /* of a boundary */
+    double flow_rate;                     /* as given, or its peak where it varies; 0 if there is none */
+    double resistance;
     bool draws; /* its velocity points out of the box at some link of this rank */
     struct tally speeds, pressures, temperatures, fluxes;
     double inflow;          /* volume per unit of time */
@@ -38,6 +41,7 @@ struct body {
     struct shape shape;
     struct mesh mesh;
     struct voxels voxels;
+    GArray *ends; /* struct mesh_end; NULL until they are asked for */
 };
 
 /* The sizes of what sets the fluid moving. */
@@ -47,7 +51,7 @@ struct drives {
     double prescribed_peak;           /* of all these, with modulation */
     double throat_speed;              /* the inflow over the narrowest cross-section */
     double head;                      /* the largest difference between the openings' pressures at any one time */
-    int head_face;                    /* where the highest then is */
+    int head_face;                    /* where the highest then is; -1 on an end */
     double pressure_span;             /* over the openings and the initial state */
     double force;                     /* the acceleration that can drive a flow, pressure gradients included */
     struct tally initial_pressures, initial_temperatures;
@@ -112,11 +116,6 @@ static inline bool condition_takes_reference_temperature(const struct condition 
 static inline double condition_modulation(const struct condition *condition, double time)
 {
     return condition->modulation ? value_at(condition->modulation, (double[3]){time}) : 1;
-}
-
-static inline double vector_length(const double vector[3])
-{
-    return sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
 }
 
 /* Only `counted` terms enter the mean. */

@@ -57,8 +57,9 @@ INLINE struct link link_of(const struct lattice *lattice, unsigned n, int step)
     global const scalar *drives = lattice->drives + (MODULATED ? step * lattice->parameters.drive_count : 0);
     link.impedance = lattice->parameters.impedance.value;
     link.expected = PRESSURE_OPENINGS ? drives[DRIVE_EXPECTED] : 0;
-    if (MODULATED && LINK_DRIVE(link.info)) {
-        drives += LINK_DRIVE(link.info) - 1;
+    unsigned column = SLANTED ? LINK_DRIVE(link.info) & MOST_SLANTED_DRIVES : LINK_DRIVE(link.info);
+    if (MODULATED && column) {
+        drives += column - 1;
         link.drive = drives[DRIVE_MODULATION];
         link.rise = PRESSURE_OPENINGS && LINK_KIND(link.info) == LINK_PRESSURE ? drives[DRIVE_RISE] : 0;
     }

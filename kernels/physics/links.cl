@@ -53,9 +53,24 @@ INLINE scalar sender_along(const struct sender *cell, int i)
     return sum;
 }
 
-/* The cell's momentum out through a face. */
-INLINE scalar sender_outward(const struct sender *cell, int face)
+/* One component of the outward normal of a link's pressure opening. */
+INLINE scalar slanted_normal(unsigned info, int a)
 {
+    int face = LINK_FACE(info), first = LINK_SLOPE(info, 0), second = LINK_SLOPE(info, 1);
+    int along = a == face / 2 ? (face & 1 ? SLOPE_STEPS : -SLOPE_STEPS) : a == (face / 2 + 1) % 3 ? first : second;
+    return along / sqrt((scalar)(SLOPE_STEPS * SLOPE_STEPS + first * first + second * second));
+}
+
+/* The cell's momentum out through that opening. */
+INLINE scalar sender_outward(const struct sender *cell, unsigned info)
+{
+    if (SLANTED) {
+        scalar sum = 0;
+        EACH (a, DIMENSIONS)
+            sum += slanted_normal(info, a) * cell->j[a];
+        return sum;
+    }
+    int face = LINK_FACE(info);
     scalar normal = face < 2 ? cell->j[0] : face < 4 ? cell->j[1] : cell->j[DIMENSIONS - 1];
     return face & 1 ? normal : -normal;
 }
@@ -87,7 +102,7 @@ INLINE struct reply send_to_wall(struct link link, const struct sender *cell)
  * loss, a backflow would feed itself. */
 INLINE scalar backflow_loss(struct link link, const struct sender *cell)
 {
-    scalar inward = max(-sender_outward(cell, LINK_FACE(link.info)), (scalar)0);
+    scalar inward = max(-sender_outward(cell, link.info), (scalar)0);
     return LINK_IS_EXIT(link.info) && link.expected >= 0 ? 1.5f * inward * inward : 0;
 }
 
@@ -99,7 +114,7 @@ INLINE scalar backflow_loss(struct link link, const struct sender *cell)
 INLINE scalar send_to_pressure(struct link link, int i, const struct sender *cell)
 {
     int face = LINK_FACE(link.info);
-    scalar outward = sender_outward(cell, face), target = link.rise;
+    scalar outward = sender_outward(cell, link.info), target = link.rise;
     struct sender beyond = *cell;
     if (outward < 0) {
         scalar square = 1e-30f, steep = 4 * outward * outward;
@@ -107,7 +122,8 @@ INLINE scalar send_to_pressure(struct link link, int i, const struct sender *cel
             square += cell->j[a] * cell->j[a];
         scalar kept = max(1 + INFLOW_DAMPING * outward * steep / max(square, steep), (scalar)0);
         EACH (a, DIMENSIONS)
-            beyond.j[a] *= a == face / 2 ? 1 : kept;
+            beyond.j[a] = SLANTED ? kept * cell->j[a] + (1 - kept) * outward * slanted_normal(link.info, a)
+                                  : cell->j[a] * (a == face / 2 ? 1 : kept);
         target -= backflow_loss(link, cell);
     }
     scalar density =

@@ -9,6 +9,14 @@ static const double MOST_ADDED_LENGTH = 0.002;
 /* The impedance that their mean flow should meet. A lagging gain of more than 5 would feed some waves. */
 static const double COMMON_IMPEDANCE = 0.8, MOST_COMMON_GAIN = 4;
 
+/* The share of its error in pressure that an opening without resistance makes up at each adaptation. */
+static const double TENDING_GAIN = 0.25;
+
+static int longest_side(const struct grid *grid)
+{
+    return MAX(MAX(grid->cells[0], grid->cells[1]), grid->cells[2]);
+}
+
 static int usual_period(const struct grid *grid)
 {
     int side = MIN(grid->cells[0], grid->cells[1]);
@@ -52,7 +60,8 @@ static void choose_constants(struct outlet_model *model, double width)
     double length = INFINITY;
     for (int s = 0; s < problem->surface_count; s++)
         if (problem->surfaces[s].kind == SURFACE_PRESSURE)
-            length = fmin(length, problem->grid.cells[problem->surfaces[s].face / 2]);
+            length = fmin(length, problem->surfaces[s].end ? longest_side(&problem->grid)
+                                                           : problem->grid.cells[problem->surfaces[s].face / 2]);
     /* Each adaptation restores the pressure in full. What is missed in between adds impedance x period / 4 steps of
      * sound's travel to the duct. */
     model->period = held_period(problem);
@@ -61,12 +70,46 @@ static void choose_constants(struct outlet_model *model, double width)
     model->common_gain = CLAMP(COMMON_IMPEDANCE * (2 / model->impedance - 1) - 1, 0, MOST_COMMON_GAIN);
 }
 
+/* A resistance feeds the flow back on the pressure. That is stable while a move is less than the pressure of the sound
+ * wave that would carry the error in flow, so a high resistance gets a low gain. */
+static void survey_openings(struct outlet_model *model)
+{
+    const struct problem *problem = model->problem;
+    g_autofree double *sums = g_new0(double, 2 * (size_t)problem->surface_count);
+    bool needed = false;
+    EACH_OWN_CUT (cut, problem) {
+        double point[3];
+        if (problem->surfaces[cut->surface].kind != SURFACE_PRESSURE || cut->direction >= 2 * problem->grid.dimensions)
+            continue;
+        problem_cut_point(problem, cut, point);
+        sums[2 * (size_t)cut->surface]++;
+        sums[2 * (size_t)cut->surface + 1] += function_at(&problem->surfaces[cut->surface].pressure, point);
+    }
+    ranks_combine(problem->ranks, COMBINE_SUM, sums, 2 * (size_t)problem->surface_count);
+    for (int s = 0; s < problem->surface_count; s++)
+        needed |= sums[2 * (size_t)s] > 0 && (problem->surfaces[s].end || problem->surfaces[s].resistance > 0);
+    for (int s = 0; s < problem->surface_count; s++) {
+        const struct surface *surface = &problem->surfaces[s];
+        double cells = sums[2 * (size_t)s], area = surface->end ? surface->end->area : cells;
+        if (cells == 0)
+            continue;
+        model->openings[s] =
+            (struct outlet_opening){cells, sums[2 * (size_t)s + 1] / cells,
+                                    TENDING_GAIN / (1 + sqrt(3) * surface->resistance * area), model->tended};
+        model->tended += needed;
+        model->cells += cells;
+        model->area += area;
+    }
+}
+
 void outlet_model_open(struct outlet_model *model, const struct problem *problem)
 {
     const struct stencil *stencil = stencil_get(problem->stencil);
     double extremes[2][3] = {{-INFINITY, -INFINITY, -INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     *model = (struct outlet_model){problem, usual_period(&problem->grid), 4 * usual_period(&problem->grid),
-                                   .inflows = g_new0(double, problem->surface_count)};
+                                   .inflows = g_new0(double, problem->surface_count),
+                                   .openings = g_new0(struct outlet_opening, problem->surface_count)};
+    survey_openings(model);
     EACH_OWN_CUT (cut, problem) {
         enum surface_kind kind = problem->surfaces[cut->surface].kind;
         if (kind == SURFACE_VELOCITY) {
@@ -78,7 +121,7 @@ void outlet_model_open(struct outlet_model *model, const struct problem *problem
         } else if (kind == SURFACE_PRESSURE && cut->direction < 2 * stencil->dimensions) {
             int at[3];
             grid_position(&problem->grid, cut->cell, at);
-            model->cells++;
+
             for (int a = 0; a < 3; a++) {
                 extremes[0][a] = fmax(extremes[0][a], at[a]);
                 extremes[1][a] = fmax(extremes[1][a], -at[a]);
@@ -86,11 +129,11 @@ void outlet_model_open(struct outlet_model *model, const struct problem *problem
         }
     }
     ranks_combine(problem->ranks, COMBINE_SUM, model->inflows, problem->surface_count);
-    ranks_combine(problem->ranks, COMBINE_SUM, &model->cells, 1);
+
     ranks_combine(problem->ranks, COMBINE_MAX, *extremes, 6);
     /* An inlet that held its outflow against sound would diverge as bounce-back does. */
-    const int *cells = problem->grid.cells;
-    model->suction_rate = fmin(model->seal_period / (4 * sqrt(3) * MAX(MAX(cells[0], cells[1]), cells[2])), 0.5);
+
+    model->suction_rate = fmin(model->seal_period / (4 * sqrt(3) * longest_side(&problem->grid)), 0.5);
     if (model->cells > 0)
         choose_constants(model, narrowest_extent(&problem->grid, extremes[0], extremes[1]));
 }
@@ -98,6 +141,7 @@ void outlet_model_open(struct outlet_model *model, const struct problem *problem
 void outlet_model_close(struct outlet_model *model)
 {
     g_clear_pointer(&model->inflows, g_free);
+    g_clear_pointer(&model->openings, g_free);
 }
 
 double outlet_model_speed(const struct outlet_model *model, double time)
@@ -106,5 +150,5 @@ double outlet_model_speed(const struct outlet_model *model, double time)
     for (int s = 0; s < model->problem->surface_count; s++)
         if (model->problem->surfaces[s].kind == SURFACE_VELOCITY)
             inflow += model->inflows[s] * surface_modulation(&model->problem->surfaces[s], time);
-    return inflow / fmax(model->cells, 1);
+    return inflow / fmax(model->area, 1);
 }

@@ -35,7 +35,9 @@ static enum link_kind flow_rule(const struct tables *tables, const struct crossi
         rule->shape = tables->problem->collision == COLLISION_TRT ? central_shape(crossing) : bouzidi_shape(crossing);
         return LINK_WALL;
     }
-    return u[surface->face / 2] * face_outward(surface->face) > 0 ? LINK_OUTFLOW : LINK_INFLOW;
+    double outward[3];
+    surface_outward(surface, outward);
+    return vector_dot(u, outward) > 0 ? LINK_OUTFLOW : LINK_INFLOW;
 }
 
 static enum link_kind heat_rule(const struct crossing *crossing, struct rule *rule)
@@ -50,6 +52,16 @@ static enum link_kind heat_rule(const struct crossing *crossing, struct rule *ru
     rule->value = given;
     rule->shape = crossing->along;
     return surface->kind == SURFACE_PRESSURE ? LINK_CONVECTED : LINK_FLUX;
+}
+
+/* The bits of a link's info that give the normal of a pressure opening on an end. */
+static unsigned slant_of(const struct end *end)
+{
+    const double *n = end->normal;
+    int a = fabs(n[2]) > fmax(fabs(n[0]), fabs(n[1])) ? 2 : fabs(n[1]) > fabs(n[0]);
+    long slopes[2] = {lround(SLOPE_STEPS * n[(a + 1) % 3] / fabs(n[a])),
+                      lround(SLOPE_STEPS * n[(a + 2) % 3] / fabs(n[a]))};
+    return LINK_INFO(0U, 0U, (unsigned)(2 * a + (n[a] > 0)), 0U, 0U) | LINK_SLOPES(slopes[0], slopes[1]);
 }
 
 struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, unsigned unfed)
@@ -71,5 +83,6 @@ struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, u
                   (surface->shape && rule.value != 0 && traits_seals_bodies(&tables->plan->traits));
     rule.info = LINK_INFO((unsigned)kind, (unsigned)i, (unsigned)MAX(surface->face, 0), (unsigned)surface->is_exit,
                           rule.ruled ? tables->drives->columns[cut->surface] : 0);
+    rule.info |= kind == LINK_PRESSURE && surface->end ? slant_of(surface->end) : 0;
     return rule;
 }

@@ -2,6 +2,7 @@
  * wall, a port or a jump in the velocity crosses the cell. */
 #include "solver/geometry/apertures.h"
 
+#include "solver/geometry/ends.h"
 #include "solver/geometry/geometry.h"
 #include "solver/geometry/section.h"
 
@@ -10,10 +11,17 @@
 /* Consecutive Fibonacci numbers, which spread points evenly over a square and over each of its sides. */
 enum { DENSE_POINTS = 233, DENSE_TURN = 144 };
 
+/* Across a developed profile, in 3D and in 2D, unless the opening has more cells than that. */
+enum { PROFILE_PIXELS = 128, FLAT_PROFILE_PIXELS = 1024 };
+
 /* Flows are inwards and outwards, both positive. */
 struct integrals {
     double area, moment[3], speed, flow[2], started;
-    double link_flow[2], link_drift; /* what the links pass, of the velocity across the face and along it */
+};
+
+/* What the links pass, of the velocity across the opening and along it. */
+struct link_flows {
+    double across[2], drift;
 };
 
 struct integrator {
@@ -54,14 +62,18 @@ static void add_point(const struct integrator *integrator, const double point[3]
         sums->moment[a] += weight * point[a];
     if (surface->kind != SURFACE_VELOCITY)
         return;
-    double u[3];
-    for (int a = 0; a < 3; a++)
+    /* The weight is an area at right angles to the duct, and an end's plane may be oblique to that. */
+    double u[3], start[3], outward[3];
+    surface_outward(surface, outward);
+    const double *plane = surface->end ? surface->end->cap : outward;
+    for (int a = 0; a < 3; a++) {
         u[a] = finite_at(&surface->velocity[a], point);
-    double out = face_outward(surface->face) * u[integrator->normal];
-    sums->speed += weight * sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
+        start[a] = plane[a] != 0 ? finite_at(&integrator->problem->initial_velocity[a], point) : 0;
+    }
+    double out = vector_dot(u, plane) / vector_dot(outward, plane);
+    sums->speed += weight * vector_length(u);
     sums->flow[out > 0] += weight * fabs(out);
-    sums->started -= weight * face_outward(surface->face) *
-                     finite_at(&integrator->problem->initial_velocity[integrator->normal], point);
+    sums->started -= weight * vector_dot(start, plane) / vector_dot(outward, plane);
 }
 
 static void gauss_point(const struct integrator *integrator, int corner, double point[3])
@@ -178,7 +190,88 @@ static void integrate_cell(const struct integrator *integrator, double area)
     }
 }
 
-static void integrate(struct integrator *integrator)
+/* The opening's cells on all ranks, with one more all round but where the fluid slips or wraps. */
+static struct profile *lay_out_profile(const struct integrator *integrator)
+{
+    const struct problem *problem = integrator->problem;
+    double extremes[2][3] = {{-INFINITY, -INFINITY, -INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    EACH_OWN_CUT (cut, problem) {
+        int at[3];
+        grid_position(&problem->grid, cut->cell, at);
+        for (int a = 0; a < 3 && &problem->surfaces[cut->surface] == integrator->surface; a++) {
+            extremes[0][a] = fmax(extremes[0][a], -at[a]);
+            extremes[1][a] = fmax(extremes[1][a], at[a]);
+        }
+    }
+    ranks_combine(problem->ranks, COMBINE_MAX, *extremes, 6);
+    if (!isfinite(extremes[0][0]))
+        return NULL;
+    struct profile layout = {0};
+    for (int m = 0; m < 2; m++) {
+        int a = integrator->along[m], cells = problem->grid.cells[a],
+            ends[2] = {(int)-extremes[0][a] - 1, (int)extremes[1][a] + 2};
+        layout.wraps[m] =
+            a >= problem->grid.dimensions || (problem->grid.periodic[a] && (ends[0] < 0 || ends[1] > cells));
+        for (int side = 0; side < 2; side++)
+            if (layout.wraps[m] || problem->surfaces[2 * a + side].kind != SURFACE_WALL)
+                ends[side] = layout.wraps[m] ? side * cells : CLAMP(ends[side], 0, cells);
+        layout.origin[a] = ends[0];
+        layout.across[m][a] = 1;
+        layout.count[m] = ends[1] - ends[0];
+    }
+    bool flat = problem->grid.dimensions == 2;
+    int split = MAX((flat ? FLAT_PROFILE_PIXELS : PROFILE_PIXELS) / MAX(layout.count[0], layout.count[1]), 1);
+    layout.pixel = 1.0 / split;
+    layout.count[0] *= split;
+    layout.count[1] *= flat ? 1 : split;
+    return profile_new(&layout);
+}
+
+static void open_pixels(const struct integrator *integrator, const int at[3], struct profile *profile)
+{
+    int split = (int)lround(1 / profile->pixel), rows = MIN(split, profile->count[1]);
+    for (int n = 0; n < split * rows; n++) {
+        double point[3];
+        int pixel[2];
+        point[integrator->normal] = integrator->low[integrator->normal];
+        for (int m = 0; m < 2; m++) {
+            int a = integrator->along[m], part = m ? n / split : n % split;
+            point[a] = at[a] + (part + 0.5) / (m ? rows : split);
+            pixel[m] = (at[a] - (int)profile->origin[a]) * split + part;
+        }
+        if (MIN(pixel[0], pixel[1]) >= 0 && pixel[0] < profile->count[0] && pixel[1] < profile->count[1])
+            profile->values[(size_t)pixel[1] * profile->count[0] + pixel[0]] = is_open(integrator, point);
+    }
+}
+
+/* Returns the open pixels of a developed profile, or NULL. */
+static struct profile *integrate_end(const struct integrator *integrator)
+{
+    const struct end *end = integrator->surface->end;
+    bool flat = integrator->problem->grid.dimensions == 2;
+    struct profile *pixels = ends_draw(end, flat ? FLAT_PROFILE_PIXELS : PROFILE_PIXELS, flat);
+    size_t count = (size_t)pixels->count[0] * pixels->count[1];
+    double open = 0;
+    for (size_t n = 0; n < count; n++)
+        open += pixels->values[n];
+    for (size_t n = 0; n < count && ranks_lead(integrator->problem->ranks); n++) {
+        double corner[2], point[3];
+        size_t row = n / pixels->count[0];
+        end_project(end, pixels->origin, corner);
+        end_point(end,
+                  (double[]){corner[0] + ((double)(n % pixels->count[0]) + 0.5) * pixels->pixel,
+                             flat ? 0 : corner[1] + ((double)row + 0.5) * pixels->pixel},
+                  point);
+        if (pixels->values[n] != 0)
+            add_point(integrator, point, end->area / open);
+    }
+    if (!integrator->surface->developed)
+        g_clear_pointer(&pixels, g_free);
+    return pixels;
+}
+
+/* The same for a face or a port. */
+static struct profile *integrate(struct integrator *integrator)
 {
     const struct problem *problem = integrator->problem;
     const struct surface *surface = integrator->surface;
@@ -196,69 +289,91 @@ static void integrate(struct integrator *integrator)
         box.high[a] = (int)ceil(max[a]);
     }
     box = box_overlap(problem_share(problem), &box);
+    struct profile *pixels = surface->developed ? lay_out_profile(integrator) : NULL;
     EACH_CELL (at, &box) {
         double area = enter_cell(integrator, at, min, max);
         if (integrator->home_count)
             integrate_cell(integrator, area);
+        if (integrator->home_count && pixels)
+            open_pixels(integrator, at, pixels);
     }
+    if (pixels)
+        ranks_combine(problem->ranks, COMBINE_SUM, pixels->values, (size_t)pixels->count[0] * pixels->count[1]);
+    return pixels;
 }
 
 /* The gains are still 1. */
-static void add_link_flows(const struct problem *problem, struct integrals *sums)
+static void add_link_flows(const struct problem *problem, struct link_flows *flows)
 {
     const struct stencil *stencil = stencil_get(problem->stencil);
     EACH_OWN_CUT (cut, problem) {
         const struct surface *surface = &problem->surfaces[cut->surface];
         if (surface->kind != SURFACE_VELOCITY)
             continue;
-        double u[3];
+        const int *step = stencil->c[cut->direction];
+        double u[3], outward[3], c[3] = {step[0], step[1], step[2]},
+                                 weight = 6 * stencil_weight(stencil, cut->direction);
         problem_cut_velocity(problem, cut, u);
-        for (int a = 0; a < 3; a++) {
-            double out = 6 * stencil_weight(stencil, cut->direction) * stencil->c[cut->direction][a] * u[a];
-            if (a == surface->face / 2)
-                sums[cut->surface].link_flow[out > 0] += fabs(out);
-            else
-                sums[cut->surface].link_drift += out;
-        }
+        surface_outward(surface, outward);
+        double out = vector_dot(u, outward);
+        vector_add(u, -out, outward);
+        flows[cut->surface].across[out > 0] += weight * vector_dot(c, outward) * fabs(out);
+        flows[cut->surface].drift += weight * vector_dot(c, u);
     }
+    ranks_combine(problem->ranks, COMBINE_SUM, (double *)flows,
+                  problem->surface_count * sizeof *flows / sizeof(double));
 }
 
-static struct aperture aperture_of(const struct integrals *sums)
+static void fill_aperture(struct aperture *aperture, struct integrals *sums, double flow_rate)
 {
-    struct aperture aperture = {sums->area, .speed = sums->speed, .inflow = sums->flow[0] - sums->flow[1],
-                                .started_inflow = sums->started};
+    if (flow_rate != 0 && sums->area > 0)
+        sums->speed = sums->flow[flow_rate < 0] = fabs(flow_rate);
+    *aperture = (struct aperture){sums->area,
+                                  .speed = sums->speed,
+                                  .inflow = sums->flow[0] - sums->flow[1],
+                                  .started_inflow = sums->started,
+                                  .gain = {1, 1},
+                                  .profile = aperture->profile};
     for (int a = 0; a < 3; a++)
-        aperture.middle[a] = sums->area > 0 ? sums->moment[a] / sums->area : 0;
-    /* The larger flow also makes up for what a velocity along the face carries through the links at a rim. */
-    int larger = sums->link_flow[1] > sums->link_flow[0];
+        aperture->middle[a] = sums->area > 0 ? sums->moment[a] / sums->area : 0;
+    if (aperture->profile)
+        profile_solve(aperture->profile);
+}
+
+/* The larger flow also makes up for what a velocity along the face carries through the links at a rim. */
+static void choose_gains(struct aperture *aperture, const struct integrals *sums, const struct link_flows *links)
+{
+    int larger = links->across[1] > links->across[0];
     for (int side = 0; side < 2; side++) {
-        double wanted = sums->flow[side] + (side == larger) * (side ? -1 : 1) * sums->link_drift;
-        double gain = wanted / sums->link_flow[side];
-        aperture.gain[side] = isfinite(gain) && gain >= 0 && fabs(gain - 1) > 1e-9 ? gain : 1;
+        double wanted = sums->flow[side] + (side == larger) * (side ? -1 : 1) * links->drift;
+        double gain = wanted / links->across[side];
+        aperture->gain[side] = isfinite(gain) && gain >= 0 && fabs(gain - 1) > 1e-9 ? gain : 1;
     }
-    return aperture;
 }
 
 void apertures_measure(struct problem *problem, const struct bodies *bodies)
 {
-    int count = problem->surface_count;
+    int count = problem->geometry.surface_count = problem->surface_count;
     struct aperture *apertures = problem->geometry.apertures = g_new0(struct aperture, count);
     g_autofree struct integrals *sums = g_new0(struct integrals, count);
-    for (int face = 0; face < 2 * problem->grid.dimensions; face++) {
+    for (int face = -1; face < 2 * problem->grid.dimensions; face++) {
         struct section *section = NULL;
         int normal = face / 2;
         for (int s = 0; s < count; s++) {
             if (problem->surfaces[s].face != face || !surface_is_opening(&problem->surfaces[s]))
                 continue;
-            section = section ? section : section_open(bodies, face);
-            apertures[s].gain[0] = apertures[s].gain[1] = 1;
-            integrate(&(struct integrator){
-                problem, section, &problem->surfaces[s], normal, {normal == 0, normal == 2 ? 1 : 2}, &sums[s]});
+            section = section || face < 0 ? section : section_open(bodies, face);
+            struct integrator integrator = {
+                problem, section, &problem->surfaces[s], normal, {normal == 0, normal == 2 ? 1 : 2}, &sums[s]};
+            apertures[s].profile = face < 0 ? integrate_end(&integrator) : integrate(&integrator);
         }
         g_clear_pointer(&section, section_close);
     }
-    add_link_flows(problem, sums);
     ranks_combine(problem->ranks, COMBINE_SUM, (double *)sums, count * sizeof *sums / sizeof(double));
     for (int s = 0; s < count; s++)
-        apertures[s] = aperture_of(&sums[s]);
+        fill_aperture(&apertures[s], &sums[s], problem->surfaces[s].flow_rate);
+    g_autofree struct link_flows *flows = g_new0(struct link_flows, count);
+    add_link_flows(problem, flows);
+    for (int s = 0; s < count; s++)
+        choose_gains(&apertures[s], &sums[s], &flows[s]);
 }

@@ -33,6 +33,9 @@ struct body_methods {
     /* For a leg along an axis: the wetted area that its crossing stands for. */
     double (*area)(const struct body *body, const struct leg *leg, double t);
     void (*close)(void *state);
+
+    /* Unless NULL: the surface of the end through which the leg leaves, or 0 if it meets a wall. */
+    int (*opening)(const struct body *body, const struct leg *leg);
 };
 
 struct body {

@@ -258,6 +258,8 @@ void geometry_free(struct geometry *geometry)
     g_free(geometry->solid);
     g_free(geometry->cuts);
     g_free(geometry->areas);
+    for (int s = 0; s < geometry->surface_count; s++)
+        g_free(geometry->apertures[s].profile);
     g_free(geometry->apertures);
     g_clear_pointer(&geometry->regions, regions_free);
     *geometry = (struct geometry){0};

@@ -14,6 +14,7 @@ struct shadow {
     double u[3], v[3], at[3];
     double area; /* twice, signed */
     double corners[3][3];
+    uint16_t opening;
 };
 
 struct found_hit {
@@ -57,6 +58,7 @@ static struct shadow cast_shadow(const struct lines *lines, const struct shape *
 {
     struct shadow s;
     shape_triangle(shape, index, s.corners);
+    s.opening = shape->mesh->openings ? shape->mesh->openings[index] : 0;
     int u = across(lines, 0), v = across(lines, 1);
     for (int k = 0; k < 3; k++) {
         double p[3];
@@ -73,7 +75,7 @@ static struct shadow cast_shadow(const struct lines *lines, const struct shape *
 /* Leaves hit->sides 0 if the line at (u, v) misses the triangle. */
 static struct hit test_line(const struct shadow *s, double u, double v)
 {
-    struct hit hit = {.sign = s->area > 0 ? 1 : -1, .sides = HIT_BOTH};
+    struct hit hit = {.sign = s->area > 0 ? 1 : -1, .sides = HIT_BOTH, .opening = s->opening};
     double total = 0;
     for (int k = 0; k < 3; k++) {
         int a = (k + 1) % 3, b = (k + 2) % 3;

@@ -14,6 +14,7 @@ struct hit {
     float area;  /* for lines along an axis: the wetted area that the hit stands for */
     int8_t sign; /* which way the triangle faces */
     uint8_t sides;
+    uint16_t opening; /* as in struct mesh */
 };
 
 /* The lines of one direction that pass through a box of cells. */

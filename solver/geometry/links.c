@@ -35,7 +35,8 @@ void links_open(struct link_tracer *tracer, const struct problem *problem)
     *tracer = (struct link_tracer){.problem = problem, .stencil = stencil_get(problem->stencil)};
     bodies_open(&tracer->bodies, problem);
     for (int i = FACE_COUNT; i < problem->surface_count && !problem->surfaces[i].shape; i++)
-        tracer->has_ports[problem->surfaces[i].face] = true;
+        if (!problem->surfaces[i].end)
+            tracer->has_ports[problem->surfaces[i].face] = true;
 }
 
 void links_close(struct link_tracer *tracer)
@@ -198,7 +199,7 @@ static void extend_walls(const struct link_tracer *tracer, struct cut *cuts, uns
 {
     const struct surface *surfaces = tracer->problem->surfaces;
     for (struct cut *cut = cuts; cut < cuts + count; cut++) {
-        if (surfaces[cut->surface].kind != SURFACE_PRESSURE)
+        if (surfaces[cut->surface].kind != SURFACE_PRESSURE || surfaces[cut->surface].end)
             continue;
         int c[3];
         memcpy(c, tracer->stencil->c[cut->direction], sizeof c);
@@ -207,6 +208,21 @@ static void extend_walls(const struct link_tracer *tracer, struct cut *cuts, uns
             if (surfaces[along->surface].shape && memcmp(tracer->stencil->c[along->direction], c, sizeof c) == 0)
                 *cut = (struct cut){cut->cell, along->fraction, along->surface, cut->direction, along->pinned};
     }
+}
+
+/* A link through the cap of an end belongs to that opening, unless it then meets the walls as they would go on. Returns
+ * whether it passes a cap. */
+static bool pass_cap(const struct problem *problem, const int at[3], const int c[3], struct owner *owner)
+{
+    const struct body *body = owner->body;
+    int opening = body && body->methods->opening ? body->methods->opening(body, &owner->leg) : 0;
+    if (!opening)
+        return false;
+    const struct surface *surface = &problem->surfaces[opening];
+    double wall = end_wall_along(surface->end, (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5}, c, owner->t);
+    owner->t = isfinite(wall) ? wall : 0.5;
+    owner->surface = isfinite(wall) ? owner->surface : surface;
+    return true;
 }
 
 void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray *cuts, struct areas *areas)
@@ -218,6 +234,7 @@ void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray 
         struct owner owner = find_owner(tracer, at, tracer->stencil->c[i]);
         if (!owner.surface)
             continue;
+        bool capped = pass_cap(problem, at, tracer->stencil->c[i], &owner);
         bool half_way = owner.surface->staircase || fabs(owner.t - 0.5) <= TIE;
         struct cut *cut = &found[count++];
         *cut = (struct cut){.cell = grid_index(&problem->grid, at),
@@ -225,7 +242,7 @@ void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray 
                             .surface = (uint16_t)(owner.surface - problem->surfaces),
                             .direction = (uint8_t)i,
                             .pinned = is_pinned(&owner)};
-        if (i >= 2 * problem->grid.dimensions)
+        if (i >= 2 * problem->grid.dimensions || (capped && !owner.surface->end))
             continue;
         areas[cut->surface].wetted += owner.body ? owner.body->methods->area(owner.body, &owner.leg, owner.t) : 1;
         areas[cut->surface].patched += owner.rank == RANK_BODY && !owner.body;

@@ -116,6 +116,13 @@ static double area(const struct body *body, const struct leg *leg, double t)
     return hit ? hit->area : 1;
 }
 
+static int opening(const struct body *body, const struct leg *leg)
+{
+    double t = 0;
+    const struct hit *hit = body->shape->mesh->openings ? nearest_hit(body, leg, &t) : NULL;
+    return hit ? hit->opening : 0;
+}
+
 static void close_mesh(void *opaque)
 {
     struct mesh_state *state = opaque;
@@ -125,4 +132,4 @@ static void close_mesh(void *opaque)
     g_free(state);
 }
 
-const struct body_methods mesh_body_methods = {mark, contains, crossing, area, close_mesh};
+const struct body_methods mesh_body_methods = {mark, contains, crossing, area, close_mesh, opening};

@@ -24,7 +24,8 @@ static GArray *gather_sides(const struct problem *problem)
     const struct geometry *geometry = &problem->geometry;
     GArray *sides = g_array_new(false, false, sizeof(struct side));
     EACH_OWN_CUT (cut, problem) {
-        if (problem->surfaces[cut->surface].kind != SURFACE_PRESSURE || cut->direction >= 2 * problem->grid.dimensions)
+        if (problem->surfaces[cut->surface].kind != SURFACE_PRESSURE || problem->surfaces[cut->surface].end ||
+            cut->direction >= 2 * problem->grid.dimensions)
             continue;
         struct side side = {cut->cell, cut->surface};
         for (int a = 0; a < problem->grid.dimensions; a++)
@@ -58,6 +59,8 @@ void apertures_join(struct problem *problem)
             }
         }
     problem->geometry.pressure_patches = count;
-    for (int s = 0; s < problem->surface_count; s++)
+    for (int s = 0; s < problem->surface_count; s++) {
         problem->geometry.apertures[s].joined = (int)sets_find(surfaces, s);
+        problem->geometry.pressure_patches += problem->surfaces[s].end && problem->surfaces[s].kind == SURFACE_PRESSURE;
+    }
 }

@@ -12,6 +12,7 @@ struct mesh {
     float (*triangles)[3][3]; /* [triangle][corner][axis] */
     size_t count;
     double min[3], max[3];
+    uint16_t *openings; /* NULL, or for each triangle the surface of the end that it caps, or 0 */
 };
 
 struct voxels {

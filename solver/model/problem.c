@@ -29,17 +29,34 @@ void problem_cut_point(const struct problem *problem, const struct cut *cut, dou
         point[a] = at[a] + 0.5 + (double)cut->fraction * c[a];
 }
 
+void problem_surface_velocity(const struct problem *problem, int surface, const double point[3], double velocity[3])
+{
+    const struct surface *own = &problem->surfaces[surface];
+    for (int a = 0; a < 3; a++)
+        velocity[a] = a < problem->grid.dimensions ? function_at(&own->velocity[a], point) : 0;
+    const struct aperture *aperture = own->flow_rate != 0 ? &problem->geometry.apertures[surface] : NULL;
+    if (!aperture || aperture->area == 0)
+        return;
+    double outward[3];
+    surface_outward(own, outward);
+    vector_add(velocity,
+               -own->flow_rate / aperture->area * (aperture->profile ? profile_at(aperture->profile, point) : 1),
+               outward);
+}
+
 void problem_cut_velocity(const struct problem *problem, const struct cut *cut, double velocity[3])
 {
     const struct surface *surface = &problem->surfaces[cut->surface];
-    double point[3];
+    double point[3], outward[3];
     problem_cut_point(problem, cut, point);
-    for (int a = 0; a < 3; a++)
-        velocity[a] = a < problem->grid.dimensions && !cut->pinned ? function_at(&surface->velocity[a], point) : 0;
-    if (surface->kind == SURFACE_VELOCITY) {
-        double *across = &velocity[surface->face / 2];
-        *across *= problem->geometry.apertures[cut->surface].gain[*across * face_outward(surface->face) > 0];
-    }
+    velocity[0] = velocity[1] = velocity[2] = 0;
+    if (!cut->pinned)
+        problem_surface_velocity(problem, cut->surface, point, velocity);
+    if (surface->kind != SURFACE_VELOCITY)
+        return;
+    surface_outward(surface, outward);
+    double out = vector_dot(velocity, outward);
+    vector_add(velocity, out * (problem->geometry.apertures[cut->surface].gain[out > 0] - 1), outward);
 }
 
 double surface_modulation(const struct surface *surface, double time)

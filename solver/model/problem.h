@@ -2,7 +2,9 @@
 #pragma once
 
 #include "solver/model/box.h"
+#include "solver/model/end.h"
 #include "solver/model/function.h"
+#include "solver/model/profile.h"
 #include "solver/model/stencil.h"
 #include "solver/ranks/ranks.h"
 
@@ -51,21 +53,26 @@ enum thermal_kind {
 
 struct shape;
 
-/* A face of the box, a port within a face, or a body. Functions take lattice coordinates. */
+/* A face of the box, a port within a face, an opening on an end of a mesh, or a body. Functions take lattice
+ * coordinates. */
 struct surface {
     const char *name;
     enum surface_kind kind;
-    int face;                  /* of a face or port; -1 for a body */
+    int face;                  /* of a face or port; -1 for the others */
+    const struct end *end;     /* of an opening on a mesh */
     double min[3], max[3];     /* of a port; the axis normal to its face is ignored */
     const struct shape *shape; /* of a body */
     bool staircase;            /* a body whose links are all cut half way */
     double pivot[3];           /* torques are taken about it */
     struct function velocity[3];
+    double flow_rate;           /* inwards; unless 0, it stands in for `velocity` */
+    bool developed;             /* the profile of that flow, which is otherwise uniform */
     struct function modulation; /* scales `velocity` and `swing` where it has a `call`; at[0] is the time in steps */
     /* An opening holds pressure(x) + swing(x) modulation(t) + rise(t). That is a third of the density's excess. */
     struct function pressure, swing, rise;
-    bool may_draw; /* a velocity inlet whose flow may point outwards, somewhere or at some time */
-    bool is_exit;  /* the flow leaves by it unless the velocity inlets draw fluid out, so any that enters is backflow */
+    double resistance; /* its pressure is higher by this times the flow out through it */
+    bool may_draw;     /* a velocity inlet whose flow may point outwards, somewhere or at some time */
+    bool is_exit; /* the flow leaves by it unless the velocity inlets draw fluid out, so any that enters is backflow */
     enum thermal_kind thermal;
     struct function thermal_value;
     bool mapped, averaged; /* a wall whose fields are wanted, and their statistics too */
@@ -74,7 +81,7 @@ struct surface {
 /* A link that leaves a fluid cell and meets a wall or an opening. Slip and periodic faces cut no links. */
 struct cut {
     int64_t cell;
-    float fraction;   /* of the link that lies in the fluid, 0 to 1; 1/2 at faces and staircases */
+    float fraction;   /* of the link that lies in the fluid, 0 to 1; 1/2 at faces, ends and staircases */
     uint16_t surface; /* the owner */
     uint8_t direction;
     bool pinned : 1;  /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
@@ -89,6 +96,7 @@ struct aperture {
     double started_inflow; /* the same of the initial velocity */
     double gain[2]; /* on the velocity across the face, inwards and outwards, for the links to pass its true flow */
     int joined;     /* the first of the pressure openings that adjoin this one, itself included */
+    struct profile *profile; /* NULL unless it is developed */
 };
 
 /* Every link of a fluid cell is either cut, or leads (grid_follow) to a fluid cell whose link back is not cut.
@@ -105,6 +113,7 @@ struct geometry {
         double wetted;
         double patched;         /* the holes in a mesh that its solid cells close */
     } * areas;                  /* one a surface; lengths in 2D */
+    int surface_count;          /* that have apertures */
     struct aperture *apertures; /* one a surface; zeros unless it is an opening */
     struct regions *regions;    /* NULL without openings */
     int pressure_patches;       /* the separate stretches that the pressure openings make together */
@@ -121,10 +130,18 @@ static inline bool surface_is_opening(const struct surface *surface)
     return surface->kind == SURFACE_VELOCITY || surface->kind == SURFACE_PRESSURE;
 }
 
+/* Of a face, a port or an end: the unit vector that leaves the fluid. */
+static inline void surface_outward(const struct surface *surface, double normal[3])
+{
+    for (int a = 0; a < 3; a++)
+        normal[a] = surface->end ? surface->end->normal[a] : a == surface->face / 2 ? face_outward(surface->face) : 0;
+}
+
 static inline bool surface_moves(const struct surface *surface)
 {
     const struct function *velocity = surface->velocity;
-    return !function_is_zero(velocity) || !function_is_zero(velocity + 1) || !function_is_zero(velocity + 2);
+    return surface->flow_rate != 0 || !function_is_zero(velocity) || !function_is_zero(velocity + 1) ||
+           !function_is_zero(velocity + 2);
 }
 
 static inline bool geometry_is_solid(const struct geometry *geometry, int64_t cell)
@@ -161,7 +178,7 @@ struct problem {
     bool pressures_differ; /* between or within the pressure openings, at some time */
     struct function initial_velocity[3], initial_pressure, initial_temperature;
     double disturbance, disturbance_length; /* the speed and size of eddies added to the initial velocity */
-    /* The six faces (those of periodic axes, and of z in 2D, own no links), then ports, then bodies. */
+    /* The six faces (those of periodic axes, and of z in 2D, own no links), then ports and ends, then bodies. */
     const struct surface *surfaces;
     int surface_count;
     struct geometry geometry;
@@ -199,7 +216,10 @@ static inline double problem_hydrostatic(const struct problem *problem, const do
 const struct surface *problem_surface_at(const struct problem *problem, int face, const double at[3]);
 /* Where a link is cut, in lattice coordinates. */
 void problem_cut_point(const struct problem *problem, const struct cut *cut, double point[3]);
-/* The velocity of the wall or inlet there, before any modulation. */
+/* The velocity that a wall or an inlet prescribes at a point, before any modulation. */
+void problem_surface_velocity(const struct problem *problem, int surface, const double point[3], double velocity[3]);
+
+/* The same for a cut link, scaled so that an inlet's links pass its true flow. */
 void problem_cut_velocity(const struct problem *problem, const struct cut *cut, double velocity[3]);
 /* What a surface's velocity and swing are multiplied by, at a time in steps. */
 double surface_modulation(const struct surface *surface, double time);

@@ -2,6 +2,7 @@
 #include "solver/operators/operator.h"
 
 #include "kernels/operators/outlets.h"
+#include "solver/boundary/donors.h"
 
 #include <math.h>
 
@@ -10,7 +11,8 @@ static const struct table_info model = {"OUTLET_MODEL", .reals = MODEL_VALUES},
                                keys = {"OUTLET_KEYS", sizeof(int64_t), .use = FOR_HOST},
                                adapted = {"ADAPTED", .reals = ADAPTED_VALUES},
                                mismatches = {"MISMATCHES", .reals = MISMATCH_VALUES},
-                               mean_mismatch = {"MEAN_MISMATCH", .reals = MISMATCH_VALUES};
+                               mean_mismatch = {"MEAN_MISMATCH", .reals = MISMATCH_VALUES},
+                               tended = {"TENDED", .reals = TENDED_VALUES}, donors = {"DONORS", .reals = DONOR_VALUES};
 
 static const struct kernel_info survey = {"survey_outlets", .over = &mismatches, .driven = true},
                                 find_gauge = {"find_gauge", .over = &mean_mismatch, .driven = true},
@@ -30,7 +32,12 @@ static void add_link(struct tables *tables, const struct cut_span *span, const s
     bool own;
     unsigned cell = tables_cut_cell(tables, span, cut, &own);
     struct outlet_link link = {cell, pattern_link(pattern_at(tables, cell), cut->direction),
-                               own && cut->direction < 2 * problem->grid.dimensions};
+                               tables->drives->outlets.openings[cut->surface].row, .own = own};
+    if (problem->surfaces[cut->surface].end) {
+        double weights[DONOR_VALUES] = {0};
+        donors_weigh(problem, cut, weights);
+        link.donors = g_array_append_vals(tables_rows(tables, &donors), weights, 1)->len;
+    }
     int64_t key = cut->cell * STENCIL_MAX_LINKS + cut->direction;
     g_array_append_val(tables_rows(tables, &links), link);
     g_array_append_vals(tables_rows(tables, &keys), &(int64_t){own ? key : ~key}, 1);
@@ -46,8 +53,16 @@ static void build(struct tables *tables)
                 add_link(tables, span, cut);
     const double constants[MODEL_VALUES] = {outlets->rate, outlets->common_gain, fmax(outlets->cells, 1)};
     g_array_append_vals(tables_rows(tables, &model), constants, 1);
+    for (int s = 0; s < tables->problem->surface_count && outlets->tended; s++) {
+        const struct outlet_opening *opening = &outlets->openings[s];
+        const double row[TENDED_VALUES] = {opening->cells, 3 * opening->pressure,
+                                           3 * tables->problem->surfaces[s].resistance, opening->gain};
+        if (opening->cells > 0)
+            g_array_append_vals(tables_rows(tables, &tended), row, 1);
+    }
     /* A part's links take longer to survey than the parts take to add up. */
-    tables_reserve(tables, &mismatches, 1 + (size_t)fmin(8 * sqrt(outlets->cells), 3 * outlets->cells));
+    tables_reserve(tables, &mismatches,
+                   MAX(outlets->tended, 1) * (1 + (size_t)fmin(8 * sqrt(outlets->cells), 3 * outlets->cells)));
     tables_reserve(tables, &mean_mismatch, 1);
 }
 
@@ -100,7 +115,7 @@ static bool keep(const struct archive *archive, struct error *error)
 const struct operator_info operator_outlets = {
     .applies = applies,
     .sources = {"operators/outlets.h", "operators/outlets.cl"},
-    .tables = {&model, &links, &keys, &adapted, &mismatches, &mean_mismatch},
+    .tables = {&model, &links, &keys, &adapted, &mismatches, &mean_mismatch, &tended, &donors},
     .kernels = {&survey, &find_gauge, &adapt},
     .writes_links = true,
     .build = build,

@@ -74,6 +74,7 @@ static void emit_switches(GString *text, const struct plan *plan)
     defines_add(text, "OPENINGS", traits_has_openings(traits));
     defines_add(text, "PRESSURE_OPENINGS", traits->pressure_openings);
     defines_add(text, "SUCTION", traits->suction);
+    defines_add(text, "SLANTED", traits->slanted);
     defines_add(text, "MODULATED", traits->modulated);
     define_scalar(text, plan, "ROOT_THREE", sqrt(3));
     define_scalar(text, plan, "TRT_MAGIC", TRT_MAGIC);

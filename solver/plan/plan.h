@@ -13,6 +13,7 @@ struct traits {
     struct choices choices; /* as asked for */
     bool forced, smagorinsky, heat, means;
     bool bodies, curved, velocity_openings, pressure_openings, suction, modulated;
+    bool slanted;              /* a pressure opening lies on an end of a mesh */
     bool porous;               /* curved walls are so dense that a march of populations is slower than single steps */
     bool inputs;               /* some cells have inputs of their own */
     const struct ranks *ranks; /* that share the grid */

@@ -22,8 +22,9 @@ struct traits traits_of(const struct problem *problem)
     double curved_area = 0;
     for (int s = 0; s < problem->surface_count; s++) {
         const struct surface *surface = &problem->surfaces[s];
-        traits.bodies |= surface->face < 0;
-        traits.curved |= surface->face < 0 && !surface->staircase;
+        traits.bodies |= surface->shape != NULL;
+        traits.curved |= surface->shape && !surface->staircase;
+        traits.slanted |= surface->face < 0 && surface->kind == SURFACE_PRESSURE;
         traits.velocity_openings |= surface->kind == SURFACE_VELOCITY;
         traits.pressure_openings |= surface->kind == SURFACE_PRESSURE;
         traits.suction |= surface->may_draw;
@@ -41,6 +42,6 @@ bool traits_equal(const struct traits *a, const struct traits *b)
 #define SAME(field) (memcmp(&a->field, &b->field, sizeof a->field) == 0)
     return SAME(grid.cells) && SAME(grid.periodic) && SAME(grid.mirror) && SAME(stencil) && SAME(collision) &&
            SAME(choices) && SAME(forced) && SAME(smagorinsky) && SAME(heat) && SAME(means) && SAME(bodies) &&
-           SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) && SAME(suction) && SAME(modulated) &&
-           SAME(porous) && SAME(inputs) && SAME(share) && a->ranks == b->ranks;
+           SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) && SAME(suction) && SAME(slanted) &&
+           SAME(modulated) && SAME(porous) && SAME(inputs) && SAME(share) && a->ranks == b->ranks;
 }

@@ -62,7 +62,7 @@ struct body_points body_points_find(const struct problem *problem, const struct 
     struct bounds bounds = {{INT_MAX, INT_MAX, INT_MAX}, {-1, -1, -1}};
     for (size_t i = 0; i < problem->geometry.cut_count; i++) {
         const struct surface *owner = &problem->surfaces[problem->geometry.cuts[i].surface];
-        if (owner->face < 0) {
+        if (owner->shape) {
             add_cut(&body, &bounds, problem, sight, &problem->geometry.cuts[i]);
             body.hollow |= owner->shape->invert;
         }
