@@ -40,6 +40,27 @@ def rocket() -> Iterator[Triangle]:
             yield from fan([top[i], top[i - 1], bottom[i - 1], bottom[i]])
 
 
+def vessel() -> Iterator[Triangle]:
+    """A trunk of 4 mm that forks into curved branches of 3.2 and 2.6 mm, with open ends that face along no axis."""
+    sectors, rings = 32, 6
+    limbs = [(math.radians(190), 12, 2.0, 0.0), (math.radians(-32), 14, 1.3, 0.012), (math.radians(30), 14, 1.6, -0.01)]
+    for n, (heading, length, radius, bend) in enumerate(limbs):
+        along, side = (np.array([math.cos(a), math.sin(a), 0]) for a in (heading, heading + math.pi / 2))
+        grid = np.empty((rings + 1, sectors, 3))
+        for ring, sector in np.ndindex(rings + 1, sectors):
+            cos, sin = math.cos(2 * math.pi * sector / sectors), math.sin(2 * math.pi * sector / sectors)
+            # Each half of a limb is mitred to the limb on that side.
+            gap = (limbs[(n + (1 if cos > 0 else -1)) % 3][0] - heading) * math.copysign(1, cos) % (2 * math.pi)
+            share = ring / rings
+            s = (1 - share) * 2 * abs(cos) / math.tan(gap / 2) + share * length
+            r, slope = radius + (2 - radius) * max(1 - 2 * share, 0), 2 * bend * length * share**2
+            up = (np.array([0, 0, 1]) - slope * along) / math.hypot(1, slope)
+            grid[ring, sector] = s * along + r * (cos * side + sin * up) + [0, 0, bend * (length * share) ** 2]
+        for ring, sector in np.ndindex(rings, sectors):
+            corners = [(ring, sector - 1), (ring, sector), (ring + 1, sector), (ring + 1, sector - 1)]
+            yield from fan([tuple(grid[corner].round(4) + 0.0) for corner in corners])
+
+
 def write_stl(path: Path, triangles: list[Triangle]) -> None:
     with path.open("wb") as file:
         file.write(struct.pack("<80sI", b"lbmsim example, in millimetres", len(triangles)))
@@ -75,4 +96,5 @@ def tesla_valve() -> Image.Image:
 
 if __name__ == "__main__":
     write_stl(FOLDER / "rocket.stl", list(rocket()))
+    write_stl(FOLDER / "vessel.stl", list(vessel()))
     tesla_valve().save(FOLDER / "tesla-valve.png", optimize=True)

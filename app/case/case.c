@@ -105,7 +105,7 @@ bool case_is_sweep(const struct case_file *file)
     for (guint i = 0; sweep && i < sweep->entries->len; i++)
         if (entry_is_swept(sweep->entries->pdata[i]))
             return true;
-    return false;
+    return section_entry(sweep, "points") != NULL;
 }
 
 struct section *case_section(const struct case_file *file, enum section_id id, const char *name)
@@ -247,7 +247,7 @@ static bool gives_way(const struct section *section, const struct entry *entry, 
 {
     if (are_alternatives(entry, override))
         return true;
-    if (section->id == SECTION_DOMAIN && section_entry(section, "size"))
+    if (section->id == SECTION_DOMAIN && (section_entry(section, "size") || section_entry(section, "around")))
         return g_str_equal(entry->key, "cells")
                    ? g_str_equal(override->key, "spacing")
                    : g_str_equal(entry->key, "spacing") && g_str_equal(override->key, "cells");

@@ -2,8 +2,8 @@
 
 #include "app/case/list.h"
 #include "app/case/text.h"
+#include "app/input/paths.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,25 +68,16 @@ static char *pattern_within(const char *folder, const char *pattern)
     return within(literal->str, pattern);
 }
 
-static int compare_naturally(const void *a, const void *b)
-{
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool add_matches(const struct entry *entry, const char *item, GPtrArray *paths)
 {
     g_autofree char *pattern = pattern_within(entry->folder, item);
     size_t prefix = stands_alone(entry->folder, item) ? 0 : strlen(entry->folder);
-    glob_t found = {0};
-    bool any = glob(pattern, GLOB_NOSORT | GLOB_NOESCAPE, NULL, &found) == 0;
-    if (any)
-        qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, compare_naturally);
-    for (size_t i = 0; any && i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i] + prefix;
+    g_autoptr(GPtrArray) found = paths_glob(pattern);
+    for (guint i = 0; i < found->len; i++) {
+        const char *path = (const char *)found->pdata[i] + prefix;
         g_ptr_array_add(paths, g_strdup(path + (prefix && *path == '/')));
     }
-    globfree(&found);
-    return any;
+    return found->len > 0;
 }
 
 GPtrArray *entry_expand(const struct entry *entry, struct error *error)
@@ -112,7 +103,8 @@ static char *first_file(struct entry entry, const char *folder)
     entry.folder = (char *)folder;
     g_autoptr(GPtrArray) paths = entry_expand(&entry, &no_match);
     g_autofree char *path = paths && paths->len ? entry_resolve(&entry, paths->pdata[0]) : NULL;
-    return path ? realpath(path, NULL) : NULL;
+    g_autoptr(GPtrArray) matches = path && !g_file_test(path, G_FILE_TEST_EXISTS) ? paths_glob(path) : NULL;
+    return path ? realpath(matches && matches->len ? matches->pdata[0] : path, NULL) : NULL;
 }
 
 bool entry_choose_folder(struct entry *entry, struct error *error)

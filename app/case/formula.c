@@ -11,11 +11,6 @@
 #include <muParserDLL.h>
 #include <string.h>
 
-const char *const formula_functions[] = {"sin",  "cos",   "tan",   "asin",   "acos",  "atan", "atan2", "sinh", "cosh",
-                                         "tanh", "asinh", "acosh", "atanh",  "exp",   "log",  "ln",    "log2", "log10",
-                                         "sqrt", "pow",   "hypot", "erf",    "abs",   "sign", "floor", "ceil", "round",
-                                         "mod",  "min",   "max",   "random", "table", NULL};
-
 static uint64_t mix(uint64_t state, double number)
 {
     uint64_t bits = 0;
@@ -155,7 +150,8 @@ static struct formula *compile(const char *text, GHashTable *parameters, unsigne
     formula->constants = g_array_new(false, false, sizeof(struct constant));
     formula->tables = g_ptr_array_new_with_free_func((GDestroyNotify)lookup_free);
     formula->scale = 1;
-    struct translation translation = {formula, parameters, variables, .culprit = culprit, .error = error};
+    struct translation translation = {
+        formula, parameters, variables, .compile_parameter = parameter_compile, .culprit = culprit, .error = error};
     if (translation_run(&translation, text) && finish(formula, text, error))
         return formula;
     formula_free(formula);

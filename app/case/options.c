@@ -10,8 +10,8 @@ const char *const face_names[] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"
 /* Each in the order of its enum. */
 static const char *const stencil_names[] = {"d2q9", "d3q19", "d3q27", NULL};
 static const char *const type_names[] = {"wall", "slip", "inlet", "outlet", NULL};
-static const char *const shape_names[] = {"circle",  "sphere", "cylinder", "box",    "naca",
-                                          "formula", "mesh",   "image",    "voxels", NULL};
+static const char *const shape_names[] = {"circle", "sphere", "cylinder", "box",     "naca", "formula",
+                                          "mesh",   "image",  "voxels",   "airfoil", NULL};
 static const char *const surface_names[] = {"curved", "staircase", NULL};
 static const char *const profile_names[] = {"developed", "uniform", NULL};
 static const char *const until_names[] = {"steady", NULL};
@@ -19,7 +19,9 @@ static const char *const mode_names[] = {"grid", "zip", NULL};
 
 const struct option domain_options[] = {
     {KEY(domain, size, NUMBERS), .unit = "m", .flags = FLOW | POSITIVE | EXTENTS, .counts = COUNT_TWO | COUNT_THREE,
-     .help = "sides of the box: two for 2D, three for 3D"},
+     .group = 1, .help = "sides of the box: two for 2D, three for 3D"},
+    {KEY(domain, around, TEXT), .flags = FLOW, .group = 1,
+     .help = "a body to fit the box to: tightly if it is inverted, else as a tunnel along the inlet's stream"},
     {KEY(domain, cells, NUMBERS), .flags = FLOW | POSITIVE | WHOLE | EXTENTS, .counts = COUNT_ONE | COUNT_AXES,
      .most = LIMIT_AXIS_CELLS, .otherwise = "those of an image or voxel body",
      .help = "cells along x, or along each axis"},
@@ -130,7 +132,7 @@ const struct option boundary_options[] = {
 
 #define ROUND (BIT(BODY_CIRCLE) | BIT(BODY_SPHERE) | BIT(BODY_CYLINDER))
 #define MASKS (BIT(BODY_IMAGE) | BIT(BODY_VOXELS))
-#define NACA BIT(BODY_NACA)
+#define WINGS (BIT(BODY_NACA) | BIT(BODY_AIRFOIL))
 #define MESH BIT(BODY_MESH)
 
 const struct option body_options[] = {
@@ -146,18 +148,17 @@ const struct option body_options[] = {
      .otherwise = "required; for a file, the domain's", .help = "low corner"},
     {VECTOR(body, max), .unit = "m", .flags = FLOW, .variants = BIT(BODY_BOX) | MASKS,
      .otherwise = "required; for a file, the domain's", .help = "high corner"},
-    {KEY(body, digits, TEXT), .flags = FLOW | REQUIRED, .variants = NACA,
+    {KEY(body, digits, TEXT), .flags = FLOW | REQUIRED, .variants = BIT(BODY_NACA),
      .help = "four or five digits, as in `0012` or `23012`"},
-    {KEY(body, chord, NUMBER), .unit = "m", .flags = FLOW | POSITIVE | REQUIRED, .variants = NACA, .help = "chord"},
-    {KEY(body, at, NUMBERS), .unit = "m", .flags = FLOW | REQUIRED, .counts = COUNT_AXES | COUNT_TWO, .variants = NACA,
+    {KEY(body, chord, NUMBER), .unit = "m", .flags = FLOW | POSITIVE | REQUIRED, .variants = WINGS, .help = "chord"},
+    {KEY(body, at, NUMBERS), .unit = "m", .flags = FLOW | REQUIRED, .counts = COUNT_AXES | COUNT_TWO, .variants = WINGS,
      .help = "leading edge, at zero attack"},
-    {KEY(body, attack, NUMBER), .unit = "deg", .flags = FLOW, .variants = NACA, .preset = "0",
+    {KEY(body, attack, NUMBER), .unit = "deg", .flags = FLOW, .variants = WINGS, .preset = "0",
      .help = "degrees, nose up, about the quarter chord"},
     {KEY(body, inside, FORMULA), .unit = ANY_UNIT, .flags = FLOW | REQUIRED, .variants = BIT(BODY_FORMULA),
      .help = "negative in the solid"},
-    {KEY(body, file, PATH), .flags = FLOW | REQUIRED, .variants = MESH | MASKS,
-     .help = "an STL mesh; a PNG whose dark, opaque pixels are solid and whose top is the largest y; or raw bytes, x "
-             "fastest, solid where not 0"},
+    {KEY(body, file, PATH), .flags = FLOW | REQUIRED | FOLDER, .variants = MESH | MASKS | BIT(BODY_AIRFOIL),
+     .help = "in one of the formats of [Geometry](geometry.md#shapes), perhaps gzipped"},
     {KEY(body, scale, NUMBER), .unit = "m", .flags = FLOW | POSITIVE, .variants = MESH, .group = 2, .preset = "1",
      .help = "what 1 is in the file's coordinates, as in `1 mm`"},
     {KEY(body, fit, NUMBER), .unit = "m", .flags = FLOW | POSITIVE, .variants = MESH, .group = 2,
@@ -165,8 +166,13 @@ const struct option body_options[] = {
     {VECTOR(body, offset), .unit = "m", .flags = FLOW, .variants = MESH, .group = 1, .help = "shift, after scaling"},
     {KEY(body, hollow, SWITCH), .flags = FLOW, .variants = MESH, .otherwise = "by how open it is",
      .help = "a thin wall with fluid on both sides, as a bottle is; `no` closes its holes and fills it"},
-    {KEY(body, counts, NUMBERS), .flags = FLOW | POSITIVE | WHOLE | EXTENTS | REQUIRED, .counts = COUNT_AXES,
-     .variants = BIT(BODY_VOXELS), .most = LIMIT_AXIS_CELLS, .help = "voxels along each axis"},
+    {KEY(body, ground, CHOICE), .flags = FLOW, .variants = MESH, .choices = axis_names,
+     .help = "the file's upward axis, if the mesh is a sheet of terrain: all below it is solid"},
+    {KEY(body, counts, NUMBERS), .flags = FLOW | POSITIVE | WHOLE | EXTENTS, .counts = COUNT_AXES,
+     .variants = BIT(BODY_VOXELS), .most = LIMIT_AXIS_CELLS, .otherwise = "required for a raw file",
+     .help = "voxels along each axis"},
+    {KEY(body, solid, VALUES), .unit = ANY_UNIT, .flags = FLOW, .variants = BIT(BODY_VOXELS), .otherwise = "`v != 0`",
+     .help = "the values that are solid, as in `0` or `1, 3` or `v > 128`"},
     {KEY(body, angle, NUMBERS), .unit = "deg", .flags = FLOW, .counts = COUNT_ONE | COUNT_THREE, .preset = "0",
      .help = "degrees anticlockwise about z; or three, about x, then y, then z"},
     {VECTOR(body, pivot), .unit = "m", .flags = FLOW, .otherwise = "the body's centre",
@@ -214,5 +220,6 @@ const struct option checkpoint_options[] = {
 const struct option sweep_options[] = {
     {KEY(sweep, mode, CHOICE), .choices = mode_names, .preset = "grid",
      .help = "every combination of the values, or the lists side by side"},
+    {KEY(sweep, points, PATH), .help = "a CSV file with a column for each key and a row for each point"},
     {0},
 };

@@ -5,7 +5,7 @@
 
 struct domain_settings {
     struct heading heading;
-    struct value size, cells, spacing, origin, periodic;
+    struct value size, around, cells, spacing, origin, periodic;
 };
 
 struct fluid_settings {
@@ -48,6 +48,7 @@ enum body_shape {
     BODY_MESH,
     BODY_IMAGE,
     BODY_VOXELS,
+    BODY_AIRFOIL,
 };
 
 enum body_surface { BODY_CURVED, BODY_STAIRCASE };
@@ -55,7 +56,7 @@ enum body_surface { BODY_CURVED, BODY_STAIRCASE };
 struct body_settings {
     struct heading heading;
     struct value shape, center, radius, axis, length, min, max, digits, chord, at, attack, inside, file, scale, fit,
-        offset, hollow, counts, angle, pivot, invert, velocity, surface, temperature;
+        offset, hollow, ground, counts, solid, angle, pivot, invert, velocity, surface, temperature;
 };
 
 struct heat_settings {
@@ -79,7 +80,7 @@ enum sweep_mode { SWEEP_GRID, SWEEP_ZIP };
 
 struct sweep_settings {
     struct heading heading;
-    struct value mode;
+    struct value mode, points;
 };
 
 extern const char *const face_names[];

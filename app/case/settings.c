@@ -3,6 +3,7 @@
 #include "app/case/keys.h"
 #include "app/case/text.h"
 #include "app/case/value_units.h"
+#include "app/input/paths.h"
 
 bool heading_fail(const struct heading *heading, struct error *error, const char *format, ...)
 {
@@ -69,7 +70,9 @@ static bool read_value(struct value *value, const struct entry *entry, GHashTabl
     if (entry && entry_is_path(entry)) {
         g_autofree char *as_typed = value->text;
         value->text = entry_resolve(entry, as_typed);
-        if (!text_check_file(value->text, error))
+        g_autoptr(GPtrArray) files = value->option->flags & FOLDER ? paths_matching(value->text) : NULL;
+        bool found = files && (files->len || g_file_test(value->text, G_FILE_TEST_IS_DIR));
+        if (!found && !text_check_file(value->text, error))
             return value_blame(value, error);
     }
     return true;

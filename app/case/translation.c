@@ -61,9 +61,9 @@ static bool translate_parameter(struct translation *translation, const char *nam
     if (parameter->compiling)
         return error_set(translation->error, ERROR_INPUT, "\"%s\" is defined in terms of itself", name);
     parameter->used = true;
-    if (!parameter_compile(translation->parameters, name, translation->culprit, translation->error))
+    if (!translation->compile_parameter(translation->parameters, name, translation->culprit, translation->error))
         return false;
-    if (formula_is_constant(parameter->formula)) {
+    if (!parameter->formula->parser) {
         const struct formula_units *units = &parameter->formula->units;
         emit_constant(translation, parameter->formula->constant, units->celsius);
         note_unit(translation, &units->unit, units->si);
@@ -107,6 +107,11 @@ static bool translate_name(struct translation *translation, const char *name, bo
         return translate_function(translation, name);
     if (word_is_pi(name)) {
         emit_constant(translation, G_PI, 0);
+        return true;
+    }
+    if (translation->allowed == VARIABLE_V && g_str_equal(name, "v")) {
+        translation->formula->variables |= VARIABLE_V;
+        emit(translation, "x", true);
         return true;
     }
     if (!is_variable)

@@ -1,7 +1,7 @@
 /* The inside of a formula, and the work of turning a user's text into muparser's. */
 #pragma once
 
-#include "app/case/formula.h"
+#include "app/case/scope.h"
 
 /* muparser keeps its own ^, so ours goes by another name, with the same precedence and binding to the right. */
 #define POWER_MARK "#"
@@ -32,6 +32,7 @@ struct translation {
     bool after_value;
     GPtrArray *bases; /* of the units met so far */
     struct unit unit; /* of the last parameter or table */
+    bool (*compile_parameter)(GHashTable *parameters, const char *name, const char **culprit, struct error *error);
     const char **culprit;
     struct error *error;
 };

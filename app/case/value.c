@@ -121,6 +121,23 @@ static bool read_vector(struct value *value, const char *text, GHashTable *param
     return value->count > 0 || error_set(error, ERROR_INPUT, "has no value");
 }
 
+static bool read_values(struct value *value, const char *text, GHashTable *parameters, struct error *error)
+{
+    g_auto(GStrv) items = list_numbers(text, true, error);
+    g_autoptr(GString) condition = g_string_new(NULL);
+    for (char **item = items; item && *item; item++) {
+        struct formula *formula = formula_compile(*item, parameters, VARIABLE_V, error);
+        if (!formula)
+            return false;
+        g_string_append_printf(condition, "%s%s(%s)", condition->len ? "||" : "",
+                               formula_is_constant(formula) ? "v==" : "", *item);
+        formula_free(formula);
+    }
+    value->count = 1;
+    value->formulas[0] = items ? formula_compile(condition->str, parameters, VARIABLE_V, error) : NULL;
+    return value->formulas[0] != NULL;
+}
+
 static bool refuse_choice(const char *const *choices, const char *text, struct error *error)
 {
     struct suggestion suggestion = {.word = text};
@@ -245,6 +262,8 @@ bool value_read(struct value *value, const char *quoted, GHashTable *parameters,
     case OPTION_TIME_FORMULA:
         value->count = 1;
         return read_item(value, 0, text, parameters, error);
+    case OPTION_VALUES:
+        return read_values(value, text, parameters, error);
     case OPTION_DURATION:
         return read_duration(value, text, parameters, error);
     case OPTION_CHOICE:

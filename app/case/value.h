@@ -12,6 +12,7 @@ enum option_type {
     OPTION_FORMULA,  /* of position */
     OPTION_FORMULAS, /* one an axis */
     OPTION_TIME_FORMULA,
+    OPTION_VALUES,   /* a list of them or a condition on v; as a formula, which takes v for x */
     OPTION_DURATION, /* or one of `choices` */
     OPTION_CHOICE,
     OPTION_SWITCH,
@@ -45,6 +46,7 @@ enum option_flag {
     FLOW = 256,        /* decides the flow or its statistics, so it cannot change when a run is resumed */
     FRAMES = 512,      /* decides the frames, so in a section that has `every` it cannot change either */
     DIFFERENCE = 1024, /* of temperatures, so that 5 degC is 5 K */
+    FOLDER = 1 << 16,  /* the path may also be a folder, or a pattern of files */
 };
 
 #define ANY_UNIT "any"

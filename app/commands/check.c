@@ -31,9 +31,10 @@ static bool report(const struct arguments *arguments, const struct prepared *pre
 {
     const struct setup *setup = prepared->setup;
     g_autofree char *run = describe_run(setup, &prepared->plan, &prepared->device);
-    g_autofree char *details = describe_details(setup), *ends = setup_describe_ends(setup);
+    g_autofree char *details = describe_details(setup), *ends = setup_describe_ends(setup),
+                    *values = setup_describe_values(setup);
     if (!arguments->quiet)
-        printf("%s%s%s", run, details, ends);
+        printf("%s%s%s%s", run, details, ends, values);
     fflush(stdout);
     describe_remarks(setup, arguments->quiet);
     struct summary summary = {

@@ -1,23 +1,15 @@
-#include "app/input/stl.h"
-
-#include "app/input/bytes.h"
+#include "app/input/formats.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { HEADER_BYTES = 84, FACET_BYTES = 50, NORMAL_BYTES = 12, LONGEST_NUMBER = 127 };
-static const int64_t LARGEST_FILE = INT64_C(1) << 32;
 
 static uint32_t little_endian(const char *bytes)
 {
     uint32_t word = 0;
     memcpy(&word, bytes, sizeof word);
     return GUINT32_FROM_LE(word);
-}
-
-static bool too_many(struct error *error)
-{
-    return error_set(error, ERROR_INPUT, "has more than %d triangles, which is the limit", STL_MAX_TRIANGLES);
 }
 
 static bool parse_binary(const char *bytes, size_t size, struct mesh *mesh, struct error *error)
@@ -32,8 +24,8 @@ static bool parse_binary(const char *bytes, size_t size, struct mesh *mesh, stru
                          "is cut short or is not an STL file: it announces %zu triangles and holds %zu", count, room);
     if (count < room && (size - HEADER_BYTES) % FACET_BYTES == 0)
         return error_set(error, ERROR_INPUT, "announces %zu triangles but holds %zu", count, room);
-    if (count > STL_MAX_TRIANGLES)
-        return too_many(error);
+    if (count > MESH_MAX_TRIANGLES)
+        return polygons_refuse_count(error);
     mesh->triangles = g_malloc_n(count, sizeof *mesh->triangles);
     mesh->count = count;
     for (size_t i = 0; i < count; i++)
@@ -106,8 +98,8 @@ static bool parse_facets(struct scanner *scanner, GArray *triangles, struct erro
         } else if (count > 0) {
             if (count < 3)
                 return error_set(error, ERROR_INPUT, "line %zu: a facet has fewer than three vertices", scanner->line);
-            if (triangles->len == STL_MAX_TRIANGLES)
-                return too_many(error);
+            if (triangles->len == MESH_MAX_TRIANGLES)
+                return polygons_refuse_count(error);
             g_array_append_vals(triangles, corners, 1);
             count = 0;
         }
@@ -145,44 +137,7 @@ static bool parse_text(const char *bytes, size_t size, struct mesh *mesh, struct
     return ok;
 }
 
-static bool find_bounds(struct mesh *mesh, struct error *error)
-{
-    if (mesh->count == 0)
-        return error_set(error, ERROR_INPUT, "holds no triangles");
-    for (int a = 0; a < 3; a++)
-        mesh->min[a] = mesh->max[a] = mesh->triangles[0][0][a];
-    for (size_t i = 0; i < mesh->count; i++)
-        for (int k = 0; k < 9; k++) {
-            double value = mesh->triangles[i][k / 3][k % 3];
-            if (!isfinite(value))
-                return error_set(error, ERROR_INPUT, "triangle %zu has a corner that is not a finite number", i + 1);
-            mesh->min[k % 3] = MIN(mesh->min[k % 3], value);
-            mesh->max[k % 3] = MAX(mesh->max[k % 3], value);
-        }
-    return true;
-}
-
 bool stl_parse(const char *bytes, size_t size, struct mesh *mesh, struct error *error)
 {
-    *mesh = (struct mesh){0};
-    if ((is_text(bytes, size) ? parse_text : parse_binary)(bytes, size, mesh, error) && find_bounds(mesh, error))
-        return true;
-    stl_free(mesh);
-    return false;
-}
-
-bool stl_read(const char *path, struct mesh *mesh, struct error *error)
-{
-    *mesh = (struct mesh){0};
-    g_autofree char *bytes = NULL;
-    size_t size = 0;
-    return bytes_read(path, LARGEST_FILE, &bytes, &size, error) &&
-           (stl_parse(bytes, size, mesh, error) || error_context(error, "%s", path));
-}
-
-void stl_free(struct mesh *mesh)
-{
-    g_free(mesh->triangles);
-    g_free(mesh->openings);
-    *mesh = (struct mesh){0};
+    return (is_text(bytes, size) ? parse_text : parse_binary)(bytes, size, mesh, error);
 }

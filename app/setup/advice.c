@@ -7,7 +7,8 @@ enum { FEWEST_CELLS_ACROSS = 10, SMALLEST_OPENING = 3, MOST_BODIES_ADVISED_ON = 
 static void advise_on_placing(struct setup *setup, const struct body *body)
 {
     const struct body_settings *keys = body->settings;
-    if (body->shape.kind != SHAPE_MESH || body->shape.invert || keys->center.given || keys->offset.given)
+    if (body->shape.kind != SHAPE_MESH || body->shape.invert || keys->ground.given || keys->center.given ||
+        keys->offset.given)
         return;
     const struct grid *grid = &setup->problem.grid;
     double min[3], max[3], inside = 1;
@@ -27,7 +28,8 @@ static void advise_on_holes(struct setup *setup, int body)
 {
     const struct body_settings *keys = setup->state->bodies[body].settings;
     double patched = setup->problem.geometry.areas[body_surface(setup, body)].patched;
-    if (keys->shape.choice == BODY_MESH && !keys->hollow.given && !keys->invert.choice && patched >= SMALLEST_OPENING)
+    if (keys->shape.choice == BODY_MESH && !keys->hollow.given && !keys->ground.given && !keys->invert.choice &&
+        patched >= SMALLEST_OPENING)
         setup_warn(setup,
                    "body %s has holes, about %.0f cells in all, and is taken for a solid with those closed; set "
                    "hollow = yes to let the fluid in, or hollow = no to confirm",

@@ -2,8 +2,7 @@
 #include "app/setup/stages.h"
 
 #include "app/case/text.h"
-#include "app/input/mask.h"
-#include "app/input/stl.h"
+#include "solver/geometry/ground.h"
 
 /* Beyond this many cells from the origin, a surface can no longer be placed within a cell. */
 #define FARTHEST 1e12
@@ -26,6 +25,8 @@ static bool check_keys(const struct body_settings *body, int dimensions, struct 
         return value_fail(&body->angle, error, "takes one number in 2D");
     if (body_is_mask(body) && body->surface.given && body->surface.choice == BODY_CURVED)
         return value_fail(&body->surface, error, "an image or a voxel file has no curved surface to follow");
+    if (body->ground.given && (body->hollow.choice || body->invert.choice))
+        return value_fail(&body->ground, error, "the ground is solid below, so it can be neither hollow nor inverted");
     if (body->hollow.choice && body->invert.choice)
         return value_fail(&body->hollow, error,
                           "an inverted body has fluid only inside, and a hollow one on both sides; choose one");
@@ -73,16 +74,18 @@ static bool lay_out_shape(struct setup *setup, struct body *body, struct error *
     static const enum shape_kind kinds[] = {
         [BODY_CIRCLE] = SHAPE_SPHERE, [BODY_SPHERE] = SHAPE_SPHERE, [BODY_CYLINDER] = SHAPE_CYLINDER,
         [BODY_BOX] = SHAPE_BOX,       [BODY_NACA] = SHAPE_NACA,     [BODY_FORMULA] = SHAPE_FORMULA,
-        [BODY_MESH] = SHAPE_MESH,     [BODY_IMAGE] = SHAPE_VOXELS,  [BODY_VOXELS] = SHAPE_VOXELS};
+        [BODY_MESH] = SHAPE_MESH,     [BODY_IMAGE] = SHAPE_VOXELS,  [BODY_VOXELS] = SHAPE_VOXELS,
+        [BODY_AIRFOIL] = SHAPE_NACA};
     const struct body_settings *keys = body->settings;
     struct shape *shape = &body->shape;
     *shape = (struct shape){kinds[keys->shape.choice], .axis = keys->axis.choice, .attack = keys->attack.number,
                             .mesh = &body->mesh,       .voxels = &body->voxels,   .invert = keys->invert.choice};
     for (int i = 0; i < keys->angle.count; i++)
         shape->angle[3 - keys->angle.count + i] = keys->angle.numbers[i];
+    shape->outline = keys->shape.choice == BODY_AIRFOIL ? &body->outline : NULL;
     if (keys->inside.given)
         convert_inside(setup, keys->inside.formulas[0], shape);
-    if (keys->hollow.given)
+    if (keys->hollow.given || keys->ground.given)
         shape->filling = keys->hollow.choice ? FILLING_NONE : FILLING_SOLID;
     if (keys->digits.given && !shape_parse_naca(keys->digits.text, &shape->naca))
         return value_fail(&keys->digits, error,
@@ -130,18 +133,14 @@ bool bodies_lay_out(struct setup *setup, struct error *error)
     return true;
 }
 
-static bool load_mask(struct setup *setup, struct body *body, struct error *error)
+static bool place_mask(struct setup *setup, struct body *body, struct error *error)
 {
     const struct body_settings *keys = body->settings;
-    int counts[3] = {1, 1, 1};
-    for (int a = 0; a < keys->counts.count; a++)
-        counts[a] = MAX(1, (int)keys->counts.numbers[a]);
-    /* The domain has already read an image that it takes its cells from. */
-    if (keys->counts.given ? !mask_read_raw(keys->file.text, counts, &body->voxels, error)
-                           : !body->voxels.solid && !mask_read_png(keys->file.text, &body->voxels, error))
-        return value_blame(&keys->file, error);
+    bool is_deep = body->voxels.counts[2] > 1 || keys->counts.count == 3;
+    if (is_deep && setup->units.dimensions == 2)
+        return value_fail(&keys->file, error, "has %d slices, and the domain is 2D", body->voxels.counts[2]);
     g_autoptr(GString) from = g_string_new(NULL), to = g_string_new(NULL);
-    for (int a = 0; a < MAX(2, keys->counts.count); a++) {
+    for (int a = 0; a < 2 + is_deep; a++) {
         g_string_append_printf(from, "%s%d", a ? " x " : "", body->voxels.counts[a]);
         g_string_append_printf(to, "%s%.6g", a ? " x " : "", body->shape.max[a] - body->shape.min[a]);
     }
@@ -150,14 +149,13 @@ static bool load_mask(struct setup *setup, struct body *body, struct error *erro
     return true;
 }
 
-static bool load_mesh(const struct setup *setup, struct body *body, struct error *error)
+static bool place_mesh(const struct setup *setup, struct body *body, struct error *error)
 {
     const struct body_settings *keys = body->settings;
     const struct units *units = &setup->units;
     const struct mesh *mesh = &body->mesh;
     struct shape *shape = &body->shape;
-    if (!stl_read(keys->file.text, &body->mesh, error))
-        return value_blame(&keys->file, error);
+
     double longest = 0, reach = 0;
     for (int a = 0; a < 3; a++)
         longest = fmax(longest, mesh->max[a] - mesh->min[a]);
@@ -175,19 +173,52 @@ static bool load_mesh(const struct setup *setup, struct body *body, struct error
                         units->dx, longest);
 }
 
+static bool build_shape(struct setup *setup, struct body *body, struct error *error)
+{
+    struct shape *shape = &body->shape;
+    if (!files_read(setup, body, error) || (shape->kind == SHAPE_MESH && !place_mesh(setup, body, error)) ||
+        (shape->kind == SHAPE_VOXELS && !place_mask(setup, body, error)))
+        return false;
+    if (!body->settings->pivot.given)
+        shape_center(shape, &setup->problem.grid, shape->pivot);
+    shape_prepare(shape, setup->units.dimensions);
+    return true;
+}
+
+bool bodies_measure(struct setup *setup, int index, int dimensions, double min[3], double max[3], struct error *error)
+{
+    struct body *body = &setup->state->bodies[index];
+    setup->units = (struct units){dimensions, .dx = 1};
+    setup->problem.grid = (struct grid){dimensions, .cells = {1, 1, 1}};
+    if (!check_keys(body->settings, dimensions, error) || !lay_out_shape(setup, body, error))
+        return false;
+    body->shape.attack = 0;
+    if (!build_shape(setup, body, error))
+        return false;
+    shape_bounds(&body->shape, min, max);
+    return true;
+}
+
+/* Its floor lies below the box, wherever the sheet does. */
+static bool close_ground(const struct setup *setup, struct body *body, struct error *error)
+{
+    const struct value *ground = &body->settings->ground;
+    double min[3], max[3], depth = 2;
+    shape_bounds(&body->shape, min, max);
+    for (int a = 0; a < setup->units.dimensions; a++)
+        depth = fmax(depth, 2 + fmax(max[a], setup->problem.grid.cells[a] - min[a]));
+    return ground_close(&body->mesh, ground->choice, depth / body->shape.scale) ||
+           value_fail(ground, error, "the mesh is closed, so it is a solid as it is; remove this key");
+}
+
 bool bodies_build(struct setup *setup, struct error *error)
 {
     for (int i = 0; i < setup->state->body_count; i++) {
         struct body *body = &setup->state->bodies[i];
-        struct shape *shape = &body->shape;
-        if ((shape->kind == SHAPE_MESH && !load_mesh(setup, body, error)) ||
-            (shape->kind == SHAPE_VOXELS && !load_mask(setup, body, error)))
+        if (!build_shape(setup, body, error) || (body->settings->ground.given && !close_ground(setup, body, error)))
             return false;
-        if (!body->settings->pivot.given)
-            shape_center(shape, &setup->problem.grid, shape->pivot);
-        shape_prepare(shape, setup->units.dimensions);
         for (int a = 0; a < 3; a++)
-            setup->state->surfaces[body_surface(setup, i)].pivot[a] = shape->pivot[a];
+            setup->state->surfaces[body_surface(setup, i)].pivot[a] = body->shape.pivot[a];
     }
     return true;
 }
@@ -210,6 +241,8 @@ static bool refuse_unfelt(const struct setup *setup, const struct body *body, bo
     if (body->shape.kind == SHAPE_FORMULA)
         return heading_fail(heading, error, "%s: its formula must be negative in the solid and positive in the fluid",
                             fault);
+    if (body->values)
+        return heading_fail(heading, error, "%s: it has %s; set solid to say which are", fault, body->values);
     const int *cells = setup->problem.grid.cells;
     double min[3], max[3];
     shape_bounds(&body->shape, min, max);
@@ -217,7 +250,7 @@ static bool refuse_unfelt(const struct setup *setup, const struct body *body, bo
     g_autofree char *domain = describe_box(setup, (double[3]){0}, (double[3]){cells[0], cells[1], cells[2]});
     const char *advice = body->shape.kind == SHAPE_MESH
                              ? "; if the file is in millimetres set scale = 0.001 or 1 mm, or set fit and center"
-                         : body->shape.kind == SHAPE_VOXELS ? "; dark pixels and bytes other than 0 are solid"
+                         : body->shape.kind == SHAPE_VOXELS ? "; dark pixels are solid"
                                                             : "";
     return heading_fail(heading, error, "%s: its bounding box is %s, the domain is %s and a cell is %g%s", fault,
                         bounds, domain, setup->units.dx, advice);
@@ -257,11 +290,4 @@ bool bodies_check_links(struct setup *setup, struct error *error)
                    body->settings->heading.name);
     }
     return true;
-}
-
-void body_clear(struct body *body)
-{
-    g_clear_pointer(&body->ends, g_array_unref);
-    stl_free(&body->mesh);
-    mask_free(&body->voxels);
 }

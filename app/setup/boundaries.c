@@ -142,10 +142,11 @@ static bool take_flow_rate(const struct setup *setup, struct condition *conditio
         condition->flow_rate = value_at(given, NULL);
         return true;
     }
-    if (until->in_steps || until->choice == RUN_STEADY)
+    double when = 0, peak = modulation_bound(given->formulas[0]);
+    if (!isfinite(peak) && (until->in_steps || until->choice == RUN_STEADY))
         return value_fail(given, error,
-                          "varies in time, so the run needs a time to end at, as in \"until = 10\" in [run]");
-    double when = 0, peak = modulation_peak(given->formulas[0], until->number, &when);
+                          "has no bound, so the run needs a time to end at, as in \"until = 10\" in [run]");
+    peak = isfinite(peak) ? peak : modulation_peak(given->formulas[0], until->number, &when);
     if (!isfinite(peak))
         return value_fail(given, error, "is not a finite number at t = %g", when);
     condition->flow_rate = peak;
@@ -157,8 +158,13 @@ static bool take_flow_rate(const struct setup *setup, struct condition *conditio
 bool boundaries_lay_out(struct setup *setup, struct error *error)
 {
     struct setup_state *state = setup->state;
-    for (int face = 0; face < FACE_COUNT; face++)
-        state->surfaces[face] = (struct surface){.name = face_names[face], .face = face};
+    for (int face = 0; face < FACE_COUNT; face++) {
+        bool slips = state->is_tunnel && face / 2 < setup->units.dimensions &&
+                     !setup->problem.grid.periodic[face / 2] &&
+                     !case_section(state->file, SECTION_BOUNDARY, face_names[face]);
+        state->surfaces[face] = (struct surface){face_names[face], slips ? SURFACE_SLIP : SURFACE_WALL, face};
+        setup->problem.grid.mirror[face] = slips;
+    }
     int next_port = FACE_COUNT;
     for (int i = 0; i < settings_count(&state->settings, SECTION_BOUNDARY); i++) {
         const struct boundary_settings *boundary = settings_get(&state->settings, SECTION_BOUNDARY, i);
@@ -170,7 +176,8 @@ bool boundaries_lay_out(struct setup *setup, struct error *error)
                         : place_port(setup, boundary, surface, error)) ||
             !check_keys(boundary, surface->face, error))
             return false;
-        setup->problem.grid.mirror[surface->face] |= surface->kind == SURFACE_SLIP;
+        if (surface->kind == SURFACE_SLIP)
+            setup->problem.grid.mirror[surface->face] = true;
         state->conditions[index] = (struct condition){&boundary->heading,
                                                       if_given(&boundary->velocity),
                                                       if_given(&boundary->pressure),

@@ -3,7 +3,6 @@
 
 #include "app/case/limits.h"
 #include "app/case/materials.h"
-#include "app/input/mask.h"
 
 /* The first image or voxel body, which stands in for `cells`; or NULL. */
 static struct body *first_mask(const struct setup_state *state)
@@ -15,18 +14,18 @@ static struct body *first_mask(const struct setup_state *state)
 }
 
 /* The domain's `cells` or, where the resolution is left open, one for each pixel or voxel of a mask. */
-static bool find_cells(struct setup *setup, struct value *cells, struct error *error)
+static bool find_cells(struct setup *setup, const struct domain_settings *domain, struct value *cells,
+                       struct error *error)
 {
-    const struct domain_settings *domain = setup->state->settings.domain;
     struct body *mask = first_mask(setup->state);
     *cells = domain->cells;
     if (cells->given || !mask || (domain->size.given && domain->spacing.given))
         return true;
     const struct body_settings *body = mask->settings;
-    if (body->shape.choice == BODY_IMAGE && !mask_read_png(body->file.text, &mask->voxels, error))
-        return value_blame(&body->file, error);
+    if (!body->counts.given && !files_read(setup, mask, error))
+        return false;
     cells->given = true;
-    cells->count = body->counts.given ? body->counts.count : 2;
+    cells->count = body->counts.given ? body->counts.count : 2 + (mask->voxels.counts[2] > 1);
     for (int a = 0; a < cells->count; a++)
         cells->numbers[a] = body->counts.given ? body->counts.numbers[a] : mask->voxels.counts[a];
     if (domain->size.given) {
@@ -52,9 +51,9 @@ static bool find_dimensions(const struct domain_settings *domain, const struct v
                                            domain->size.given ? "" : " where there is no size");
 }
 
-static bool count_cells(struct setup *setup, const struct value *cells, struct error *error)
+static bool count_cells(struct setup *setup, const struct domain_settings *domain, const struct value *cells,
+                        struct error *error)
 {
-    const struct domain_settings *domain = setup->state->settings.domain;
     const struct value *size = &domain->size, *resolution = cells->given ? cells : &domain->spacing;
     struct grid *grid = &setup->problem.grid;
     double dx = setup->units.dx;
@@ -81,13 +80,12 @@ static bool count_cells(struct setup *setup, const struct value *cells, struct e
                       grid_count(grid), LIMIT_CELLS);
 }
 
-bool domain_lay_out(struct setup *setup, struct error *error)
+bool domain_lay_out(struct setup *setup, const struct domain_settings *domain, struct error *error)
 {
     const struct settings *settings = &setup->state->settings;
-    const struct domain_settings *domain = settings->domain;
     struct value cells;
     int dimensions = 0;
-    if (!find_cells(setup, &cells, error) || !find_dimensions(domain, &cells, &dimensions, error) ||
+    if (!find_cells(setup, domain, &cells, error) || !find_dimensions(domain, &cells, &dimensions, error) ||
         !settings_check_dimensions(settings, dimensions, error))
         return false;
     if (domain->periodic.choice >> dimensions)
@@ -118,7 +116,7 @@ bool domain_lay_out(struct setup *setup, struct error *error)
         if (fabs(domain->origin.numbers[a]) > 1e12 * dx)
             return value_fail(&domain->origin, error, "cells of %g cannot be told apart so far from 0", dx);
     }
-    return count_cells(setup, &cells, error);
+    return count_cells(setup, domain, &cells, error);
 }
 
 double domain_side(const struct setup *setup, int axis)

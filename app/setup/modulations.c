@@ -25,6 +25,18 @@ double modulation_peak(struct formula *formula, double duration, double *when)
     return modulation_rounded(peak);
 }
 
+double modulation_bound(struct formula *formula)
+{
+    double bound = 0, when = 0;
+    for (int decade = -6; decade <= 8; decade += 2) {
+        double peak = modulation_peak(formula, pow(10, decade), &when);
+        if (!isfinite(peak) || (decade == 8 && peak > 1.1 * bound))
+            return INFINITY;
+        bound = fmax(bound, peak);
+    }
+    return bound;
+}
+
 bool modulations_measure(struct setup *setup, double duration, struct error *error)
 {
     for (int s = 0; s < setup->problem.surface_count; s++) {

@@ -2,6 +2,7 @@
 #include "app/setup/stages.h"
 
 #include "app/case/text.h"
+#include "app/input/paths.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -47,10 +48,16 @@ char *setup_text(const struct setup *setup, const char *folder)
 /* A file counts by what it holds, so that it may be moved. */
 static char *describe_file(const char *path)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    size_t size = file ? g_mapped_file_get_length(file) : 0;
-    return g_strdup_printf("a file of %zu bytes with CRC-32 %08lx", size,
-                           crc32_z(0, size ? (const Bytef *)g_mapped_file_get_contents(file) : NULL, size));
+    g_autoptr(GPtrArray) paths = paths_matching(path);
+    size_t total = 0;
+    unsigned long crc = 0;
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(paths->pdata[i], FALSE, NULL);
+        size_t size = file ? g_mapped_file_get_length(file) : 0;
+        crc = size ? crc32_z(crc, (const Bytef *)g_mapped_file_get_contents(file), size) : crc;
+        total += size;
+    }
+    return g_strdup_printf("a file of %zu bytes with CRC-32 %08lx", total, crc);
 }
 
 static char *describe_value(const struct setup *setup, const struct value *value)

@@ -27,7 +27,7 @@ char *remedy_finer(const struct setup *setup, double factor)
     factor = ceil(factor - 1e-6);
     if ((double)grid_count(grid) * pow(factor, grid->dimensions) > MOST_CELLS)
         return NULL;
-    if (setup->state->settings.domain->size.given)
+    if (setup->state->settings.domain->size.given || setup->state->settings.domain->around.given)
         return g_strdup_printf("raise domain.cells to %.0f (a spacing of %.3g)", grid->cells[0] * factor,
                                setup->units.dx / factor);
     g_autoptr(GString) size = g_string_new(NULL), cells = g_string_new(NULL);

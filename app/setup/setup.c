@@ -97,9 +97,11 @@ static bool lay_out(struct setup *setup, struct error *error)
     requests_mark_parameters(setup);
     warn_of_idle_overrides(setup);
     allocate_surfaces(setup);
-    if (!domain_lay_out(setup, error) || !choose_scheme(setup, error) || !boundaries_lay_out(setup, error) ||
-        !bodies_lay_out(setup, error) || !ends_lay_out(setup, error) || !place_probes(setup, error) ||
-        !scales_check(setup, error) || !timing_check(setup, error) || !requests_lay_out(setup, error))
+    struct domain_settings domain = *state->settings.domain;
+    if (!around_fit(setup, &domain, error) || !domain_lay_out(setup, &domain, error) || !choose_scheme(setup, error) ||
+        !boundaries_lay_out(setup, error) || !bodies_lay_out(setup, error) || !ends_lay_out(setup, error) ||
+        !place_probes(setup, error) || !scales_check(setup, error) || !timing_check(setup, error) ||
+        !requests_lay_out(setup, error))
         return false;
     /* With dt = 1 for now: traits_of and the geometry are needed before the time step can be chosen. */
     convert_all(setup);

@@ -66,6 +66,8 @@ bool setup_is_inlet(const struct setup *setup, int surface);
 const GArray *setup_ends(const struct setup *setup, int surface);
 /* A line for each of those; g_free it. */
 char *setup_describe_ends(const struct setup *setup);
+/* The same for each voxel file, on the values that it holds. */
+char *setup_describe_values(const struct setup *setup);
 
 /* The rest follow setup_build; g_free the texts. */
 

@@ -15,8 +15,14 @@ void convert_problem(struct setup *setup);
 /* names.c */
 bool names_check(const struct settings *settings, struct error *error);
 
+/* files.c */
+
+/* Reads a body's file, unless it has none or that has been read. */
+bool files_read(struct setup *setup, struct body *body, struct error *error);
+void body_clear(struct body *body);
+
 /* domain.c */
-bool domain_lay_out(struct setup *setup, struct error *error);
+bool domain_lay_out(struct setup *setup, const struct domain_settings *domain, struct error *error);
 double domain_side(const struct setup *setup, int axis);
 double domain_longest_side(const struct setup *setup);
 /* Of those between walls or openings, if there are any. */
@@ -31,6 +37,8 @@ enum { MODULATION_SAMPLES = 20000 };
 /* The largest magnitude up to a time, rounded as below. If the formula is ever not finite, nor is the result, and
  * `when` says when. */
 double modulation_peak(struct formula *formula, double duration, double *when);
+/* The same over all time, so that it does not depend on the length of a run; infinite if it keeps growing. */
+double modulation_bound(struct formula *formula);
 /* Fills in each condition's peak_modulation for a run of this length. */
 bool modulations_measure(struct setup *setup, double duration, struct error *error);
 /* The i-th of MODULATION_SAMPLES + 1 times from 0 to `duration`, unevenly spaced so that no period is aliased. */
@@ -50,9 +58,15 @@ bool bodies_lay_out(struct setup *setup, struct error *error);
 /* The body of a name, whatever its letter case; or -1, for which the second gives the error. */
 int bodies_find(const struct setup *setup, const char *name);
 bool bodies_refuse_name(const struct setup *setup, const struct value *name, struct error *error);
+/* Reads a body and finds its bounds in the user's units, before there is a grid. A wing counts at no attack. */
+bool bodies_measure(struct setup *setup, int body, int dimensions, double min[3], double max[3], struct error *error);
 bool bodies_build(struct setup *setup, struct error *error);
 bool bodies_check_links(struct setup *setup, struct error *error);
-void body_clear(struct body *body);
+
+/* around.c */
+
+/* Where the box is to fit a body, this fills in the size, origin and spacing of a copy of [domain]. */
+bool around_fit(struct setup *setup, struct domain_settings *domain, struct error *error);
 
 /* walls.c */
 /* The surface of a body or a wall, whose name `value` gives. */

@@ -41,6 +41,8 @@ struct body {
     struct shape shape;
     struct mesh mesh;
     struct voxels voxels;
+    struct outline outline;
+    char *values; /* those found in a voxel file, in words */
     GArray *ends; /* struct mesh_end; NULL until they are asked for */
 };
 
@@ -61,6 +63,7 @@ struct setup_state {
     struct case_file *file;
     struct settings settings;
     bool lattice_units, has_double;
+    bool is_tunnel; /* the box is fitted round an obstacle, so a face that is never mentioned slips */
     bool has_inlet, has_modulation, has_modulated_pressure;
     struct surface *surfaces;
     struct condition *conditions;  /* one a surface */

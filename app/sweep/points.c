@@ -161,8 +161,39 @@ static char **split_values(const struct points *points, const struct entry *entr
     return of_numbers ? list_numbers(text, true, error) : list_words(text);
 }
 
+static const struct sheet_row *row_of(const struct points *points, guint value)
+{
+    return g_array_index(points->columns.rows, const struct sheet_row *, value);
+}
+
+static bool expand_column(const struct points *points, struct swept_key *key, struct error *error)
+{
+    const char *unit = *key->column->unit && !g_str_equal(key->column->unit, "-") ? key->column->unit : NULL;
+    if (points->columns.rows->len > LIMIT_SWEEP_POINTS)
+        return refuse_count(points->columns.rows->len, error);
+    for (guint value = 0; value < points->columns.rows->len; value++) {
+        const char *cell = sheet_cell(row_of(points, value), key->column->index);
+        if (!*cell)
+            return error_set(error, ERROR_INPUT, "line %d has no value for it", row_of(points, value)->line);
+        g_autofree char *text =
+            text_check(cell, error) ? formula_with_unit(cell, unit, points->parameters, error) : NULL;
+        if (!text)
+            return false;
+        add_text(points, key, text);
+    }
+    return true;
+}
+
+/* The columns of the file of points vary together. */
+static bool follows_last(const struct points *points, const struct swept_key *key)
+{
+    return points->zipped || (key->column && key->column > points->columns.list);
+}
+
 static bool expand_key(const struct points *points, struct swept_key *key, struct error *error)
 {
+    if (key->column)
+        return expand_column(points, key, error);
     if (entry_is_path(key->entry)) {
         g_autoptr(GPtrArray) paths = entry_expand(key->entry, error);
         for (guint i = 0; paths && i < paths->len; i++) {
@@ -185,7 +216,8 @@ static bool expand_key(const struct points *points, struct swept_key *key, struc
 static bool count_points(struct points *points, const struct swept_key *key, struct error *error)
 {
     const struct swept_key *first = &points->keys[0];
-    double count = (double)key->texts->len * (points->zipped ? 1 : points->count);
+    double count =
+        points->zipped ? key->texts->len : (double)points->count * (follows_last(points, key) ? 1 : key->texts->len);
     if (count == 0)
         return error_set(error, ERROR_INPUT, "the list has no values");
     if (count > LIMIT_SWEEP_POINTS)
@@ -202,14 +234,33 @@ static GHashTable *fixed_parameters(const struct points *points, struct error *e
 {
     struct case_file *file = case_copy_unswept(points->file);
     bool ok = true;
-    const GPtrArray *entries = case_section(points->file, SECTION_SWEEP, NULL)->entries;
-    for (guint i = 0; ok && i < entries->len; i++) {
-        const struct entry *entry = entries->pdata[i];
-        ok = entry->option || case_set_swept(file, entry, "t", error);
-    }
+    for (const struct swept_key *key = points->keys; ok && key < points->keys + points->key_count; key++)
+        ok = key->entry->option || case_set_swept(file, key->entry, "t", error);
     GHashTable *parameters = ok ? settings_parameters(file, error) : NULL;
     case_free(file);
     return parameters;
+}
+
+static bool add_key(struct points *points, const struct entry *entry, const struct swept_column *column,
+                    struct error *error)
+{
+    if (points->key_count == LIMIT_SWEEP_KEYS)
+        return error_set(error, ERROR_INPUT, "%s a sweep may vary %d keys at most", entry->where, LIMIT_SWEEP_KEYS);
+    points->keys[points->key_count++] = (struct swept_key){entry,
+                                                           column,
+                                                           entry_label(entry),
+                                                           g_ptr_array_new_with_free_func(g_free),
+                                                           g_array_new(FALSE, FALSE, sizeof(double)),
+                                                           .period = 1};
+    return true;
+}
+
+static bool add_columns(struct points *points, const struct entry *entry, struct error *error)
+{
+    bool ok = columns_read(&points->columns, points->file, entry, error);
+    for (int k = 0; ok && k < points->columns.count; k++)
+        ok = add_key(points, &points->columns.list[k].entry, &points->columns.list[k], error);
+    return ok;
 }
 
 static bool read_keys(struct points *points, struct error *error)
@@ -217,13 +268,9 @@ static bool read_keys(struct points *points, struct error *error)
     const struct section *section = case_section(points->file, SECTION_SWEEP, NULL);
     for (guint i = 0; i < section->entries->len; i++) {
         const struct entry *entry = section->entries->pdata[i];
-        if (entry_is_swept(entry)) {
-            if (points->key_count == LIMIT_SWEEP_KEYS)
-                return error_set(error, ERROR_INPUT, "%s a sweep may vary %d keys at most", entry->where,
-                                 LIMIT_SWEEP_KEYS);
-            points->keys[points->key_count++] =
-                (struct swept_key){entry, entry_label(entry), g_ptr_array_new_with_free_func(g_free),
-                                   g_array_new(FALSE, FALSE, sizeof(double)), .period = 1};
+        if (entry_is_swept(entry) || entry_is_path(entry)) {
+            if (!(entry_is_swept(entry) ? add_key(points, entry, NULL, error) : add_columns(points, entry, error)))
+                return false;
             continue;
         }
         struct value mode = {entry->option, section->title, .where = entry->where};
@@ -244,7 +291,7 @@ bool points_expand(struct points *points, const struct case_file *file, struct e
         struct swept_key *key = &points->keys[k];
         if (!expand_key(points, key, error) || !count_points(points, key, error))
             return error_context(error, "%s sweep.%s", key->entry->where, key->label);
-        for (int slower = 0; slower < k && !points->zipped; slower++)
+        for (int slower = 0; slower < k && !follows_last(points, key); slower++)
             points->keys[slower].period *= (int)key->texts->len;
     }
     return true;
@@ -256,6 +303,7 @@ void points_clear(struct points *points)
         g_ptr_array_unref(points->keys[k].texts);
         g_array_unref(points->keys[k].numbers);
     }
+    columns_clear(&points->columns);
     g_clear_pointer(&points->parameters, g_hash_table_unref);
     *points = (struct points){0};
 }
@@ -268,18 +316,24 @@ double points_shown(const struct swept_key *key, int point)
 void points_values(const struct points *points, int point, struct swept_value *values)
 {
     for (const struct swept_key *key = points->keys; key < points->keys + points->key_count; key++)
-        *values++ = (struct swept_value){key->texts->pdata[points_value(key, point)], points_number(key, point)};
+        *values++ = (struct swept_value){key->texts->pdata[points_value(key, point)], points_number(key, point),
+                                         key->column ? row_of(points, points_value(key, point))->line : 0};
 }
 
 static bool case_with(const struct points *points, const struct swept_value *values, struct case_file **file,
                       struct error *error)
 {
     *file = case_copy_unswept(points->file);
-    for (int k = 0; k < points->key_count; k++)
-        if (!case_set_swept(*file, points->keys[k].entry, values[k].text, error)) {
+    for (int k = 0; k < points->key_count; k++) {
+        struct entry entry = *points->keys[k].entry;
+        g_autofree char *where =
+            values[k].line ? g_strdup_printf("%s:%d:", points->columns.path, values[k].line) : NULL;
+        entry.where = where ? where : entry.where;
+        if (!case_set_swept(*file, &entry, values[k].text, error)) {
             g_clear_pointer(file, case_free);
             return false;
         }
+    }
     return true;
 }
 

@@ -4,27 +4,31 @@
 #include "app/case/document.h"
 #include "app/case/limits.h"
 #include "app/setup/setup.h"
+#include "app/sweep/columns.h"
 
 struct swept_key {
     const struct entry *entry;
-    const char *label; /* as it was typed: a parameter's bare name, or the full key */
-    GPtrArray *texts;  /* of its values */
-    GArray *numbers;   /* of doubles, one a value: NaN where it is not a single number */
-    struct unit unit;  /* of the first value that has one; the numbers are in SI, or in degC */
-    int period;        /* points from one value to the next */
+    const struct swept_column *column; /* NULL unless it is one of the file of points */
+    const char *label;                 /* as it was typed: a parameter's bare name, or the full key */
+    GPtrArray *texts;                  /* of its values */
+    GArray *numbers;                   /* of doubles, one a value: NaN where it is not a single number */
+    struct unit unit;                  /* of the first value that has one; the numbers are in SI, or in degC */
+    int period;                        /* points from one value to the next */
 };
 
 struct points {
     const struct case_file *file;
     struct swept_key keys[LIMIT_SWEEP_KEYS];
     int key_count, count;
-    bool zipped;            /* else a grid, in which the last key varies fastest */
+    bool zipped; /* else a grid, in which the last key varies fastest */
+    struct columns columns;
     GHashTable *parameters; /* those that are not swept */
 };
 
 struct swept_value {
     const char *text;
     double number; /* NaN where it is not a single number */
+    int line;      /* in the file of points, or 0 */
 };
 
 /* Clear the points after a failure too. */

@@ -27,6 +27,7 @@ char *option_takes(const struct option *option)
                                         [OPTION_FORMULA] = "formula of position",
                                         [OPTION_FORMULAS] = "vector of formulas",
                                         [OPTION_TIME_FORMULA] = "formula of `t`",
+                                        [OPTION_VALUES] = "numbers, or formula of `v`",
                                         [OPTION_DURATION] = "duration",
                                         [OPTION_CHOICE] = "",
                                         [OPTION_SWITCH] = "`yes`, `no`",

@@ -2,9 +2,10 @@
 
 #include "app/case/formula.h"
 #include "app/case/limits.h"
+#include "app/input/airfoil.h"
 #include "app/input/mask.h"
+#include "app/input/mesh.h"
 #include "app/input/sheet.h"
-#include "app/input/stl.h"
 #include "solver/model/field.h"
 
 #include <stdio.h>
@@ -48,11 +49,12 @@ static void print_limits(void)
         {"Cells along an axis", LIMIT_AXIS_CELLS},
         {"Cells", LIMIT_CELLS},
         {"Steps", LIMIT_STEPS},
-        {"Triangles in a mesh", STL_MAX_TRIANGLES},
+        {"Triangles in a mesh", MESH_MAX_TRIANGLES},
         {"Pixels in a mask", MASK_MAX_PIXELS},
-        {"Voxels in a file", MASK_MAX_VOXELS},
+        {"Voxels in a file", SCAN_MAX_VOXELS},
+        {"Points of an airfoil", AIRFOIL_MAX_POINTS},
         {"Bytes in a CSV file", SHEET_MAX_BYTES},
-{"Pixels across an image", LIMIT_IMAGE_WIDTH},
+        {"Pixels across an image", LIMIT_IMAGE_WIDTH},
         {"Points on a line", LIMIT_LINE_POINTS},
         {"Frames in a series", LIMIT_FRAMES},
         {"Keys in a sweep", LIMIT_SWEEP_KEYS},

@@ -4,49 +4,49 @@
 #include <math.h>
 
 /* The part of the shape's bounds that counts, seen along x; index 0 is y, and 1 is z. */
-struct outline {
+struct silhouette {
     double min[2], size[2];
     bool clipped;
 };
 
-static struct outline find_outline(const struct shape *shape, const struct grid *grid)
+static struct silhouette find_silhouette(const struct shape *shape, const struct grid *grid)
 {
     double min[3], max[3];
     shape_bounds(shape, min, max);
-    struct outline outline = {.size = {1, 1}};
+    struct silhouette silhouette = {.size = {1, 1}};
     for (int a = 1; a < grid->dimensions; a++) {
         bool wraps = grid->periodic[a] && max[a] - min[a] < grid->cells[a];
         double low = wraps ? min[a] : fmax(min[a], 0), high = wraps ? max[a] : fmin(max[a], grid->cells[a]);
-        outline.min[a - 1] = low;
-        outline.size[a - 1] = fmax(high - low, 0);
-        outline.clipped |= low > min[a] || high < max[a];
+        silhouette.min[a - 1] = low;
+        silhouette.size[a - 1] = fmax(high - low, 0);
+        silhouette.clipped |= low > min[a] || high < max[a];
     }
-    return outline;
+    return silhouette;
 }
 
-static double disc_area(const struct shape *shape, const struct outline *outline)
+static double disc_area(const struct shape *shape, const struct silhouette *silhouette)
 {
     enum { STRIPS = 20000 };
     double radius = shape->radius, area = 0;
-    if (!outline->clipped)
+    if (!silhouette->clipped)
         return G_PI * radius * radius;
     for (int i = 0; i < STRIPS; i++) {
-        double y = outline->min[0] + (i + 0.5) / STRIPS * outline->size[0] - shape->center[1];
+        double y = silhouette->min[0] + (i + 0.5) / STRIPS * silhouette->size[0] - shape->center[1];
         double half = sqrt(fmax(radius * radius - y * y, 0));
-        double low = fmax(shape->center[2] - half, outline->min[1]);
-        area += fmax(fmin(shape->center[2] + half, outline->min[1] + outline->size[1]) - low, 0);
+        double low = fmax(shape->center[2] - half, silhouette->min[1]);
+        area += fmax(fmin(shape->center[2] + half, silhouette->min[1] + silhouette->size[1]) - low, 0);
     }
-    return area * outline->size[0] / STRIPS;
+    return area * silhouette->size[0] / STRIPS;
 }
 
-/* Stretches the outline over a fine lattice of its own, and counts the lines that meet the mesh. */
-static double mesh_share(struct shape *shape, const struct outline *outline)
+/* Stretches the silhouette over a fine lattice of its own, and counts the lines that meet the mesh. */
+static double mesh_share(struct shape *shape, const struct silhouette *silhouette)
 {
     struct box box = {.high = {1, 1, 1}};
     for (int a = 1; a < shape->dimensions; a++) {
         box.high[a] = shape->dimensions == 2 ? 8192 : 512;
-        shape->rotation[a][a] = box.high[a] / outline->size[a - 1];
-        shape->shift[a] = -outline->min[a - 1] * shape->rotation[a][a];
+        shape->rotation[a][a] = box.high[a] / silhouette->size[a - 1];
+        shape->shift[a] = -silhouette->min[a - 1] * shape->rotation[a][a];
     }
     struct lines lines;
     lines_trace(&lines, shape, (int[3]){0}, &box, &box, (int[3]){1, 0, 0});
@@ -114,10 +114,10 @@ double shape_frontal_area(const struct shape *shape, const struct grid *grid, co
     if (plain.kind == SHAPE_FORMULA || plain.kind == SHAPE_VOXELS)
         return sampled_area(&plain, grid, ranks);
 
-    struct outline outline = find_outline(&plain, grid);
-    double area = outline.size[0] * outline.size[1];
+    struct silhouette silhouette = find_silhouette(&plain, grid);
+    double area = silhouette.size[0] * silhouette.size[1];
     if (area > 0 && plain.kind == SHAPE_MESH)
-        return area * mesh_share(&plain, &outline);
+        return area * mesh_share(&plain, &silhouette);
     bool disc = plain.kind == SHAPE_SPHERE || (plain.kind == SHAPE_CYLINDER && plain.axis == 0);
-    return disc && grid->dimensions == 3 ? disc_area(&plain, &outline) : area;
+    return disc && grid->dimensions == 3 ? disc_area(&plain, &silhouette) : area;
 }

@@ -28,7 +28,10 @@ static void unturned_bounds(const struct shape *shape, double min[3], double max
         }
     }
     if (shape->kind == SHAPE_NACA) {
-        naca_bounds(&shape->naca, min, max);
+        if (shape->outline)
+            outline_bounds(shape->outline, min, max);
+        else
+            naca_bounds(&shape->naca, min, max);
         for (int a = 0; a < 2; a++) {
             min[a] = shape->at[a] + shape->chord * min[a];
             max[a] = shape->at[a] + shape->chord * max[a];
@@ -218,8 +221,8 @@ static double unturned_level(const struct shape *shape, const double p[3])
     case SHAPE_BOX:
         return box_level(shape, p);
     case SHAPE_NACA: {
-        double chord = shape->chord;
-        return chord * naca_level(&shape->naca, (p[0] - shape->at[0]) / chord, (p[1] - shape->at[1]) / chord) -
+        double chord = shape->chord, x = (p[0] - shape->at[0]) / chord, y = (p[1] - shape->at[1]) / chord;
+        return chord * (shape->outline ? outline_level(shape->outline, x, y) : naca_level(&shape->naca, x, y)) -
                THINNEST;
     }
     case SHAPE_FORMULA: {

@@ -1,6 +1,7 @@
 /* The shapes of bodies, in lattice coordinates. In 2D only the plane z = 1/2 counts. */
 #pragma once
 
+#include "solver/geometry/outline.h"
 #include "solver/model/function.h"
 #include "solver/model/grid.h"
 #include "solver/ranks/ranks.h"
@@ -48,6 +49,7 @@ struct shape {
     double length;                       /* cylinder; 0 is endless */
     double min[3], max[3];               /* box, voxels */
     struct naca naca;                    /* naca: endless along z, and along +x from its leading edge `at` */
+    const struct outline *outline;       /* naca: unless NULL, the section in place of that */
     double chord, at[3], attack;         /* naca: degrees, nose up, about the quarter chord */
     struct function inside;              /* formula: negative in the solid */
     void *(*copy_inside)(void *context); /* its context for another thread; NULL where threads may share it */

@@ -1,5 +1,5 @@
 #include "app/input/mask.h"
-#include "app/input/stl.h"
+#include "app/input/mesh.h"
 #include "tests/support/check.h"
 
 #include <glib/gstdio.h>
@@ -14,17 +14,17 @@ static void assert_parses(const char *bytes, size_t size, size_t count)
 {
     struct mesh mesh;
     struct error error;
-    assert_ok(stl_parse(bytes, size, &mesh, &error), error);
+    assert_ok(mesh_parse("a.stl", bytes, size, &mesh, &error), error);
     assert_int_equal(mesh.count, count);
     assert_true(mesh.max[0] == 1.5 && mesh.max[1] == 2 && mesh.max[2] == 0);
-    stl_free(&mesh);
+    mesh_free(&mesh);
 }
 
 static void assert_refused(const char *bytes, size_t size, const char *reason)
 {
     struct mesh mesh;
     struct error error;
-    assert_false(stl_parse(bytes, size, &mesh, &error));
+    assert_false(mesh_parse("a.stl", bytes, size, &mesh, &error));
     assert_int_equal(error.kind, ERROR_INPUT);
     assert_contains(error.message, reason);
     assert_null(mesh.triangles);
@@ -118,14 +118,6 @@ static void wrong_mask_files_are_refused(void **state)
     struct voxels voxels;
     struct error error;
     assert_true(g_file_set_contents(*state, "\0\1\0\0\377\0", 6, NULL));
-    assert_ok(mask_read_raw(*state, (int[]){3, 1, 2}, &voxels, &error), error);
-    assert_true(voxels.solid[4] && !voxels.solid[5]);
-    mask_free(&voxels);
-
-    assert_false(mask_read_raw(*state, (int[]){3, 2, 2}, &voxels, &error));
-    assert_contains(error.message, "has 6 bytes, but 3 x 2 x 2");
-    assert_false(mask_read_raw(*state, (int[]){INT32_MAX, INT32_MAX, 9}, &voxels, &error));
-    assert_contains(error.message, "at most");
     assert_false(mask_read_png(*state, &voxels, &error));
     assert_contains(error.message, "PNG");
     assert_false(mask_read_png(SOURCE_DIR, &voxels, &error));

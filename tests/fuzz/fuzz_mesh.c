@@ -1,5 +1,5 @@
 /* Any bytes are either refused or give a mesh that can be put on a grid. */
-#include "app/input/stl.h"
+#include "app/input/mesh.h"
 #include "solver/geometry/geometry.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -23,9 +23,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct mesh mesh;
     struct error error;
-    if (stl_parse((const char *)bytes, size, &mesh, &error)) {
+    if (mesh_parse("a.stl", (const char *)bytes, size, &mesh, &error)) {
         voxelise(&mesh, size % 2);
-        stl_free(&mesh);
+        mesh_free(&mesh);
     }
     return 0;
 }
