@@ -94,7 +94,28 @@ def tesla_valve() -> Image.Image:
     return image.reduce(zoom).convert("1", dither=Image.Dither.NONE)
 
 
+def wing_section() -> str:
+    """A cambered section, 12% thick, from Joukowski's map of a circle, in Selig's format."""
+    centre = complex(-0.1, 0.08)
+    circle = centre + (1 - centre) * np.exp(2j * np.pi * np.linspace(0, 1, 61))
+    points = circle + 1 / circle
+    points = (points - points.real.min()) / np.ptp(points.real)
+    return "Joukowski section\n" + "".join(f"{point.real:8.5f} {point.imag + 0.0:9.5f}\n" for point in points)
+
+
+def pulse() -> str:
+    """One heartbeat in an artery, in the form of a flow meter's record. The numbers are made up."""
+    peaks = [(0.16, 0.06, 3.0), (0.42, 0.08, 0.8)]
+    times = np.linspace(0, 0.8, 41)
+    flows = 1.2 + np.sum([height * np.exp(-(((times - at) / width) ** 2)) for at, width, height in peaks], axis=0)
+    return "time (s),flow (mL/s)\n" + "".join(
+        f"{time:.2f},{flow:.2f}\n" for time, flow in zip(times, flows, strict=True)
+    )
+
+
 if __name__ == "__main__":
     write_stl(FOLDER / "rocket.stl", list(rocket()))
     write_stl(FOLDER / "vessel.stl", list(vessel()))
+    (FOLDER / "joukowski.dat").write_text(wing_section())
+    (FOLDER / "pulse.csv").write_text(pulse())
     tesla_valve().save(FOLDER / "tesla-valve.png", optimize=True)

@@ -96,11 +96,25 @@ GPtrArray *entry_expand(const struct entry *entry, struct error *error)
     return g_steal_pointer(&paths);
 }
 
+static bool has_table(const struct entry *entry)
+{
+    return !entry_is_path(entry) && strcasestr(entry->value, "table") && strchr(entry->value, '(');
+}
+
+/* Its third group is the path. */
+static GRegex *table_call(void)
+{
+    return g_regex_new("(\\btable\\s*\\(\\s*)([\"'])(.*?)\\2", G_REGEX_CASELESS, 0, NULL);
+}
+
 /* The real path of the first file that an entry leads to from a folder, or NULL; free it. */
 static char *first_file(struct entry entry, const char *folder)
 {
     struct error no_match;
     entry.folder = (char *)folder;
+    g_autoptr(GRegex) call = has_table(&entry) ? table_call() : NULL;
+    g_auto(GStrv) parts = call ? g_regex_split(call, entry.value, 0) : NULL;
+    entry.value = parts && g_strv_length(parts) > 3 ? parts[3] : entry.value;
     g_autoptr(GPtrArray) paths = entry_expand(&entry, &no_match);
     g_autofree char *path = paths && paths->len ? entry_resolve(&entry, paths->pdata[0]) : NULL;
     g_autoptr(GPtrArray) matches = path && !g_file_test(path, G_FILE_TEST_EXISTS) ? paths_glob(path) : NULL;
@@ -109,7 +123,7 @@ static char *first_file(struct entry entry, const char *folder)
 
 bool entry_choose_folder(struct entry *entry, struct error *error)
 {
-    if (!entry_is_path(entry) || !*entry->value)
+    if (!(entry_is_path(entry) || has_table(entry)) || !*entry->value)
         return true;
     g_autofree char *by_case = first_file(*entry, entry->folder), *from_here = first_file(*entry, ".");
     if (by_case && from_here && !g_str_equal(by_case, from_here))
@@ -161,14 +175,9 @@ static gboolean move_table(const GMatchInfo *match, GString *result, void *way)
     return FALSE;
 }
 
-static bool has_table(const struct entry *entry)
-{
-    return !entry_is_path(entry) && strcasestr(entry->value, "table") && strchr(entry->value, '(');
-}
-
 static char *with_tables_in(const struct entry *entry, const char *way)
 {
-    g_autoptr(GRegex) call = g_regex_new("(\\btable\\s*\\(\\s*)([\"'])(.*?)\\2", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) call = table_call();
     return g_regex_replace_eval(call, entry->value, -1, 0, 0, move_table, (char *)way, NULL);
 }
 

@@ -140,16 +140,30 @@ static bool finish(struct formula *formula, const char *text, struct error *erro
            error_set(error, ERROR_INPUT, "\"%s\" is not a finite number", text_excerpt(text).text);
 }
 
-static struct formula *compile(const char *text, GHashTable *parameters, unsigned variables,
-                               const struct formula_inputs *inputs, const char **culprit, struct error *error)
+static struct formula *formula_new(const char *canonical)
 {
     struct formula *formula = g_new0(struct formula, 1);
-    formula->inputs = inputs;
-    formula->canonical = g_string_new(NULL);
+    formula->canonical = g_string_new(canonical);
     formula->source = g_string_new(NULL);
     formula->constants = g_array_new(false, false, sizeof(struct constant));
     formula->tables = g_ptr_array_new_with_free_func((GDestroyNotify)lookup_free);
     formula->scale = 1;
+    return formula;
+}
+
+struct formula *formula_of_function(struct function function, const char *name)
+{
+    struct formula *formula = formula_new(name);
+    formula->function = function;
+    formula->variables = VARIABLES_OF_POSITION;
+    return formula;
+}
+
+static struct formula *compile(const char *text, GHashTable *parameters, unsigned variables,
+                               const struct formula_inputs *inputs, const char **culprit, struct error *error)
+{
+    struct formula *formula = formula_new(NULL);
+    formula->inputs = inputs;
     struct translation translation = {
         formula, parameters, variables, .compile_parameter = parameter_compile, .culprit = culprit, .error = error};
     if (translation_run(&translation, text) && finish(formula, text, error))
@@ -251,7 +265,7 @@ void formula_free(struct formula *formula)
 
 bool formula_is_constant(const struct formula *formula)
 {
-    return !formula->parser;
+    return !formula->parser && !formula->function.call;
 }
 
 bool formula_uses_axis(const struct formula *formula, int axis)
@@ -261,6 +275,8 @@ bool formula_uses_axis(const struct formula *formula, int axis)
 
 double formula_at(struct formula *formula, const double at[3])
 {
+    if (formula->function.call)
+        return formula->scale * function_at(&formula->function, at) + formula->offset;
     if (!formula->parser)
         return formula->constant;
     memcpy(formula->at, at, sizeof formula->at);

@@ -24,6 +24,9 @@ bool formula_number(const char *text, GHashTable *parameters, double *number, st
  * failure; g_free it. */
 char *formula_with_unit(const char *item, const char *unit, GHashTable *parameters, struct error *error);
 
+/* A function of position as a formula, with this for its canonical text. */
+struct formula *formula_of_function(struct function function, const char *name);
+
 const struct formula_units *formula_units(const struct formula *formula);
 
 /* From now on its value is scale * value + offset. Its canonical text stays. */

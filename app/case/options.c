@@ -21,7 +21,8 @@ const struct option domain_options[] = {
     {KEY(domain, size, NUMBERS), .unit = "m", .flags = FLOW | POSITIVE | EXTENTS, .counts = COUNT_TWO | COUNT_THREE,
      .group = 1, .help = "sides of the box: two for 2D, three for 3D"},
     {KEY(domain, around, TEXT), .flags = FLOW, .group = 1,
-     .help = "a body to fit the box to: tightly if it is inverted, else as a tunnel along the inlet's stream"},
+     .help =
+         "a body, or a list, to fit the box to: tightly if it is inverted, else as a tunnel along the inlet's stream"},
     {KEY(domain, cells, NUMBERS), .flags = FLOW | POSITIVE | WHOLE | EXTENTS, .counts = COUNT_ONE | COUNT_AXES,
      .most = LIMIT_AXIS_CELLS, .otherwise = "those of an image or voxel body",
      .help = "cells along x, or along each axis"},
@@ -85,6 +86,8 @@ const struct option lattice_options[] = {
 };
 
 const struct option initial_options[] = {
+    {KEY(initial, from, PATH), .flags = FOLDER,
+     .help = "a results folder or a `.vti` file of lbmsim's, on any grid, to take the other keys' defaults from"},
     {VELOCITY(initial), .flags = FLOW, .otherwise = "an open stream's own, else 0", .help = "velocity at the start"},
     {KEY(initial, pressure, FORMULA), .unit = "Pa", .flags = FLOW, .otherwise = "that of the openings, else 0",
      .help = "pressure at the start"},

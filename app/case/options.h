@@ -25,7 +25,7 @@ struct lattice_settings {
 
 struct initial_settings {
     struct heading heading;
-    struct value velocity, pressure, temperature;
+    struct value from, velocity, pressure, temperature;
 };
 
 enum boundary_type { BOUNDARY_WALL, BOUNDARY_SLIP, BOUNDARY_INLET, BOUNDARY_OUTLET };

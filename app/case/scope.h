@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/case/unit.h"
+#include "solver/model/function.h"
 
 /* The functions that a formula may call; ends in NULL. */
 extern const char *const formula_functions[];

@@ -2,7 +2,6 @@
 
 #include "app/case/keys.h"
 #include "app/case/text.h"
-#include "app/case/value_units.h"
 #include "app/input/paths.h"
 
 bool heading_fail(const struct heading *heading, struct error *error, const char *format, ...)

@@ -11,7 +11,8 @@ struct constant {
 };
 
 struct formula {
-    void *parser; /* NULL for a constant */
+    void *parser;             /* NULL for a constant */
+    struct function function; /* stands in for the parser if it has a `call` */
     double at[3], constant;
     double scale, offset; /* on what the parser gives */
     unsigned variables;

@@ -2,7 +2,6 @@
 
 #include "app/case/list.h"
 #include "app/case/text.h"
-#include "app/case/value_units.h"
 #include "app/case/words.h"
 
 #include <math.h>

@@ -115,3 +115,16 @@ bool value_is_zero(const struct value *value);
 /* An input error that starts with the value's place and key. Both return false. */
 bool value_fail(const struct value *value, struct error *error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 bool value_blame(const struct value *value, struct error *error);
+
+/* ---- value_units.c: the units of values against those that their keys take ---- */
+
+/* The SI unit of a key, or NULL for a pure number. */
+const char *option_unit(const struct option *option);
+
+/* Checks the units of a value's item, which has just been read, and notes them. */
+bool value_take_units(struct value *value, int item, const struct formula_units *units, struct error *error);
+
+bool value_check_units(const struct value *value, int dimensions, struct error *error);
+
+/* Moves a temperature from kelvins to degC, and leaves any other value alone. */
+void value_to_celsius(struct value *value);

@@ -1,4 +1,4 @@
-#include "app/case/value_units.h"
+#include "app/case/value.h"
 
 #include <math.h>
 

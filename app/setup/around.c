@@ -1,6 +1,7 @@
 /* A box that fits a body. */
 #include "app/setup/stages.h"
 
+#include "app/case/list.h"
 #include "app/case/text.h"
 
 /* The room that a tunnel leaves: the larger of so many of the body's widths, and of its lengths along the stream. The
@@ -127,19 +128,47 @@ static bool check_keys(const struct domain_settings *domain, const struct body_s
                       "a formula, an image or voxels have no size of their own; give domain.size");
 }
 
+/* Returns the first of the bodies that are named, which decides the kind of box; NULL on failure. */
+static const struct body_settings *measure_bodies(struct setup *setup, struct fit *fit, struct error *error)
+{
+    const struct settings *settings = &setup->state->settings;
+    const struct body_settings *first = NULL;
+    struct value name = settings->domain->around;
+    g_auto(GStrv) names = list_words(name.text);
+    for (char **word = names; (name.text = *word); word++) {
+        int index = bodies_find(setup, name.text);
+        if (index < 0) {
+            bodies_refuse_name(setup, &name, error);
+            return NULL;
+        }
+        const struct body_settings *body = setup->state->bodies[index].settings;
+        fit->dimensions = first ? fit->dimensions : find_dimensions(settings, body);
+        double min[3], max[3];
+        if (!check_keys(settings->domain, body, error) ||
+            !settings_check_dimensions(settings, fit->dimensions, error) ||
+            !bodies_measure(setup, index, fit->dimensions, min, max, error))
+            return NULL;
+        for (int a = 0; a < 3; a++) {
+            fit->min[a] = first ? fmin(fit->min[a], min[a]) : min[a];
+            fit->max[a] = first ? fmax(fit->max[a], max[a]) : max[a];
+        }
+        first = first ? first : body;
+    }
+    if (!first)
+        value_fail(&name, error, "names no body");
+    return first;
+}
+
 bool around_fit(struct setup *setup, struct domain_settings *domain, struct error *error)
 {
     if (!domain->around.given)
         return true;
     const struct settings *settings = &setup->state->settings;
-    int index = bodies_find(setup, domain->around.text), inlet = -1;
-    if (index < 0)
-        return bodies_refuse_name(setup, &domain->around, error);
-    const struct body_settings *body = setup->state->bodies[index].settings;
-    struct fit fit = {find_dimensions(settings, body)};
-    if (!check_keys(domain, body, error) || !settings_check_dimensions(settings, fit.dimensions, error) ||
-        !bodies_measure(setup, index, fit.dimensions, fit.min, fit.max, error))
+    struct fit fit = {0};
+    const struct body_settings *body = measure_bodies(setup, &fit, error);
+    if (!body)
         return false;
+    int inlet = -1;
     for (int i = 0; i < settings_count(settings, SECTION_BOUNDARY); i++) {
         const struct boundary_settings *boundary = settings_get(settings, SECTION_BOUNDARY, i);
         int face = text_find(face_names, boundary->heading.name);
@@ -167,8 +196,8 @@ bool around_fit(struct setup *setup, struct domain_settings *domain, struct erro
     fill_domain(&fit, domain);
     g_autoptr(GString) box = g_string_new(NULL);
     for (int a = 0; a < fit.dimensions; a++)
-        g_string_append_printf(box, "%s%s from %.4g to %.4g", a ? ", " : "", axis_names[a], domain->origin.numbers[a],
+        g_string_append_printf(box, "%s%s from %.6g to %.6g", a ? ", " : "", axis_names[a], domain->origin.numbers[a],
                                domain->origin.numbers[a] + domain->size.numbers[a]);
-    setup_note(setup, "the box around %s has %s", body->heading.name, box->str);
+    setup_note(setup, "the box around %s has %s", domain->around.text, box->str);
     return true;
 }

@@ -153,6 +153,7 @@ static void choose_speeds(struct setup *setup, double known)
         return;
     }
     double diffusion = fmax(setup->fluid.viscosity, setup->fluid.diffusivity) / reference->length;
+    estimate = setup->state->earlier ? fmax(estimate, drives->initial_speed) : estimate;
     setup->state->peak_speed = reference->velocity = estimate > 0 ? estimate : diffusion;
 }
 
@@ -176,8 +177,9 @@ bool scales_choose(struct setup *setup, struct error *error)
     drives_measure(setup, 0);
     choose_length(setup);
     double known = settings->reference->velocity.given ? settings->reference->velocity.number
-                   : drives->inlet_speed > 0           ? drives->inlet_speed
-                                                       : fmax(drives->wall_speed, drives->initial_speed);
+                   : drives->inlet_speed > 0
+                       ? drives->inlet_speed
+                       : fmax(drives->wall_speed, setup->state->earlier ? 0 : drives->initial_speed);
     if (!choose_fluid(setup, known, error))
         return false;
     if (setup->problem.heat.on)
@@ -188,7 +190,8 @@ bool scales_choose(struct setup *setup, struct error *error)
     choose_speeds(setup, known);
     if (setup->state->has_modulation && !include_modulations(setup, known, error))
         return false;
-    if (known == 0 && drives->force == 0 && drives->pressure_span == 0 && !setup->problem.heat.on)
+    if (known == 0 && drives->initial_speed == 0 && drives->force == 0 && drives->pressure_span == 0 &&
+        !setup->problem.heat.on)
         setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
     choose_surface_scales(setup);
     const struct lattice_settings *lattice = settings->lattice;

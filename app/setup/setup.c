@@ -101,7 +101,7 @@ static bool lay_out(struct setup *setup, struct error *error)
     if (!around_fit(setup, &domain, error) || !domain_lay_out(setup, &domain, error) || !choose_scheme(setup, error) ||
         !boundaries_lay_out(setup, error) || !bodies_lay_out(setup, error) || !ends_lay_out(setup, error) ||
         !place_probes(setup, error) || !scales_check(setup, error) || !timing_check(setup, error) ||
-        !requests_lay_out(setup, error))
+        !earlier_read(setup, error) || !requests_lay_out(setup, error))
         return false;
     /* With dt = 1 for now: traits_of and the geometry are needed before the time step can be chosen. */
     convert_all(setup);
@@ -157,6 +157,7 @@ bool setup_build(struct setup *setup, bool has_double, struct error *error)
         !refusals_check(setup, error) || !check_probes(setup, error))
         return false;
     pressures_lay_out(setup);
+    earlier_match_pressure(setup);
     start_choose_stream(setup);
     if (!sample_initial_state(setup, error) || !scales_choose(setup, error) || !walls_settle(setup, error))
         return false;
@@ -190,6 +191,7 @@ void setup_close(struct setup *setup)
     g_free(state->conditions);
     g_free(state->survey);
     g_free(state->probes);
+    earlier_clear(setup);
     g_ptr_array_unref(state->contexts);
     settings_clear(&state->settings);
     case_free(state->file);

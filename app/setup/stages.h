@@ -122,6 +122,13 @@ void pressures_lay_out(struct setup *setup);
 void pressures_measure(struct setup *setup, double duration);
 void pressures_convert(struct setup *setup);
 
+/* earlier.c */
+
+bool earlier_read(struct setup *setup, struct error *error);
+/* Shifts its pressure to agree with the openings' on average. It follows pressures_lay_out. */
+void earlier_match_pressure(struct setup *setup);
+void earlier_clear(struct setup *setup);
+
 /* start.c */
 void start_choose_stream(struct setup *setup);
 void start_convert(struct setup *setup);

@@ -164,7 +164,8 @@ static void convert_disturbance(struct setup *setup)
     const struct value *given = &state->settings.initial->velocity;
     double length = fmin(setup->reference.length, domain_shortest_side(setup));
     /* An initial velocity that varies, in a run of fixed length, is the very flow to study: leave it undisturbed. */
-    bool meant = given->given && !value_is_uniform(given) && state->settings.run->until.choice != RUN_STEADY;
+    bool meant =
+        given->given && !state->earlier && !value_is_uniform(given) && state->settings.run->until.choice != RUN_STEADY;
     bool stable = state->peak_speed * length / setup->fluid.viscosity < least_unstable(setup);
     setup->problem.disturbance = meant || stable ? 0
                                                  : DISTURBANCE * fmin(setup->reference.velocity, state->peak_speed) *

@@ -71,6 +71,8 @@ struct setup_state {
     struct body *bodies;           /* the last of the surfaces */
     int body_count;
     double (*probes)[3];
+    struct vti *earlier; /* the fields of initial.from, or NULL */
+    bool has_earlier_pressure;
     struct drives drives;
     double peak_speed;           /* the largest expected in the fluid */
     double flow_time;            /* length / velocity, or the time of diffusion where that is shorter */

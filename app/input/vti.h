@@ -1,0 +1,24 @@
+/* The fields that lbmsim has written for ParaView, read back. */
+#pragma once
+
+#include "solver/base/error.h"
+
+struct vti_array {
+    int components;
+    float *values; /* by cell, x fastest */
+};
+
+struct vti {
+    int dimensions, counts[3];
+    double origin[3], spacing[3];
+    GHashTable *arrays; /* by name */
+};
+
+/* Reads the arrays of these names, of which the list ends in NULL. Clear it after a failure too. */
+bool vti_read(const char *path, const char *const *names, struct vti *vti, struct error *error);
+bool vti_parse(const char *bytes, size_t size, const char *const *names, struct vti *vti, struct error *error);
+void vti_clear(struct vti *vti);
+
+/* Linear between the centres of cells that are not solid, and level beyond the file's box. NaN within a solid. */
+double vti_at(const struct vti *vti, const struct vti_array *array, int component, const struct vti_array *solid,
+              const double at[3]);

@@ -1,0 +1,137 @@
+/* A start from the final fields of an earlier run. They stand in for the formulas that [initial] leaves out. */
+#include "app/setup/stages.h"
+
+#include "app/input/vti.h"
+
+#include <zlib.h>
+
+static const char *const wanted[] = {"velocity", "pressure", "temperature", "solid", NULL};
+
+struct earlier_field {
+    const struct vti *vti;
+    const struct vti_array *array, *solid;
+    int component;
+    double in_solids; /* where the earlier run had no fluid */
+};
+
+static double call_field(void *context, const double at[3])
+{
+    const struct earlier_field *field = context;
+    double value = vti_at(field->vti, field->array, field->component, field->solid, at);
+    return isnan(value) ? field->in_solids : value;
+}
+
+static size_t cells_of(const struct vti *vti)
+{
+    return (size_t)vti->counts[0] * vti->counts[1] * vti->counts[2];
+}
+
+static double mean_of(const struct earlier_field *field)
+{
+    struct tally tally = {0};
+    for (size_t cell = 0; cell < cells_of(field->vti); cell++)
+        tally_add(&tally, field->array->values[cell * field->array->components],
+                  !field->solid || field->solid->values[cell] == 0);
+    return tally_mean(&tally);
+}
+
+/* False if the file lacks the field, or the case gives it. */
+static bool take_field(struct setup *setup, struct value *value, int components)
+{
+    const struct vti *vti = setup->state->earlier;
+    struct earlier_field field = {vti, g_hash_table_lookup(vti->arrays, value->option->key),
+                                  g_hash_table_lookup(vti->arrays, "solid")};
+    if (value->given || !field.array)
+        return false;
+    field.in_solids = components > 1 ? 0 : mean_of(&field);
+    g_autofree char *name =
+        g_strdup_printf("a field with CRC-32 %08lx", crc32_z(0, (const Bytef *)field.array->values,
+                                                             cells_of(vti) * field.array->components * sizeof(float)));
+    for (; field.component < components; field.component++)
+        value->formulas[field.component] =
+            formula_of_function(convert_function(setup, call_field, &field, sizeof field), name);
+    value->count = components;
+    value->given = true;
+    return true;
+}
+
+/* Its own case tells, if that can still be read. */
+static bool was_in_celsius(const char *folder, bool otherwise)
+{
+    g_autofree char *path = g_build_filename(folder, "case.ini", NULL);
+    struct case_file *file = NULL;
+    struct settings settings = {0};
+    struct error unreadable;
+    bool celsius = case_load(&file, path, NULL, &unreadable) && settings_read(&settings, file, &unreadable)
+                       ? settings.celsius
+                       : otherwise;
+    settings_clear(&settings);
+    case_free(file);
+    return celsius;
+}
+
+bool earlier_read(struct setup *setup, struct error *error)
+{
+    struct setup_state *state = setup->state;
+    struct initial_settings *initial = state->settings.sections[SECTION_INITIAL]->pdata[0];
+    const struct value *from = &initial->from;
+    if (!from->given)
+        return true;
+    bool is_folder = g_file_test(from->text, G_FILE_TEST_IS_DIR);
+    g_autofree char *path = is_folder ? g_build_filename(from->text, "fields.vti", NULL) : g_strdup(from->text),
+                    *folder = g_path_get_dirname(path);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return value_fail(from, error,
+                          "%s has no fields.vti; name one point of a sweep, or a frame such as fields/000012.vti. A "
+                          "run that was stopped writes it when --resume has ended it",
+                          from->text);
+    struct vti *vti = state->earlier = g_new0(struct vti, 1);
+    if (!vti_read(path, wanted, vti, error))
+        return value_blame(from, error);
+    if (vti->dimensions > setup->units.dimensions)
+        return value_fail(from, error, "%s is 3D, and this case is 2D", path);
+    if (!g_hash_table_contains(vti->arrays, "velocity"))
+        return value_fail(from, error, "%s has no velocity; that run's vtk.fields has to list it", path);
+    for (int a = 0; a < vti->dimensions; a++) {
+        double low = fmax(vti->origin[a], setup->units.origin[a]), side = domain_side(setup, a);
+        double share =
+            fmax(fmin(vti->origin[a] + vti->counts[a] * vti->spacing[a], setup->units.origin[a] + side) - low, 0) /
+            side;
+        if (share < 0.9)
+            setup_warn(setup, "%s covers only %.0f%% of the box along %s; the rest starts as its edge was", path,
+                       100 * share, axis_names[a]);
+    }
+    take_field(setup, &initial->velocity, setup->units.dimensions);
+    state->has_earlier_pressure = take_field(setup, &initial->pressure, 1);
+    if (setup->problem.heat.on && take_field(setup, &initial->temperature, 1))
+        formula_rescale(initial->temperature.formulas[0], 1,
+                        CELSIUS_ZERO * (was_in_celsius(folder, setup->units.celsius) - setup->units.celsius));
+    return true;
+}
+
+void earlier_match_pressure(struct setup *setup)
+{
+    const struct setup_state *state = setup->state;
+    const struct value *pressure = &state->settings.initial->pressure;
+    struct tally lacking = {0};
+    if (!state->has_earlier_pressure)
+        return;
+    EACH_OWN_CUT (cut, &setup->problem) {
+        const struct condition *condition = &state->conditions[cut->surface];
+        double point[3], at[3];
+        if (setup->problem.surfaces[cut->surface].kind != SURFACE_PRESSURE)
+            continue;
+        problem_cut_point(&setup->problem, cut, point);
+        units_to_user(&setup->units, point, at);
+        tally_add(&lacking, tally_mean(&condition->heads) - sample_head(setup, pressure, state->datum, at), true);
+    }
+    tally_combine(setup, &lacking);
+    formula_rescale(pressure->formulas[0], 1, tally_mean(&lacking));
+}
+
+void earlier_clear(struct setup *setup)
+{
+    if (setup->state->earlier)
+        vti_clear(setup->state->earlier);
+    g_free(setup->state->earlier);
+}
