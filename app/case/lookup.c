@@ -16,31 +16,66 @@ struct header {
     const struct sheet_row *names, *units;
 };
 
-static bool starts_numbers(const struct sheet_row *row)
+static bool has_number(const struct sheet_row *row, int column)
 {
     double number = 0;
-    return row->count >= 2 && (sheet_number(row->cells[0], &number) || sheet_number(row->cells[1], &number)) &&
-           g_ascii_isdigit(row->cells[0][strspn(row->cells[0], "+-.")]);
+    return sheet_number(sheet_cell(row, column), &number);
 }
 
-static bool unit_of_cell(const char *cell, bool alone, struct unit *unit)
+/* A faulty cell must not turn the first row of numbers into a header. Above a header, a title may have numbers too. */
+static bool starts_numbers(const struct sheet *sheet, guint r)
+{
+    const struct sheet_row *row = sheet_row(sheet, r), *next = r + 1 < sheet->rows->len ? row + 1 : row;
+    if (sheet_is_comment(row))
+        return false;
+    if (has_number(row, 0))
+        return row->count >= 2 || (r > 0 && row[-1].count >= 2);
+    bool is_numbers = row->count >= 2 && has_number(next, 0);
+    for (int column = 1; column < row->count; column++)
+        is_numbers = is_numbers && has_number(row, column);
+    /* Columns may be headed by numbers, but then no row of names stands above them. */
+    return is_numbers && (!*row->cells[0] || row->count == 2 || (r > 0 && row[-1].count == row->count));
+}
+
+/* In a row of units, the whole cell is one. */
+static bool unit_of_cell(const char *cell, bool alone, struct unit *unit, struct error *error)
 {
     g_autofree char *text = NULL, *name = sheet_heading(cell, &text);
-    struct error unknown;
-    return (*text || (alone && *name)) && unit_parse(*text ? text : name, unit, &unknown);
+    const char *typed = *text || !alone || g_str_equal(name, "-") ? text : name;
+    return !*typed || unit_parse(typed, unit, error);
 }
 
 /* Units may have a row of their own, below the names. */
 static struct header find_header(const struct sheet *sheet, guint first)
 {
     const struct sheet_row *last = first ? sheet_row(sheet, first - 1) : NULL;
-    struct unit unit;
     if (!last || last->count < 2)
         return (struct header){0};
-    bool of_units = first > 1 && last[-1].count >= last->count;
-    for (int column = 0; column < last->count; column++)
-        of_units = of_units && (unit_of_cell(last->cells[column], true, &unit) || strchr("-", *last->cells[column]));
+    bool of_units = first > 1 && last[-1].count >= last->count && !has_number(last - 1, 1);
+    for (int column = 0; column < last->count; column++) {
+        struct unit unit;
+        struct error unknown;
+        of_units = of_units && unit_of_cell(last->cells[column], true, &unit, &unknown);
+    }
     return of_units ? (struct header){last - 1, last} : (struct header){last};
+}
+
+/* Any row of the header may give a column's unit, and no two may differ. */
+static bool find_unit(const struct sheet *sheet, const struct header *header, int column, struct unit *unit,
+                      struct error *error)
+{
+    const struct sheet_row *last = header->units ? header->units : header->names, *first = header->names;
+    first -= first && first > sheet_row(sheet, 0) && first[-1].count == first->count && !has_number(first - 1, 1);
+    for (const struct sheet_row *row = first; row && row <= last; row++) {
+        struct unit found = {0};
+        if (!unit_of_cell(sheet_cell(row, column), row == header->units, &found, error))
+            return error_context(error, "line %d: brackets in a heading hold its unit", row->line);
+        if (*found.base && *unit->base && (found.scale != unit->scale || !g_str_equal(found.base, unit->base)))
+            return error_set(error, ERROR_INPUT, "line %d: column %d is in %s, but above in %s; keep one", row->line,
+                             column + 1, found.text, unit->text);
+        *unit = *found.base ? found : *unit;
+    }
+    return true;
 }
 
 static bool find_column(const struct header *header, const char *wanted, int *column, struct error *error)
@@ -120,7 +155,7 @@ static bool read_points(struct lookup *lookup, const struct sheet *sheet, guint 
 static bool read_sheet(struct lookup *lookup, const struct sheet *sheet, const char *wanted, struct error *error)
 {
     guint first = 0;
-    while (first < sheet->rows->len && !starts_numbers(sheet_row(sheet, first)))
+    while (first < sheet->rows->len && !starts_numbers(sheet, first))
         first++;
     if (first == sheet->rows->len)
         return error_set(error, ERROR_INPUT, "has no row of two or more numbers");
@@ -128,9 +163,9 @@ static bool read_sheet(struct lookup *lookup, const struct sheet *sheet, const c
     int column = 1;
     if (wanted && !find_column(&header, wanted, &column, error))
         return false;
-    for (int k = 0; k < 2 && header.names; k++)
-        unit_of_cell(sheet_cell(header.units ? header.units : header.names, k * column), header.units,
-                     &lookup->units[k]);
+    for (int k = 0; k < 2; k++)
+        if (!find_unit(sheet, &header, k * column, &lookup->units[k], error))
+            return false;
     return read_points(lookup, sheet, first, column, (header.names ? header.names : sheet_row(sheet, first))->count,
                        error);
 }

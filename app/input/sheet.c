@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LONGEST_HEADING = 200 };
+
 struct parsing {
     struct sheet *sheet;
     GPtrArray *cells;
@@ -32,14 +34,23 @@ static char find_separator(const char *text)
     return ' ';
 }
 
+/* Where spaces separate cells, "# time" and "flow (Pa s)" are still one each. */
+static bool continues(const char *last, const char *cell)
+{
+    return g_str_equal(last, "#") || strchr("([", *cell) || (strpbrk(last, "([") && !strpbrk(last, ")]"));
+}
+
 static void add_cell(void *text, size_t length, void *context)
 {
     struct parsing *parsing = context;
-    char *cell = g_strstrip(g_strndup(text ? text : "", length));
-    if (*cell || parsing->separator != ' ')
-        g_ptr_array_add(parsing->cells, cell);
-    else
-        g_free(cell);
+    GPtrArray *cells = parsing->cells;
+    g_autofree char *cell = g_strstrip(g_strndup(text ? text : "", length));
+    if (parsing->separator == ' ' && !*cell)
+        return;
+    bool joins = parsing->separator == ' ' && cells->len && strlen(cells->pdata[cells->len - 1]) < LONGEST_HEADING &&
+                 continues(cells->pdata[cells->len - 1], cell);
+    g_autofree char *last = joins ? g_ptr_array_steal_index(cells, cells->len - 1) : NULL;
+    g_ptr_array_add(cells, joins ? g_strjoin(" ", last, cell, NULL) : g_steal_pointer(&cell));
 }
 
 static void end_row(G_GNUC_UNUSED int terminator, void *context)
@@ -146,11 +157,21 @@ void sheet_clear(struct sheet *sheet)
     g_clear_pointer(&sheet->rows, g_array_unref);
 }
 
-char *sheet_heading(const char *cell, char **unit)
+bool sheet_is_comment(const struct sheet_row *row)
 {
-    cell += strspn(cell, "# ");
-    const char *open = strpbrk(cell, "(["), *end = cell + strlen(cell);
+    const char *cell = *row->cells;
+    bool is_error = strspn(cell, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ") == strlen(cell) &&
+                    (strpbrk(cell, "/!?") || g_str_has_prefix(cell, "###"));
+    return *cell == '#' && (row->count == 1 || !is_error);
+}
+
+char *sheet_heading(const char *typed, char **unit)
+{
+    g_autofree char *plain = g_utf8_normalize(typed, -1, G_NORMALIZE_NFKC);
+    const char *cell = plain + strspn(plain, "# "), *open = strpbrk(cell, "(["), *end = cell + strlen(cell);
     bool has_unit = open && strchr(")]", end[-1]);
     *unit = g_strstrip(has_unit ? g_strndup(open + 1, end - open - 2) : g_strdup(""));
+    if (g_str_equal(*unit, "-"))
+        **unit = 0;
     return g_strstrip(g_strndup(cell, (has_unit ? open : end) - cell));
 }

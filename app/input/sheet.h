@@ -29,10 +29,8 @@ static inline const char *sheet_cell(const struct sheet_row *row, int column)
     return column < row->count ? row->cells[column] : "";
 }
 
-static inline bool sheet_is_comment(const struct sheet_row *row)
-{
-    return *row->cells[0] == '#';
-}
+/* A spreadsheet's error, such as #REF!, is none. */
+bool sheet_is_comment(const struct sheet_row *row);
 
 /* Whether all of a cell is one finite number. */
 bool sheet_number(const char *cell, double *number);

@@ -188,13 +188,16 @@ static void draw_axes(const struct panel *panel)
     const struct units *units = &panel->setup->units;
     const struct section *section = &panel->section;
     canvas_frame(panel->canvas, panel->plot);
+    struct axis axes[2];
+    struct edge edges[2];
     for (int k = 0; k < 2; k++) {
         struct range extent = scene_extent(units, section->axes[k], 0, section->count[k]);
-        struct axis axis = {.label = scene_axis_name(section->axes[k]), .low = extent.low, .high = extent.high};
-        struct edge edge = edge_of(panel->plot, k ? SIDE_LEFT : SIDE_BOTTOM);
-        axis_fit(&axis, edge, 1);
-        axis_draw(panel->canvas, &axis, edge);
+        axes[k] = (struct axis){.label = scene_axis_name(section->axes[k]), .low = extent.low, .high = extent.high};
+        edges[k] = edge_of(panel->plot, k ? SIDE_LEFT : SIDE_BOTTOM);
     }
+    axes_fit_alike(axes, edges, 2, units->si, 1);
+    for (int k = 0; k < 2; k++)
+        axis_draw(panel->canvas, &axes[k], edges[k]);
     int normal = 3 - section->axes[0] - section->axes[1];
     g_autofree char *plane =
         units->dimensions == 3 ? scene_describe_plane(units, normal, section->first[normal]) : NULL;

@@ -168,13 +168,16 @@ static const struct sheet_row *row_of(const struct points *points, guint value)
 
 static bool expand_column(const struct points *points, struct swept_key *key, struct error *error)
 {
-    const char *unit = *key->column->unit && !g_str_equal(key->column->unit, "-") ? key->column->unit : NULL;
+    const char *unit = *key->column->unit ? key->column->unit : NULL;
     if (points->columns.rows->len > LIMIT_SWEEP_POINTS)
         return refuse_count(points->columns.rows->len, error);
     for (guint value = 0; value < points->columns.rows->len; value++) {
         const char *cell = sheet_cell(row_of(points, value), key->column->index);
         if (!*cell)
             return error_set(error, ERROR_INPUT, "line %d has no value for it", row_of(points, value)->line);
+        if (*cell == '(' && g_str_equal(cell + 1 + word_number_length(cell + 1), ")"))
+            return error_set(error, ERROR_INPUT, "line %d has %s; write a negative number with a minus sign",
+                             row_of(points, value)->line, text_excerpt(cell).text);
         g_autofree char *text =
             text_check(cell, error) ? formula_with_unit(cell, unit, points->parameters, error) : NULL;
         if (!text)

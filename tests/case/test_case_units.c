@@ -116,7 +116,7 @@ static void tables_are_read_as_they_were_saved(G_GNUC_UNUSED void **state)
     static const char *const files[] = {"t,q\n0,-1\n0.5,2.5\n1,4\n",
                                         "\xEF\xBB\xBFMy pulse;;\r\n\r\nt;q;\r\n0;−1;\r\n;;\r\n0,5;2,5;\r\n1;4;\r\n",
                                         "0\t-1\n0,5\t2,5\n1\t4",
-                                        "# t q\n 1   4\n 0.5 2.5\n# low\n 0  -1\n",
+                                        "# t (s)  q (N m-2)\n 1   4\n 0.5 2.5\n# low\n 0  -1\n",
                                         "time (ms),q [kPa]\n0,-0.001\n500,0.0025\n1000,0.004\n",
                                         "time,q\nms,Pa\n0,-1\n500,\"2,5\"\n1000,4\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
@@ -137,6 +137,8 @@ static void faulty_tables_are_named_with_their_line(G_GNUC_UNUSED void **state)
                                            {"t,q\n0,5,1,5\n", "line 2 has 4 cells"},
                                            {"0.5,1\n1,\"1,234\"\n", "line 2 has a number whose comma"},
                                            {"t,q\n", "no row of two"},
+                                           {"t,q\n#REF!,1\n1,2\n2,3\n", "line 2: column 1 has"},
+                                           {"t,q (ML/S)\n0,1\n1,2\n", "line 1: brackets in a heading"},
                                            {"t,\xB5\n", "UTF-8"}};
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         scratch_write("a.csv", files[i][0], -1);
