@@ -59,6 +59,8 @@ static bool explain(const char *text, const char *const *names, const struct req
         g_autofree char *word = g_match_info_fetch(match, 0);
         if (is_part_of_name(word, names) || g_hash_table_contains(requests->parameters, word))
             continue;
+        if (g_str_equal(word, "t"))
+            return error_set(error, ERROR_INPUT, "in a result, the time is called time");
         struct suggestion suggestion = {.word = word};
         suggestion_consider_all(&suggestion, names);
         for (guint i = 0; i < requests->results->len; i++)
@@ -80,6 +82,8 @@ static bool check_formula(const struct formula *formula, const char *text, const
             return error_set(error, ERROR_INPUT, "%s is both a result and a parameter; rename the parameter",
                              inputs->names[i]);
     const char *unit = formula_is_constant(formula) ? NULL : words_find_unit(text, parameters);
+    if (unit && g_strv_contains(inputs->names, unit))
+        return error_set(error, ERROR_INPUT, "an operator such as * is missing before \"%s\"", unit);
     return !unit || error_set(error, ERROR_INPUT, "results are in SI; to have this one in %s, divide it by (1 %s)",
                               text_excerpt(unit).text, text_excerpt(unit).text);
 }

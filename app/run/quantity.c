@@ -149,7 +149,7 @@ const struct quantity quantities[] = {
     {"porosity", OWNER_BOX, porosity, 0, 0, PLOT_NEVER, "share of the cells that are fluid"},
     {"permeability", OWNER_BOX, permeability, 0, NEED_DRIVE, PLOT_LINEAR,
      "viscosity × bulk velocity along the drive / (acceleration − pressure gradient / density)"},
-    {"max_speed", OWNER_BOX, max_speed, 0, 0, PLOT_LINEAR, "highest speed in any cell"},
+    {"max_speed", OWNER_BOX, max_speed, 0, 0, PLOT_NEVER, "highest speed in any cell"},
     {"pressure_drop", OWNER_BOX, pressure_drop, 0, NEED_THROUGH, PLOT_LINEAR,
      "pressure at the inlets less that at the outlets, each weighted by its flow rate"},
 
@@ -270,11 +270,11 @@ const char *quantity_unit(const struct units *units, const char *result)
         {permeability, "m²"},        {pressure_drop, "Pa"}, {opening_pressure, "Pa"}, {probe_pressure, "Pa"},
         {flow_rate, "m³/s", "m²/s"}, {force, "N", "N/m"},   {torque, "N m", "N m/m"}, {heat_rate, "W", "W/m"},
     };
+    if (!units->si || g_str_equal(result, "time"))
+        return units->si ? "s" : NULL;
     g_autoptr(GRegex) statistic = g_regex_new("\\.(mean|mean_error|rms|min|max)$", 0, 0, NULL);
     g_autofree char *name = g_regex_replace_literal(statistic, result, -1, 0, "", 0, NULL);
     const char *own = strchr(name, '.') && !g_str_has_prefix(name, "bulk.") ? strchr(name, '.') + 1 : name;
-    if (!units->si || g_str_equal(name, "time"))
-        return units->si ? "s" : NULL;
     for (const struct quantity *quantity = quantities; quantity->name; quantity++) {
         if (!g_str_equal(quantity->name, own) || (quantity->owner == OWNER_BOX) != (own == name))
             continue;
