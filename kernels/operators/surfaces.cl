@@ -2,6 +2,11 @@
 
 INLINE void add_link(const struct lattice *lattice, struct surface_link cut, real sums[SUM_VALUES])
 {
+    if (OPENINGS && cut.link == ONLY_THE_CELL) {
+        sums[SUM_DENSITY] += cut.weight * (read_flow(lattice, cut.cell).density + 3 * gauge_of(lattice));
+        sums[SUM_CELLS] += cut.weight;
+        return;
+    }
     struct link link = link_of(lattice, cut.link, 0);
     int i = LINK_DIRECTION(link.info), at[3];
     place_of_cell(cut.cell, at);
@@ -24,7 +29,7 @@ INLINE void add_link(const struct lattice *lattice, struct surface_link cut, rea
         sums[SUM_TORQUE + a] += cut.arm[b] * force[c] - cut.arm[c] * force[b];
     }
     sums[SUM_FLOW] += sender.out - reply.back;
-    if (OPENINGS && LINK_KIND(link.info) != LINK_WALL && i < 2 * DIMENSIONS) {
+    if (OPENINGS && LINK_KIND(link.info) != LINK_WALL && i < 2 * DIMENSIONS && cut.weight != 0) {
         sums[SUM_DENSITY] += density_at_face(lattice, at, i) + 3 * gauge_of(lattice);
         sums[SUM_CELLS] += 1;
     }

@@ -173,18 +173,13 @@ static int largest_first(const void *first, const void *second)
 /* As the two holes at an open end of an annular duct do. */
 static bool surrounds(const struct mesh_end *outer, const struct mesh_end *inner)
 {
-    double way[3], place[2];
+    double way[3];
     vector_between(outer->end.center, inner->end.center, way);
     if (outer->rim.triangles->len || inner->rim.triangles->len ||
         fabs(vector_dot(outer->end.cap, inner->end.cap)) < 0.999 ||
         fabs(vector_dot(way, outer->end.cap)) > 0.01 * (outer->end.high[0] - outer->end.low[0]))
         return false;
-    end_project(&outer->end, inner->end.center, place);
-    g_autoptr(GArray) crossings = end_crossings(&outer->end, place[1]);
-    bool inside = false;
-    for (guint n = 0; n < crossings->len; n++)
-        inside ^= g_array_index(crossings, double, n) < place[0];
-    return inside && inner->end.area < 0.98 * outer->end.area;
+    return inner->end.area < 0.98 * outer->end.area && end_holds(&outer->end, inner->end.center);
 }
 
 GArray *ends_find(const struct shape *shape)

@@ -1,6 +1,7 @@
 /* An end of a duct, at any angle to the grid, in lattice coordinates. */
 #pragma once
 
+#include "solver/model/grid.h"
 #include "solver/model/vector.h"
 
 #include <glib.h>
@@ -28,6 +29,17 @@ void end_point(const struct end *end, const double place[2], double point[3]);
 /* Where the outline crosses a line along the first `across`, in rising order: it is inside between each pair. */
 GArray *end_crossings(const struct end *end, double second);
 
+bool end_holds(const struct end *end, const double point[3]);
+
 /* The least share of a step from a point, from `start` on, at which it meets the duct's walls if they went on straight;
  * or infinity. */
 double end_wall_along(const struct end *end, const double from[3], const int step[3], double start);
+
+struct weighted_cell {
+    int64_t cell;
+    double weight;
+};
+
+/* Cells a little way into the duct, whose weighted mean is a field's mean over the end if it is linear along the duct.
+ * Some may be solid. The weights average 1. */
+GArray *end_extrapolation(const struct end *end, const struct grid *grid);

@@ -29,13 +29,30 @@ static bool is_measured(const struct problem *problem, const struct surface *sur
            (problem->heat.on && surface->thermal != THERMAL_INSULATED);
 }
 
+static bool is_slanted_inlet(const struct surface *surface)
+{
+    return surface->end && surface->kind == SURFACE_VELOCITY;
+}
+
+static void add_cells(const struct tables *tables, const struct end *end, GArray *found)
+{
+    g_autoptr(GArray) cells = end_extrapolation(end, &tables->problem->grid);
+    for (guint n = 0; n < cells->len; n++) {
+        struct weighted_cell cell = g_array_index(cells, struct weighted_cell, n);
+        struct surface_link row = {.link = ONLY_THE_CELL, .weight = (float)cell.weight};
+        if (tables_own_cell(tables, cell.cell, &row.cell) && !geometry_is_solid(&tables->problem->geometry, cell.cell))
+            g_array_append_val(found, row);
+    }
+}
+
 static void add_cut(const struct tables *tables, const struct cut_span *span, const struct cut *cut, GArray *found,
                     double buoyancy[SUM_FLOW])
 {
     const struct problem *problem = tables->problem;
     const struct population_set *set = &tables->plan->set;
     bool own;
-    struct surface_link link = {.cell = tables_cut_cell(tables, span, cut, &own)};
+    struct surface_link link = {.cell = tables_cut_cell(tables, span, cut, &own),
+                                .weight = !is_slanted_inlet(&problem->surfaces[cut->surface])};
     if (!own)
         return;
     double point[3];
@@ -72,7 +89,9 @@ static void build(struct tables *tables)
 
     GArray *all = tables_rows(tables, &links);
     for (int s = 0; s < problem->surface_count; s++) {
-        const GArray *own = by_surface->pdata[s];
+        GArray *own = by_surface->pdata[s];
+        if (is_slanted_inlet(&problem->surfaces[s]))
+            add_cells(tables, problem->surfaces[s].end, own);
         firsts[s].surface = s;
         for (unsigned start = all->len; start < all->len + own->len; start += MAX(own->len / 16384, 8)) {
             g_array_append_val(tables_rows(tables, &starts), start);

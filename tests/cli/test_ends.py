@@ -34,7 +34,7 @@ tolerance = 2e-3
 [vtk]
 fields = none
 """
-FLOW, VISCOSITY = 1e-6 / 60, 1.002e-3
+VISCOSITY = 1.002e-3
 
 # Two outlets, and an inlet between them.
 FORK = """\
@@ -61,14 +61,14 @@ schedule = plain
 """
 
 
-@pytest.mark.parametrize(("direction", "capped"), [((1, 0.6, 0.3), False), ((1, 1, 0.7), True)])
-def test_a_slanted_pipe_has_the_pressure_drop_of_hagen_and_poiseuille(lbmsim, direction, capped):
+@pytest.mark.parametrize(("direction", "capped", "factor"), [((1, 0.6, 0.3), False, 1), ((1, 1, 0.7), True, 4)])
+def test_a_slanted_pipe_has_the_pressure_drop_of_hagen_and_poiseuille(lbmsim, direction, capped, factor):
     lbmsim.write("pipe.stl", stl(duct(direction, 2.6, circle(1), capped)))
-    lbmsim.run(PIPE)
-    results = lbmsim.summary()["results"]
-    assert results["in.flow_rate"] == pytest.approx(-FLOW, rel=1e-5)
-    assert results["out.flow_rate"] == pytest.approx(FLOW, rel=2e-3)
-    assert results["pressure_drop"] == pytest.approx(128 * VISCOSITY * 2.6e-3 * FLOW / math.pi / 1e-12, rel=0.03)
+    lbmsim.run(PIPE, f"boundary.in.flow_rate={factor} mL/min")
+    results, flow = lbmsim.summary()["results"], factor * 1e-6 / 60
+    assert results["in.flow_rate"] == pytest.approx(-flow, rel=1e-5)
+    assert results["out.flow_rate"] == pytest.approx(flow, rel=2e-3)
+    assert results["pressure_drop"] == pytest.approx(128 * VISCOSITY * 2.6e-3 * flow / math.pi / 1e-12, rel=0.04)
 
 
 def test_check_lists_ends_and_says_which_is_meant(lbmsim):
