@@ -95,14 +95,30 @@ QUANTITY(opening_temperature)
     return user_value(reading, DIMENSION_TEMPERATURE, reading->sample->surfaces[index].temperature);
 }
 
+/* The force or the torque on a body's links, less what they take of the pressure on the openings that it lines. */
+static double load_on(const struct reading *reading, int body, int axis, bool turning)
+{
+    const struct setup *setup = reading->setup;
+    const struct problem *problem = &setup->problem;
+    const struct surface_sample *samples = reading->sample->surfaces;
+    double load = turning ? samples[body].torque[axis] : samples[body].force[axis];
+    for (int s = 0; s < problem->surface_count && !problem->surfaces[s].shape; s++) {
+        struct vec arm = vec_add(VEC(problem->geometry.apertures[s].middle), -1, VEC(problem->surfaces[body].pivot));
+        struct vec excess = setup->linings[s].excess;
+        if (setup->linings[s].body == body)
+            load -= samples[s].pressure * (turning ? vec_cross(arm, excess) : excess).v[axis];
+    }
+    return load;
+}
+
 QUANTITY(force)
 {
-    return reading->sample->surfaces[index].force[axis] * units_force(&reading->setup->units);
+    return load_on(reading, index, axis, false) * units_force(&reading->setup->units);
 }
 
 QUANTITY(torque)
 {
-    return reading->sample->surfaces[index].torque[axis] * units_torque(&reading->setup->units);
+    return load_on(reading, index, axis, true) * units_torque(&reading->setup->units);
 }
 
 QUANTITY(coefficient)

@@ -5,6 +5,7 @@
 #include "app/setup/requests.h"
 #include "app/setup/units.h"
 #include "solver/model/problem.h"
+#include "solver/walls/linings.h"
 
 /* The scales of the flow, in the user's units. */
 struct reference {
@@ -43,6 +44,7 @@ struct setup {
     struct reference reference;
     struct fluid fluid;
     struct surface_scales *scales; /* one a surface */
+    const struct lining *linings;  /* one a surface */
     struct requests requests;
     bool dt_is_free;             /* the case does not fix the time step, so setup_slow_down may */
     GPtrArray *notes, *warnings; /* of char *: single lines, with no prefix and no full stop */

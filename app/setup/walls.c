@@ -123,6 +123,8 @@ bool walls_settle(struct setup *setup, struct error *error)
 {
     const struct settings *settings = &setup->state->settings;
     struct requests *requests = &setup->requests;
+    setup->linings = linings_find(&setup->problem);
+    g_ptr_array_add(setup->state->contexts, (void *)setup->linings);
     for (int i = 0; i < requests->surface_count; i++)
         if (!settle_surface(setup, settings_get(settings, SECTION_SURFACE, i), &requests->surfaces[i], error))
             return false;

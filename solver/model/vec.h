@@ -1,7 +1,7 @@
-/* Vectors that are passed by value. */
+/* The vectors of vector.h, passed by value so that formulas can nest. */
 #pragma once
 
-#include <math.h>
+#include "solver/model/vector.h"
 
 struct vec {
     double v[3];
@@ -12,13 +12,14 @@ struct vec {
 
 static inline double vec_dot(struct vec a, struct vec b)
 {
-    return a.v[0] * b.v[0] + a.v[1] * b.v[1] + a.v[2] * b.v[2];
+    return vector_dot(a.v, b.v);
 }
 
 /* a + factor b */
 static inline struct vec vec_add(struct vec a, double factor, struct vec b)
 {
-    return (struct vec){{a.v[0] + factor * b.v[0], a.v[1] + factor * b.v[1], a.v[2] + factor * b.v[2]}};
+    vector_add(a.v, factor, b.v);
+    return a;
 }
 
 static inline struct vec vec_times(double factor, struct vec a)
@@ -28,13 +29,14 @@ static inline struct vec vec_times(double factor, struct vec a)
 
 static inline struct vec vec_cross(struct vec a, struct vec b)
 {
-    return (struct vec){
-        {a.v[1] * b.v[2] - a.v[2] * b.v[1], a.v[2] * b.v[0] - a.v[0] * b.v[2], a.v[0] * b.v[1] - a.v[1] * b.v[0]}};
+    struct vec product;
+    vector_cross(a.v, b.v, product.v);
+    return product;
 }
 
 static inline double vec_length(struct vec a)
 {
-    return sqrt(vec_dot(a, a));
+    return vector_length(a.v);
 }
 
 /* `otherwise` stands in for a vector that has no direction. */

@@ -256,6 +256,23 @@ static void bulge(struct wall_mesh *mesh, const struct problem *problem, const i
     }
 }
 
+/* Moves the vertices at a duct's end along its walls, onto the end's plane. */
+static void trim(struct wall_mesh *mesh, const struct end *end, const int *twins, const struct placing *placings)
+{
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        double place[2];
+        struct vec on_plane;
+        end_project(end, mesh->vertices[v].v, place);
+        end_point(end, place, on_plane.v);
+        double beyond = vec_dot(vec_add(mesh->vertices[v], -1, on_plane), VEC(end->normal));
+        bool near = fabs(beyond) < 1.5 && (beyond > 0 || placings[twins[v]].on_rim);
+        for (int k = 0; k < mesh->dimensions - 1; k++)
+            near &= place[k] > end->low[k] - 1 && place[k] < end->high[k] + 1;
+        if (near)
+            mesh->vertices[v] = on_plane;
+    }
+}
+
 struct wall_mesh *wall_mesh_open(const struct problem *problem, const struct cut *cuts, size_t count)
 {
     struct wall_mesh *mesh = g_atomic_rc_box_new0(struct wall_mesh);
@@ -281,6 +298,10 @@ struct wall_mesh *wall_mesh_open(const struct problem *problem, const struct cut
     bulge(mesh, problem, twins, placings);
     measure_facets(mesh);
     smooth_normals(mesh);
+    for (int s = 0; s < problem->surface_count && count && problem->surfaces[cuts->surface].shape; s++)
+        if (problem->surfaces[s].end)
+            trim(mesh, problem->surfaces[s].end, twins, placings);
+    measure_facets(mesh);
     return mesh;
 }
 
