@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from flows import files, note, pixels
 from meshes import circle, duct, stl
-from test_ends import FLOW, VISCOSITY
+from test_ends import VISCOSITY
 from test_ends import PIPE as OPEN_PIPE
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
@@ -149,7 +149,7 @@ def test_a_pipe_between_two_ends_has_its_wall_shear_and_its_force(lbmsim):
     lbmsim.write("pipe.stl", stl(duct((1, 0.6, 0.3), 2.6, circle(1), False)))
     results = lbmsim.run(OPEN_PIPE + "[surface.pipe]")
     table = read_table(results / "surface-pipe.csv")
-    exact = 32 * VISCOSITY * FLOW / np.pi / 1e-9
+    exact = 32 * VISCOSITY * 1e-6 / 60 / np.pi / 1e-9
     assert np.quantile(table["wall_shear"], [0, 0.9]) == pytest.approx(exact, rel=0.04)
     assert table["area"].sum() == pytest.approx(np.pi * 2.6e-6, rel=0.003)
     assert_gives_force(lbmsim, results, "pipe", "pipe")
