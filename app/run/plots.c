@@ -20,6 +20,15 @@ char *plots_file(const struct plot_settings *keys)
     return g_strdup_printf("plot-%s.png", keys->heading.name);
 }
 
+char *plots_y_label(char **names)
+{
+    const char *own = names[1] ? strchr(*names, '.') : NULL;
+    for (char **name = names; own && *name; name++)
+        own = g_strcmp0(own, strchr(*name, '.')) == 0 ? own : NULL;
+    bool is_statistic = own && g_regex_match_simple("^.(mean|mean_error|rms|min|max)$", own, 0, 0);
+    return own && !is_statistic ? g_strdup(own + 1) : g_strjoinv(", ", names);
+}
+
 const char *plots_unit(const struct units *units, char *const *names)
 {
     const char *unit = quantity_unit(units, *names);
@@ -130,7 +139,7 @@ static bool save_history(const struct plot_settings *keys, const struct setup *s
                          const char *folder, struct error *error)
 {
     g_auto(GStrv) names = plots_y_names(keys);
-    g_autofree char *y_label = g_strjoinv(", ", names);
+    g_autofree char *y_label = plots_y_label(names);
     int count = (int)g_strv_length(names);
     g_autofree struct curve *curves = g_new(struct curve, count);
     const char *x = keys->x.given ? keys->x.text : HISTORY_TIME;

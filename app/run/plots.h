@@ -16,6 +16,8 @@ void plots_note_undrawn(const struct setup *setup);
 /* The names on the y axis; g_strfreev the list. */
 char **plots_y_names(const struct plot_settings *keys);
 bool plots_is_against_time(const struct plot_settings *keys);
+/* The quantity, if they differ only in its owner; else their list. g_free it. */
+char *plots_y_label(char **names);
 /* The unit that some results share, or NULL. */
 const char *plots_unit(const struct units *units, char *const *names);
 /* The name of its file; g_free it. */

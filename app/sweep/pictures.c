@@ -238,7 +238,7 @@ static struct plot make_plot(const struct table *table, const struct curves *cur
         }
     }
     const struct swept_key *y_key = takes_keys && !names[1] ? find_key(table->points, *names) : NULL;
-    char *y_label = g_strjoinv(", ", names);
+    char *y_label = plots_y_label(names);
     g_ptr_array_add(kept, y_label);
     g_ptr_array_add(kept, lines);
     return (struct plot){x ? x : curves->key->label,

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from flows import files, note, pixels
 from meshes import circle, duct, stl
-from test_ends import VISCOSITY
 from test_ends import PIPE as OPEN_PIPE
+from test_ends import VISCOSITY
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
