@@ -154,6 +154,7 @@ static bool write_plot(const struct surface_job *job, const int *order, struct e
                               .curves = curves[i],
                               .x_unit = job->units.si ? "m" : NULL,
                               .y_unit = label_unit(&job->units, field),
+                              .padded = true,
                               .y_falls = field.base == FIELD_CP && field.form != FORM_RMS};
         for (int side = 0; side < 2; side++) {
             GArray *points = trace_side(job, order, i, axis, side);

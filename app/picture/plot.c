@@ -65,7 +65,7 @@ static struct axis axis_for(const struct plot *plot, int a)
 
     bool marked = plot->curve_count > 0 && plot->curves[0].style != CURVE_LINE;
     double size = fmax(fabs(range.low), fabs(range.high)), span = range.high - range.low;
-    double margin = a || marked ? 0.05 * span : 0;
+    double margin = a || marked || plot->padded ? 0.05 * span : 0;
     if (span <= 1e-9 * size || span < 1e-290)
         margin = size > 1e-280 && !axis.log ? 0.1 * size : 1;
     axis.low = axis.log ? exp(range.low - margin) : range.low - margin;

@@ -19,6 +19,7 @@ struct plot {
     const char *x_label, *y_label;
     enum axis_scale x_scale, y_scale;
     const char *const *x_names; /* where x is a choice and no number: the names of 0, 1, ..., ending in NULL */
+    bool padded;                /* lines do not run from side to side */
     bool y_falls;               /* y grows downwards */
     bool skip_start;            /* a spike in the first tenth of the points does not set the y range */
     const struct curve *curves;

@@ -102,7 +102,7 @@ static double result_of(const struct row *row, const char *quantity)
 }
 
 /* The order of the panels. */
-enum rank { RANK_OWN, RANK_MAIN, RANK_RATE, RANK_OTHER, RANK_FORCE, RANK_BOX, RANK_LEFT_OUT };
+enum rank { RANK_OWN, RANK_MAIN, RANK_DROP, RANK_RATE, RANK_OTHER, RANK_FORCE, RANK_BOX, RANK_LEFT_OUT };
 
 static bool matches(const char *name, const char *const *patterns)
 {
@@ -140,17 +140,18 @@ static enum rank rank_of(const struct setup *setup, const GPtrArray *results, co
     for (guint i = 0; setup->requests.results && i < setup->requests.results->len; i++)
         if (g_str_equal(name, ((const struct entry *)setup->requests.results->pdata[i])->key))
             return RANK_OWN;
-    if (MATCHES(name, "pressure_drop", "*.cd", "*.cl", "*.cz", "*.nusselt", "*.strouhal", "*_mixing", "permeability*"))
+    if (MATCHES(name, "*.cd", "*.cl", "*.cz", "*.nusselt", "*.strouhal", "*_mixing", "permeability*"))
         return RANK_MAIN;
     if (MATCHES(name, "*.f?", "*.f?.rms") && has_result(results, name, strcspn(name, "."), ".cd"))
         return RANK_LEFT_OUT;
     if (MATCHES(name, "*.f?", "*.f?.rms", "*.torque*") && is_of_vessel(setup, name) &&
         has_result(results, "", 0, "pressure_drop"))
         return RANK_LEFT_OUT;
-    return MATCHES(name, "*.rms", "bulk.*", "kinetic_energy", "porosity") ? RANK_BOX
-           : MATCHES(name, "*.f?", "*.torque*")                           ? RANK_FORCE
-           : MATCHES(name, "*.flow_rate", "*.heat_rate", "max_*")         ? RANK_RATE
-                                                                          : RANK_OTHER;
+    return MATCHES(name, "pressure_drop")                                   ? RANK_DROP
+           : MATCHES(name, "*.rms", "bulk.*", "kinetic_energy", "porosity") ? RANK_BOX
+           : MATCHES(name, "*.f?", "*.torque*")                             ? RANK_FORCE
+           : MATCHES(name, "*.flow_rate", "*.heat_rate", "max_*")           ? RANK_RATE
+                                                                            : RANK_OTHER;
 }
 
 /* By more than the noise that a run which has just settled leaves in it. */
@@ -168,7 +169,7 @@ static bool varies(const struct table *table, const char *quantity, enum rank ra
         size = fmax(size, is_bulk ? sqrt(2 * result_of(row, g_intern_static_string("kinetic_energy"))) : fabs(value));
         size = fmax(size, fabs(result_of(row, peer)));
     }
-    return high - low > (rank <= RANK_MAIN ? 1e-5 : 5e-4) * size;
+    return high - low > (rank <= RANK_DROP ? 1e-5 : 5e-4) * size;
 }
 
 /* In the order of their panels; g_ptr_array_unref the list. */
