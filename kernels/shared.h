@@ -30,15 +30,17 @@ enum table {
     TABLE_INPUTS,          /* INPUT_VALUES scalars for each pattern from CLASS_RANKED on */
     TABLE_EDDIES,          /* for each cell along x, then y and z: a factor of the disturbance, and its slope */
     TABLE_GAUGE,           /* one scalar: what to add to the lattice's pressure */
+    TABLE_SCALARS,         /* the arrays of enum scalar_array */
+    TABLE_CELL_KINDS,      /* with scalars: an enum cell_kind a cell */
     CORE_TABLES
 };
-enum { MOST_TABLES = 64, TABLE_UNIT = 128 };
+enum { MOST_TABLES = 80, TABLE_UNIT = 128 };
 
 enum { INPUT_FORCE, INPUT_DRAG = 3, INPUT_VISCOSITY, INPUT_VALUES };
 
 /* All that can differ between the problems of a batch. */
 struct parameters {
-    number tau, omega, omega_odd, smagorinsky, heat_tau, heat_omega;
+    number tau, omega, omega_odd, smagorinsky;
     number acceleration[3], buoyancy[3];
     number impedance; /* of the pressure openings */
     unsigned table_start[MOST_TABLES], table_count[MOST_TABLES];
@@ -54,12 +56,14 @@ struct launch {
     unsigned step;
     int first_plane, end_plane; /* where a block has ghosts, the planes to work on */
     unsigned part;
+    unsigned index, stage, stages, steps; /* for operators that launch a kernel in a series */
 };
 
 /* Of a pass. The rim has the cells that a neighbour along the columns or rows needs. */
 enum { PART_ALL, PART_RIM, PART_INNER, PART_WEDGES };
 /* The counts of a launch that copies a box of cells. */
 enum { COPY_OUT = 1, COPY_IN };
+enum { STATE_ARRAY = -1 };
 
 /* A class below CLASS_RANKED is itself the number of a pattern. The others count on from their segment's,
  * to numbers from CLASS_RANKED on; only those patterns can have links that share. */
@@ -78,9 +82,6 @@ enum link_kind {
     LINK_INFLOW,  /* a given velocity that points into the fluid when its modulation is positive */
     LINK_OUTFLOW, /* and one that points out */
     LINK_PRESSURE,
-    LINK_TEMPERATURE,
-    LINK_FLUX,
-    LINK_CONVECTED, /* heat leaves with the fluid */
 };
 #define LINK_INFO(kind, direction, face, is_exit, drive)                                                               \
     ((kind) | (direction) << 4 | (face) << 9 | (is_exit) << 12 | (drive) << 13)
@@ -104,8 +105,8 @@ enum { DRIVE_MODULATION, DRIVE_RISE, PRESSURE_DRIVES };
 enum group_kind {
     LINKS_COPY,      /* one link that only passes its population on */
     LINKS_SPAN,      /* a vector or more of those, or of equal links to a flat, moving wall */
-    LINKS_WALL,      /* one link of the flow to any other wall */
-    LINKS_OTHER,     /* one link to an opening, or of the heat */
+    LINKS_WALL,      /* one link to any other wall */
+    LINKS_OTHER,     /* one link to an opening */
     LINKS_NEAR_WALL, /* one to a wall that takes a share of what arrives, which may come from an opening */
     LINKS_DIRECT,    /* added to those before: the reply goes straight to its slot */
     LINKS_END =
@@ -122,13 +123,14 @@ struct link_group {
     unsigned char direction, arrival, kind, ruled, sharing, unused;
 };
 
-enum { FLOW_UX, FLOW_UY, FLOW_UZ, FLOW_PRESSURE, FLOW_TEMPERATURE, FLOW_VALUES };
+enum { FLOW_UX, FLOW_UY, FLOW_UZ, FLOW_PRESSURE, FLOW_VALUES };
+enum { EXPORTED_VALUES = FLOW_VALUES + 1 };            /* an export's flow ends in the temperature */
 enum { PEAK_VALUE, PEAK_HIGH, PEAK_LOW, PEAK_VALUES }; /* a largest value, and its cell in two halves */
-/* Velocity, speed, pressure and temperature: each has a buffer of its own for its statistics. */
-enum { MOST_TRACKS = 6 };
+/* Velocity, speed and pressure: each has a buffer of its own for its statistics. */
+enum { MOST_TRACKS = 5 };
 
 /* How cells' values are laid out on their way to or from the host. */
-enum cell_format { CELLS_AS_UNIFORM_FLOW, CELLS_AS_FLOW, CELLS_AS_MOMENTS, CELLS_AS_POPULATIONS };
+enum cell_format { CELLS_AS_UNIFORM_FLOW, CELLS_AS_FLOW, CELLS_AS_EXPORTED, CELLS_AS_MOMENTS, CELLS_AS_POPULATIONS };
 
 /* The counts of a launch that imports. */
 enum { IMPORT_PLAIN = 1, IMPORT_DISTURBED };
@@ -141,14 +143,14 @@ enum { SHOW_INSTANT, SHOW_MEAN, SHOW_RMS };
 struct window {
     number scale, offset, in_solids;
     number slope[3]; /* the offset grows by this from cell to cell */
-    int field, form, components, listed;
+    int field, form, components, listed, scalar_index, unused;
     int first[3], count[3], stride[3];
     unsigned total;
 };
 
 #define ASSERT_UNPADDED(type, bytes) typedef char type##_is_unpadded[sizeof(struct type) == (bytes) ? 1 : -1]
-ASSERT_UNPADDED(parameters, 13 * 8 + 4 * (2 * MOST_TABLES + 8));
+ASSERT_UNPADDED(parameters, 11 * 8 + 4 * (2 * MOST_TABLES + 8));
 ASSERT_UNPADDED(link_group, 24);
-ASSERT_UNPADDED(window, 104);
+ASSERT_UNPADDED(window, 112);
 
 #endif

@@ -65,12 +65,15 @@ static struct case_file *case_new(const char *path)
     file->folder = g_path_get_dirname(path);
     file->name = case_name_of(path);
     file->sections = g_ptr_array_new_with_free_func(section_free);
+    file->scalars = g_new0(char *, 1);
     return file;
 }
 
 struct case_file *case_copy_unswept(const struct case_file *file)
 {
     struct case_file *copy = case_new(file->path);
+    g_strfreev(copy->scalars);
+    copy->scalars = g_strdupv(file->scalars);
     const struct section *sweep = case_section(file, SECTION_SWEEP, NULL);
     for (guint i = 0; i < file->sections->len; i++)
         if (file->sections->pdata[i] != sweep)
@@ -83,6 +86,7 @@ void case_free(struct case_file *file)
     if (!file)
         return;
     g_ptr_array_unref(file->sections);
+    g_strfreev(file->scalars);
     g_free(file->path);
     g_free(file->name);
     g_free(file->folder);
@@ -128,6 +132,19 @@ struct entry *section_entry(const struct section *section, const char *key)
     return NULL;
 }
 
+static bool note_scalar(struct case_file *file, const struct address *address, struct error *error)
+{
+    guint count = g_strv_length(file->scalars);
+    if (address->section != SECTION_SCALAR || text_find((const char *const *)file->scalars, address->name) >= 0)
+        return true;
+    if (count == LIMIT_SCALARS)
+        return error_set(error, ERROR_INPUT, "a case may have %d scalars at most", LIMIT_SCALARS);
+    file->scalars = g_renew(char *, file->scalars, count + 2);
+    file->scalars[count] = g_strdup(address->name);
+    file->scalars[count + 1] = NULL;
+    return true;
+}
+
 static struct section *add_section(struct case_file *file, const struct address *address, const char *where,
                                    struct error *error)
 {
@@ -135,6 +152,8 @@ static struct section *add_section(struct case_file *file, const struct address 
         error_set(error, ERROR_INPUT, "a case may have %d sections at most", LIMIT_SECTIONS);
         return NULL;
     }
+    if (!note_scalar(file, address, error))
+        return NULL;
     struct section *section = g_new(struct section, 1);
     *section = (struct section){address->section, g_strdup(address->name), address_title(address), g_strdup(where),
                                 .entries = g_ptr_array_new_with_free_func(entry_free)};
@@ -205,7 +224,8 @@ static bool read_key(void *context, const char *key, const char *value, int line
                          text_excerpt(key).text, home ? home : "parameters");
     }
     struct section *section = file->sections->pdata[file->sections->len - 1];
-    struct address address = {section->id, .name = g_strdup(section->name)};
+    struct address address = {section->id, .name = g_strdup(section->name),
+                              .scalars = (const char *const *)file->scalars};
     bool ok = address_of_key(&address, key, error);
     g_autofree char *where = g_strdup_printf("%s:%d:", file->path, line);
     struct entry entry = {address.key, (char *)value, address.option, where, file->folder, .is_bare = address.is_bare};
@@ -214,9 +234,25 @@ static bool read_key(void *context, const char *key, const char *value, int line
     return ok;
 }
 
+/* A scalar's keys may stand above its section, so a first reading looks only for those. */
+static bool find_scalar(void *context, const char *heading, G_GNUC_UNUSED int line, struct error *error)
+{
+    struct address address = {0};
+    bool ok = address_of_heading(&address, heading, error) && note_scalar(context, &address, error);
+    address_clear(&address);
+    return ok;
+}
+
+static bool skip_key(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *key, G_GNUC_UNUSED const char *value,
+                     G_GNUC_UNUSED int line, G_GNUC_UNUSED struct error *error)
+{
+    return true;
+}
+
 bool case_parse(struct case_file **file, const char *path, const char *text, size_t length, struct error *error)
 {
     *file = case_new(path);
+    reader_parse(path, text, length, &(struct reader_handler){find_scalar, skip_key, *file}, &(struct error){0});
     if (reader_parse(path, text, length, &(struct reader_handler){read_heading, read_key, *file}, error))
         return true;
     g_clear_pointer(file, case_free);
@@ -303,7 +339,7 @@ bool case_set(struct case_file *file, const char *assignment, struct error *erro
                          text_excerpt(assignment).text);
     g_autofree char *key = g_strstrip(g_strndup(assignment, equals - assignment));
     g_autofree char *value = g_strstrip(g_strdup(equals + 1));
-    struct address address = {0};
+    struct address address = {.scalars = (const char *const *)file->scalars};
     bool ok = address_of_full_key(&address, key, error);
     struct entry override = {
         address.key, value, address.option, "--set", file->folder, .overrides = true, .is_bare = address.is_bare};
@@ -316,7 +352,7 @@ bool case_set(struct case_file *file, const char *assignment, struct error *erro
 
 bool case_set_swept(struct case_file *file, const struct entry *swept, const char *value, struct error *error)
 {
-    struct address address = {0};
+    struct address address = {.scalars = (const char *const *)file->scalars};
     bool ok = address_of_full_key(&address, swept->key, error);
     struct entry override = {address.key,  (char *)value, address.option,
                              swept->where, swept->folder, .overrides = true};

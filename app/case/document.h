@@ -17,6 +17,7 @@ struct section {
 struct case_file {
     char *path, *name, *folder;
     GPtrArray *sections;
+    char **scalars; /* the names of its [scalar] sections, in order */
 };
 
 /* NULL if there is none. */

@@ -2,6 +2,7 @@
 
 #include "app/case/formula.h"
 #include "app/case/limits.h"
+#include "app/case/scalar_options.h"
 #include "app/case/text.h"
 
 #include <string.h>
@@ -70,6 +71,11 @@ static bool refuse_key(const struct address *address, const char *key, struct er
         suggestion_consider(&suggestion, option->key);
         g_string_append_printf(keys, "%s%s", keys->len ? ", " : "", option->key);
     }
+    for (const char *const *name = address->scalars; scalar_key_option(address->section, name ? *name : NULL, name);
+         name++) {
+        suggestion_consider(&suggestion, *name);
+        g_string_append_printf(keys, ", %s", *name);
+    }
     g_autofree char *title = address_title(address), *home = key_home(key);
     g_autofree char *advice = suggestion.best ? g_strdup(suggestion_text(&suggestion).text)
                               : home
@@ -80,7 +86,7 @@ static bool refuse_key(const struct address *address, const char *key, struct er
 
 static bool address_of_swept_key(struct address *address, const char *key, struct error *error)
 {
-    struct address swept = {0};
+    struct address swept = {.scalars = address->scalars};
     bool ok = g_ascii_strncasecmp(key, "sweep", 5) != 0 || g_ascii_isalnum(key[5]) || key[5] == '_'
                   ? address_of_full_key(&swept, key, error)
                   : error_set(error, ERROR_INPUT, "a sweep cannot vary its own keys");
@@ -103,6 +109,10 @@ bool address_of_key(struct address *address, const char *key, struct error *erro
     address->option = option_find(address->section, key);
     if (address->option) {
         address->key = g_strdup(address->option->key);
+        return true;
+    }
+    if ((address->option = scalar_key_option(address->section, key, address->scalars))) {
+        address->key = g_ascii_strdown(key, -1);
         return true;
     }
     return address->section == SECTION_SWEEP ? address_of_swept_key(address, key, error)

@@ -10,6 +10,7 @@ struct address {
     char *key;                   /* the option's, a parameter's name, or in [sweep] the full key swept */
     const struct option *option; /* as in struct entry */
     bool is_bare;
+    const char *const *scalars; /* the names of the case's, which are keys too; NULL for none */
 };
 
 /* As in "body.wing": fills in the section and its name. */

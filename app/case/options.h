@@ -56,12 +56,13 @@ enum body_surface { BODY_CURVED, BODY_STAIRCASE };
 struct body_settings {
     struct heading heading;
     struct value shape, center, radius, axis, length, min, max, digits, chord, at, attack, inside, file, scale, fit,
-        offset, hollow, ground, counts, solid, angle, pivot, invert, velocity, surface, temperature;
+        offset, hollow, ground, counts, solid, angle, pivot, invert, velocity, surface, temperature, heat_flux,
+        material, conductivity, density, specific_heat, power;
 };
 
 struct heat_settings {
     struct heading heading;
-    struct value diffusivity, prandtl, buoyancy, reference_temperature, specific_heat;
+    struct value diffusivity, prandtl, conductivity, buoyancy, reference_temperature, specific_heat, source;
 };
 
 enum run_variant { RUN_STEADY, RUN_DURATION };

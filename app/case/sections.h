@@ -35,7 +35,14 @@ enum section_id {
 struct heading {
     enum section_id id;
     const char *name, *title, *where;
-    bool given; /* the case has the section */
+    bool given;             /* the case has the section */
+    GPtrArray *scalar_keys; /* struct scalar_key, or NULL */
+};
+
+/* A key that a scalar's name makes. */
+struct scalar_key {
+    struct option option;
+    struct value value;
 };
 
 struct section_type {

@@ -1,6 +1,7 @@
 #include "app/case/settings.h"
 
 #include "app/case/keys.h"
+#include "app/case/scalar_options.h"
 #include "app/case/text.h"
 #include "app/input/paths.h"
 
@@ -13,11 +14,18 @@ bool heading_fail(const struct heading *heading, struct error *error, const char
     return error_set(error, ERROR_INPUT, "%s [%s] %s", heading->where, heading->title, message);
 }
 
+static void free_scalar_key(void *pointer)
+{
+    value_clear(&((struct scalar_key *)pointer)->value);
+    g_free(pointer);
+}
+
 static void free_section(void *pointer)
 {
     struct heading *heading = pointer;
     for (const struct option *option = section_types[heading->id].options; option->key; option++)
         value_clear(heading_value(heading, option));
+    g_clear_pointer(&heading->scalar_keys, g_ptr_array_unref);
     g_free(heading);
 }
 
@@ -104,6 +112,44 @@ static bool refuse_missing(const struct case_file *file, const struct heading *h
                         key, suggestion_text(&suggestion).text);
 }
 
+struct value *heading_add_scalar_key(const struct heading *heading, const char *name, const char *const *scalars)
+{
+    struct scalar_key *key = g_new(struct scalar_key, 1);
+    *key = (struct scalar_key){*scalar_key_option(heading->id, name, scalars),
+                               {&key->option, heading->title, heading->where}};
+    key->option.key = name;
+    g_ptr_array_add(heading->scalar_keys, key);
+    return &key->value;
+}
+
+static bool read_scalar_keys(struct settings *settings, const struct section *section, struct heading *heading,
+                             struct error *error)
+{
+    heading->scalar_keys = g_ptr_array_new_with_free_func(free_scalar_key);
+    for (guint i = 0; section && i < section->entries->len; i++) {
+        const struct entry *entry = section->entries->pdata[i];
+        if (!scalar_key_option(section->id, entry->key, settings->scalars) || option_find(section->id, entry->key))
+            continue;
+        struct value *value = heading_add_scalar_key(heading, entry->key, settings->scalars);
+        value->where = entry->where;
+        value->given = true;
+        if (!read_value(value, entry, settings->parameters, error))
+            return false;
+    }
+    return true;
+}
+
+const struct value *heading_given(const struct heading *heading, const char *key)
+{
+    const struct option *option = heading ? option_find(heading->id, key) : NULL;
+    for (guint i = 0; heading && !option && i < heading->scalar_keys->len; i++) {
+        const struct scalar_key *own = heading->scalar_keys->pdata[i];
+        if (g_ascii_strcasecmp(own->option.key, key) == 0)
+            return &own->value;
+    }
+    return option && heading_value(heading, option)->given ? heading_value(heading, option) : NULL;
+}
+
 /* `section` is NULL for one that the case lacks. */
 static bool read_section(struct settings *settings, const struct case_file *file, enum section_id id,
                          const struct section *section, struct error *error)
@@ -117,12 +163,14 @@ static bool read_section(struct settings *settings, const struct case_file *file
     for (const struct option *option = type->options; option->key; option++) {
         const struct entry *entry = section_entry(section, option->key);
         struct value *value = heading_value(heading, option);
-        *value = (struct value){option, heading->title, entry ? entry->where : heading->where, .given = entry != NULL};
+        *value = (struct value){option, heading->title, entry ? entry->where : heading->where, .given = entry != NULL,
+                                .scalars = settings->scalars};
         bool applies = !selector || option_applies(option, selector->choice);
         if (entry && !applies)
             return refuse_variant(value, selector, error);
         if (entry && option->flags & HEATED && !case_section(file, SECTION_HEAT, NULL))
-            return value_fail(value, error, "needs a [heat] section, with diffusivity or prandtl");
+            return value_fail(value, error,
+                              "needs a [heat] section, with diffusivity or prandtl unless the fluid has a material");
         if (!entry && section && applies && option->flags & REQUIRED)
             return refuse_missing(file, heading, option->key, error);
         if (applies && !read_value(value, entry, settings->parameters, error))
@@ -131,7 +179,7 @@ static bool read_section(struct settings *settings, const struct case_file *file
             settings->si = value;
         settings->celsius |= (value->units & UNITS_CELSIUS) != 0;
     }
-    return true;
+    return read_scalar_keys(settings, section, heading, error);
 }
 
 static bool section_to_celsius(const struct heading *heading, struct error *error)
@@ -148,7 +196,8 @@ static bool section_to_celsius(const struct heading *heading, struct error *erro
 
 bool settings_read(struct settings *settings, const struct case_file *file, struct error *error)
 {
-    *settings = (struct settings){.where = g_strconcat(file->path, ":", NULL)};
+    *settings =
+        (struct settings){.where = g_strconcat(file->path, ":", NULL), .scalars = (const char *const *)file->scalars};
     for (int id = 0; id < SECTION_COUNT; id++)
         settings->sections[id] = g_ptr_array_new_with_free_func(free_section);
     if (!(settings->parameters = settings_parameters(file, error)))

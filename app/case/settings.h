@@ -6,6 +6,7 @@
 struct settings {
     GHashTable *parameters;
     GPtrArray *sections[SECTION_COUNT]; /* in the file's order; a section that takes no name always has one */
+    const char *const *scalars;         /* their names */
     char *where;                        /* the file */
     const struct value *si;             /* the first that puts the case in SI, by a unit or a material; or NULL */
     bool celsius;                       /* temperatures are in degC, as some were given so */
@@ -42,5 +43,9 @@ static inline struct value *heading_value(const struct heading *heading, const s
     return (struct value *)((char *)heading + option->offset);
 }
 
+/* Gives a section the key of a scalar, not yet given. The name must last. */
+struct value *heading_add_scalar_key(const struct heading *heading, const char *name, const char *const *scalars);
+/* The value of a key, a scalar's included; NULL if it is not given, or without a heading. */
+const struct value *heading_given(const struct heading *heading, const char *key);
 /* An input error that starts with the section's place and title. Returns false. */
 bool heading_fail(const struct heading *heading, struct error *error, const char *format, ...) G_GNUC_PRINTF(3, 4);

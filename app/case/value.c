@@ -215,17 +215,21 @@ static bool read_slice(struct value *value, const char *text, GHashTable *parame
     return !*rest || read_number(value, rest + strspn(rest, "=: \t"), parameters, error);
 }
 
-static bool add_field(struct field_list *list, const char *name, struct error *error)
+static bool add_field(const struct value *value, const char *name, struct error *error)
 {
+    struct field_list *list = value->fields;
     struct field field;
-    if (!field_parse(name, &field)) {
-        const char *names[FIELD_BASE_COUNT + 1] = {0};
-        for (int base = 0; base < FIELD_BASE_COUNT; base++)
+    if (!field_parse(name, value->scalars, &field)) {
+        const char *names[FIELD_SCALAR + LIMIT_SCALARS + 1] = {0};
+        for (int base = 0; base < FIELD_SCALAR; base++)
             names[base] = field_info((enum field_base)base)->name;
+        for (int n = 0; value->scalars && value->scalars[n]; n++)
+            names[FIELD_SCALAR + n] = value->scalars[n];
         return refuse_choice(names, name, error);
     }
     for (int i = 0; i < list->count; i++)
-        if (list->items[i].base == field.base && list->items[i].form == field.form)
+        if (list->items[i].base == field.base && list->items[i].form == field.form &&
+            list->items[i].scalar == field.scalar)
             return error_set(error, ERROR_INPUT, "\"%s\" is listed twice", name);
     list->items[list->count++] = field;
     return true;
@@ -235,13 +239,13 @@ static bool read_fields(struct value *value, char *text, struct error *error)
 {
     value->fields = g_new0(struct field_list, 1);
     if (value->option->type == OPTION_FIELD)
-        return add_field(value->fields, text, error);
+        return add_field(value, text, error);
     if (g_ascii_strcasecmp(text, "none") == 0)
         return true;
     list_unwrap(text, "([");
     g_auto(GStrv) names = list_words(text);
     for (char **name = names; *name; name++)
-        if (!add_field(value->fields, *name, error))
+        if (!add_field(value, *name, error))
             return false;
     return true;
 }

@@ -96,7 +96,8 @@ struct value {
     unsigned units; /* enum value_units */
     struct formula *formulas[3];
     struct field_list *fields;
-    char *text; /* a text, or a path as seen from the current folder */
+    const char *const *scalars; /* the case's, whose names are fields too */
+    char *text;                 /* a text, or a path as seen from the current folder */
 };
 
 /* Reads a text into a value whose option is set. The message has no place yet. */

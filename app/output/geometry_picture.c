@@ -226,7 +226,7 @@ static void draw_panel(const struct canvas *canvas, const struct setup *setup, c
         if (problem->surfaces[i].face >= 0)
             draw_boundary(&panel, &problem->surfaces[i], i >= FACE_COUNT);
     if (bodies_exist(problem))
-        bodies_draw(canvas, plot, problem, &panel.section);
+        bodies_draw(canvas, plot, problem, &panel.section, true);
     cairo_restore(canvas->cairo);
     draw_ends(&panel);
     draw_markers(&panel);

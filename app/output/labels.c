@@ -7,7 +7,7 @@ char *label_of_field(struct field field)
     static const char *const forms[FORM_COUNT] = {"", "mean ", "rms "};
     static const char *const names[FIELD_BASE_COUNT] = {
         [FIELD_Q] = "Q", [FIELD_WALL_SHEAR] = "wall shear stress", [FIELD_CP] = "Cp", [FIELD_Y_PLUS] = "y⁺"};
-    g_autofree char *name = field_name((struct field){field.base});
+    g_autofree char *name = field_name((struct field){field.base, .name = field.name});
     return g_strconcat(forms[field.form], names[field.base] ? names[field.base] : name, NULL);
 }
 
@@ -23,9 +23,13 @@ char *label_title(struct field field, int dimensions)
                                                         [FIELD_SOLID] = "solid cells",
                                                         [FIELD_CP] = "pressure coefficient",
                                                         [FIELD_Y_PLUS] = "half a cell in wall units"};
-    char *title = g_strconcat(forms[field.form], names[field.base] ? names[field.base] : field_info(field.base)->name,
+    char *title = g_strconcat(forms[field.form],
+                              field.name          ? field.name
+                              : names[field.base] ? names[field.base]
+                                                  : field_info(field.base)->name,
                               field_components(field, dimensions) > 1 ? " magnitude" : "", NULL);
-    title[0] = g_ascii_toupper(title[0]);
+    if (!field.name)
+        title[0] = g_ascii_toupper(title[0]);
     return title;
 }
 

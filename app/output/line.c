@@ -23,13 +23,15 @@ struct line {
 
 static struct field_list fields_of(const struct problem *problem)
 {
-    static const enum field_base bases[] = {FIELD_UX, FIELD_UY, FIELD_UZ, FIELD_PRESSURE, FIELD_TEMPERATURE};
+    static const enum field_base bases[] = {FIELD_UX, FIELD_UY, FIELD_UZ, FIELD_PRESSURE};
     struct field_list list = {0};
-    for (int form = 0; form < (problem->means ? FORM_COUNT : 1); form++)
+    for (enum field_form form = 0; form < (problem->means ? FORM_COUNT : 1); form++) {
         for (size_t i = 0; i < G_N_ELEMENTS(bases); i++)
-            if ((bases[i] != FIELD_UZ || problem->grid.dimensions == 3) &&
-                (bases[i] != FIELD_TEMPERATURE || problem->heat.on))
-                list.items[list.count++] = (struct field){bases[i], (enum field_form)form};
+            if (bases[i] != FIELD_UZ || problem->grid.dimensions == 3)
+                list.items[list.count++] = (struct field){bases[i], form};
+        for (int n = 0; n < problem->scalar_count; n++)
+            list.items[list.count++] = problem_scalar_field(problem, n, form);
+    }
     return list;
 }
 
@@ -63,21 +65,21 @@ static bool write_plot(const struct line *line, struct error *error)
     struct plot plots[FIELD_LIST_MAX];
     struct curve curves[FIELD_LIST_MAX];
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    static const enum field_base kinds[] = {FIELD_VELOCITY, FIELD_PRESSURE, FIELD_TEMPERATURE};
-    static const char *const labels[] = {"velocity",     "pressure",     "temperature",
-                                         "rms velocity", "rms pressure", "rms temperature"};
+    static const enum field_base kinds[] = {FIELD_VELOCITY, FIELD_PRESSURE, FIELD_TEMPERATURE, FIELD_SCALAR};
+    static const char *const labels[] = {"velocity",     "pressure",     "temperature",     "scalars",
+                                         "rms velocity", "rms pressure", "rms temperature", "rms scalars"};
     int count = 0;
-    for (int panel = 0; panel < 6; panel++) {
+    for (int panel = 0; panel < 8; panel++) {
         struct plot plot = {
             .x_label = line->along == DISTANCE ? "distance along the line" : scene_axis_name(line->along - POSITION),
             .y_label = labels[panel],
             .curves = curves + names->len,
             .x_unit = line->units.si ? "m" : NULL,
-            .y_unit = label_unit(&line->units, (struct field){kinds[panel % 3], panel < 3 ? FORM_INSTANT : FORM_RMS})};
+            .y_unit = label_unit(&line->units, (struct field){kinds[panel % 4], panel < 4 ? FORM_INSTANT : FORM_RMS})};
         for (int f = 0; f < line->fields.count; f++) {
             struct field field = line->fields.items[f];
-            if (field_info(field.base)->dimension != field_info(kinds[panel % 3])->dimension ||
-                (field.form == FORM_RMS) != (panel >= 3))
+            if (field_info(field.base)->dimension != field_info(kinds[panel % 4])->dimension ||
+                (field.form == FORM_RMS) != (panel >= 4))
                 continue;
             char *name = field_name(field);
             curves[names->len] = (struct curve){.label = name,
@@ -88,6 +90,8 @@ static bool write_plot(const struct line *line, struct error *error)
             g_ptr_array_add(names, name);
             plot.curve_count++;
         }
+        if (plot.curve_count == 1 && kinds[panel % 4] == FIELD_SCALAR)
+            plot.y_label = curves[names->len - 1].label;
         if (plot.curve_count == 1)
             curves[names->len - 1].label = NULL;
         if (plot.curve_count)

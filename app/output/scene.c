@@ -31,7 +31,8 @@ static double typical_size(const struct setup *setup, struct field field)
                             [DIMENSION_TEMPERATURE] = setup->reference.temperature_difference,
                             [DIMENSION_RATE] = rate,
                             [DIMENSION_RATE_SQUARED] = rate * rate};
-    double size = sizes[field_info(field.base)->dimension];
+    double size = field.base == FIELD_SCALAR ? units_of_field(&setup->units, field).scale
+                                             : sizes[field_info(field.base)->dimension];
     return size > 0 ? size : 1;
 }
 
@@ -264,7 +265,10 @@ struct scene *scene_open(const struct setup *setup, const struct problem *bodies
         struct rect plot = {0, 0, scene->figure.plot.width, scene->figure.plot.height};
         scene->bodies = g_new0(uint32_t, (size_t)(plot.width * plot.height));
         struct canvas canvas = canvas_on_cover(scene->bodies, (int)plot.width, (int)plot.height, scene->figure.zoom);
-        bodies_draw(&canvas, plot, bodies, &scene->section);
+        bool conducts = false;
+        for (int s = 0; s < setup->problem.surface_count; s++)
+            conducts |= setup->problem.surfaces[s].conductor.on && request->field.base == FIELD_TEMPERATURE;
+        bodies_draw(&canvas, plot, bodies, &scene->section, !conducts);
         canvas_close(&canvas);
     }
     return scene;

@@ -10,6 +10,17 @@ enum { TILE_SIDE = 220, TILE_WIDEST = 660, TILE_TALLEST = 330 };
 enum { LEVEL_HIGH, LEVEL_LOW, COVER_ALPHA, COVER_GREY, PLANES };
 enum { LEVELS = 8191 };
 
+/* The header as it lies in a file. */
+struct stored_header {
+    int width, height, base, form;
+    bool is_signed;
+    double typical, offset;
+    int map;
+    bool fixed;
+    struct range range;
+    struct spread spread;
+};
+
 char *tile_path(const char *folder, const char *image)
 {
     return g_strconcat(folder ? folder : "", folder ? "/." : ".", image, ".tile", NULL);
@@ -62,18 +73,22 @@ bool tile_save(const struct snapshot *snapshot, const struct scene *scene, const
 {
     double aspect = scene->figure.plot.width / scene->figure.plot.height;
     double width = fmin(fmin(TILE_SIDE * sqrt(aspect), TILE_WIDEST), TILE_TALLEST * aspect);
+    const struct coloring *coloring = &scene->coloring;
+    const struct tile_header *header =
+        &(struct tile_header){(int)ceil(width), (int)ceil(width / aspect), *coloring, snapshot->spread};
     /* Member by member, so that the padding in the file is zeros. */
-    g_autofree struct tile_header *header = g_new0(struct tile_header, 1);
-    header->width = (int)ceil(width);
-    header->height = (int)ceil(width / aspect);
-    header->coloring.field = scene->coloring.field;
-    header->coloring.is_signed = scene->coloring.is_signed;
-    header->coloring.typical = scene->coloring.typical;
-    header->coloring.offset = scene->coloring.offset;
-    header->coloring.map = scene->coloring.map;
-    header->coloring.fixed = scene->coloring.fixed;
-    header->coloring.range = scene->coloring.range;
-    header->spread = snapshot->spread;
+    g_autofree struct stored_header *stored = g_new0(struct stored_header, 1);
+    stored->width = header->width;
+    stored->height = header->height;
+    stored->base = (int)coloring->field.base;
+    stored->form = (int)coloring->field.form;
+    stored->is_signed = coloring->is_signed;
+    stored->typical = coloring->typical;
+    stored->offset = coloring->offset;
+    stored->map = (int)coloring->map;
+    stored->fixed = coloring->fixed;
+    stored->range = coloring->range;
+    stored->spread = header->spread;
 
     size_t size = PLANES * (size_t)header->width * header->height;
     g_autofree uint8_t *planes = g_malloc(size);
@@ -81,11 +96,11 @@ bool tile_save(const struct snapshot *snapshot, const struct scene *scene, const
     store_values(header, &raster, planes);
     store_cover(header, snapshot, scene, planes);
     uLongf packed = compressBound(size);
-    g_autofree uint8_t *bytes = g_malloc(sizeof *header + packed);
-    memcpy(bytes, header, sizeof *header);
-    if (compress2(bytes + sizeof *header, &packed, planes, size, Z_BEST_SPEED) != Z_OK)
+    g_autofree uint8_t *bytes = g_malloc(sizeof *stored + packed);
+    memcpy(bytes, stored, sizeof *stored);
+    if (compress2(bytes + sizeof *stored, &packed, planes, size, Z_BEST_SPEED) != Z_OK)
         return error_set(error, ERROR_WRITE, "cannot compress %s", path);
-    return file_save(path, bytes, sizeof *header + packed, FILE_CACHED, error);
+    return file_save(path, bytes, sizeof *stored + packed, FILE_CACHED, error);
 }
 
 static bool is_sound(const struct tile_header *header)
@@ -121,12 +136,22 @@ bool tile_load(struct tile *tile, const char *path, bool pixels)
     *tile = (struct tile){0};
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
-    if (size < sizeof tile->header)
+    struct stored_header stored;
+    if (size < sizeof stored)
         return false;
     const uint8_t *bytes = (const uint8_t *)g_mapped_file_get_contents(file);
-    memcpy(&tile->header, bytes, sizeof tile->header);
-    return is_sound(&tile->header) &&
-           (!pixels || unpack(tile, bytes + sizeof tile->header, size - sizeof tile->header));
+    memcpy(&stored, bytes, sizeof stored);
+    tile->header = (struct tile_header){stored.width,
+                                        stored.height,
+                                        {{(enum field_base)stored.base, (enum field_form)stored.form},
+                                         stored.is_signed,
+                                         stored.typical,
+                                         stored.offset,
+                                         (enum colormap)stored.map,
+                                         stored.fixed,
+                                         stored.range},
+                                        stored.spread};
+    return is_sound(&tile->header) && (!pixels || unpack(tile, bytes + sizeof stored, size - sizeof stored));
 }
 
 void tile_free(struct tile *tile)

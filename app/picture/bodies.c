@@ -182,7 +182,7 @@ static void trace_mesh(const struct canvas *canvas, struct rect plot, const stru
 }
 
 void bodies_draw(const struct canvas *canvas, struct rect plot, const struct problem *problem,
-                 const struct section *section)
+                 const struct section *section, bool filled)
 {
     struct mesh mesh = {.section = section};
     mesh.stride = (int)ceil(fmin(section->count[0] / plot.width, section->count[1] / plot.height));
@@ -197,7 +197,8 @@ void bodies_draw(const struct canvas *canvas, struct rect plot, const struct pro
     cairo_save(canvas->cairo);
     canvas_rect(canvas, plot);
     cairo_clip(canvas->cairo);
-    trace_mesh(canvas, plot, &mesh, false);
+    if (filled)
+        trace_mesh(canvas, plot, &mesh, false);
     canvas_color(canvas, COLOR_SOLID, 1);
     cairo_fill(canvas->cairo);
     trace_mesh(canvas, plot, &mesh, true);

@@ -12,5 +12,6 @@ struct section {
 
 /* Whether the problem has anything to draw. */
 bool bodies_exist(const struct problem *problem);
+/* Unless `filled`, the field shows through them. */
 void bodies_draw(const struct canvas *canvas, struct rect plot, const struct problem *problem,
-                 const struct section *section);
+                 const struct section *section, bool filled);

@@ -90,12 +90,19 @@ static const char *kind_of(const struct setup *setup, int index)
 
 static void describe_surface(GString *text, const struct setup *setup, int index)
 {
-    static const char *const thermal[] = {"", ", given temperature", ", given heat flux"};
     const struct surface *surface = &setup->problem.surfaces[index];
     const struct surface_scales *scales = &setup->scales[index];
     const char *role = index < FACE_COUNT ? "face" : surface->shape ? "body" : surface->end ? "opening" : "port";
     g_string_append_printf(text, "%-10s %s: %s%s", role, surface->name, kind_of(setup, index),
-                           thermal[surface->thermal]);
+                           surface->conductor.on ? ", conducts" : "");
+    for (const struct scalar *scalar = setup->problem.scalars;
+         scalar < setup->problem.scalars + setup->problem.scalar_count; scalar++) {
+        bool is_flux = scalar->boundaries[index].kind == EXCHANGE_FLUX,
+             of_heat = scalar - setup->problem.scalars < setup->problem.heat.on;
+        if (scalar->boundaries[index].kind != EXCHANGE_NONE)
+            g_string_append_printf(text, ", given %s%s", is_flux && of_heat ? "heat" : scalar->name,
+                                   is_flux ? " flux" : "");
+    }
     if (surface->shape) {
         g_string_append(text, surface->staircase ? ", staircase" : ", curved");
         if (scales->length > 0)

@@ -71,7 +71,7 @@ void history_add(struct history *history, int64_t step, const struct reading *re
     double *row = new_row(history, (double)step, units_time(&reading->setup->units, step));
     for (guint i = 0; i < history->columns->len && column_at(history, i)->quantity; i++) {
         const struct column *column = column_at(history, i);
-        row[FIRST_COLUMN + i] = column->quantity->value(reading, column->index, column->quantity->axis);
+        row[FIRST_COLUMN + i] = column->quantity->value(reading, column->index, column->axis);
     }
     add_formulas(history, row);
 }

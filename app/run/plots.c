@@ -39,7 +39,7 @@ const char *plots_unit(const struct units *units, char *const *names)
 
 bool plots_is_key(const struct requests *requests, const char *name)
 {
-    struct address address = {0};
+    struct address address = {.scalars = requests->scalars};
     struct error unheard;
     bool found = address_of_full_key(&address, name, &unheard) &&
                  (address.option || g_hash_table_contains(requests->parameters, address.key));

@@ -1,5 +1,6 @@
 #include "app/run/quantity.h"
 
+#include "app/run/scalar_quantities.h"
 #include "solver/geometry/shape.h"
 
 #include <math.h>
@@ -90,11 +91,6 @@ QUANTITY(pressure_drop)
            (mean_pressure(reading, true) - mean_pressure(reading, false));
 }
 
-QUANTITY(opening_temperature)
-{
-    return user_value(reading, DIMENSION_TEMPERATURE, reading->sample->surfaces[index].temperature);
-}
-
 /* The force or the torque on a body's links, less what they take of the pressure on the openings that it lines. */
 static double load_on(const struct reading *reading, int body, int axis, bool turning)
 {
@@ -128,18 +124,6 @@ QUANTITY(coefficient)
     return force(reading, index, axis) / (dynamic_pressure * setup->scales[index].area);
 }
 
-QUANTITY(heat_rate)
-{
-    return reading->sample->surfaces[index].heat_rate * units_heat_rate(&reading->setup->units);
-}
-
-QUANTITY(nusselt)
-{
-    const struct setup *setup = reading->setup;
-    double flux = heat_rate(reading, index, 0) / setup->scales[index].wetted;
-    return flux * setup->scales[index].length / (setup->fluid.conductivity * setup->reference.temperature_difference);
-}
-
 QUANTITY(probe_velocity)
 {
     return user_value(reading, DIMENSION_VELOCITY, reading->sample->probes[index].velocity[axis]);
@@ -148,11 +132,6 @@ QUANTITY(probe_velocity)
 QUANTITY(probe_pressure)
 {
     return user_value(reading, DIMENSION_PRESSURE, reading->sample->probes[index].pressure);
-}
-
-QUANTITY(probe_temperature)
-{
-    return user_value(reading, DIMENSION_TEMPERATURE, reading->sample->probes[index].temperature);
 }
 
 const struct quantity quantities[] = {
@@ -168,11 +147,20 @@ const struct quantity quantities[] = {
     {"max_speed", OWNER_BOX, max_speed, 0, 0, PLOT_NEVER, "highest speed in any cell"},
     {"pressure_drop", OWNER_BOX, pressure_drop, 0, NEED_THROUGH, PLOT_LINEAR,
      "pressure at the inlets less that at the outlets, each weighted by its flow rate"},
+    {"min_temperature", OWNER_BOX, scalar_low, 0, NEED_HEAT, PLOT_NEVER,
+     "lowest temperature in the fluid and in bodies that conduct"},
+    {"max_temperature", OWNER_BOX, scalar_high, 0, NEED_HEAT, PLOT_LINEAR, "the highest"},
+    {"min_NAME", OWNER_BOX, scalar_low, 0, NEED_SCALAR, PLOT_NEVER, "lowest value of a scalar"},
+    {"max_NAME", OWNER_BOX, scalar_high, 0, NEED_SCALAR, PLOT_LINEAR, "the highest"},
 
     {"flow_rate", OWNER_OPENING, flow_rate, 0, 0, PLOT_LINEAR,
      "volume that leaves per unit time; negative at an inlet"},
     {"pressure", OWNER_OPENING, opening_pressure, 0, 0, PLOT_LINEAR, "mean pressure"},
-    {"temperature", OWNER_OPENING, opening_temperature, 0, NEED_HEAT, PLOT_LINEAR, "flow-weighted mean temperature"},
+    {"temperature", OWNER_OPENING, scalar_at_opening, 0, NEED_HEAT, PLOT_LINEAR, "flow-weighted mean temperature"},
+    {"temperature_mixing", OWNER_OPENING, scalar_mixing, 0, NEED_HEAT | NEED_MIXING, PLOT_LINEAR,
+     "1 less its flow-weighted standard deviation over that of the inlets together"},
+    {"NAME", OWNER_OPENING, scalar_at_opening, 0, NEED_SCALAR, PLOT_LINEAR, "flow-weighted mean of a scalar"},
+    {"NAME_mixing", OWNER_OPENING, scalar_mixing, 0, NEED_SCALAR | NEED_MIXING, PLOT_LINEAR, "as `temperature_mixing`"},
 
     {"fx", OWNER_BODY, force, 0, 0, PLOT_WITHOUT_AREA, "force of the fluid on the body along x"},
     {"fy", OWNER_BODY, force, 1, 0, PLOT_WITHOUT_AREA, "the same along y"},
@@ -188,12 +176,17 @@ const struct quantity quantities[] = {
      "heat that enters the fluid per unit time; what an opening carries is counted from the reference temperature"},
     {"nusselt", OWNER_SURFACE, nusselt, 0, NEED_HEAT | NEED_EXCHANGE | NEED_NUSSELT, PLOT_LINEAR,
      "mean heat flux × length / (conductivity × temperature difference)"},
+    {"max_temperature", OWNER_SURFACE, scalar_peak, 0, NEED_HEAT | NEED_HEATED, PLOT_LINEAR,
+     "highest temperature in a body that conducts, or on a surface with a flux"},
+    {"NAME_rate", OWNER_SURFACE, scalar_inflow, 0, NEED_SCALAR | NEED_EXCHANGE, PLOT_NEVER,
+     "value × volume that enters the fluid per unit time"},
 
     {"ux", OWNER_PROBE, probe_velocity, 0, 0, PLOT_LINEAR, "x velocity at the point"},
     {"uy", OWNER_PROBE, probe_velocity, 1, 0, PLOT_LINEAR, "the same along y"},
     {"uz", OWNER_PROBE, probe_velocity, 2, NEED_3D, PLOT_LINEAR, "the same along z"},
     {"pressure", OWNER_PROBE, probe_pressure, 0, 0, PLOT_LINEAR, "pressure"},
-    {"temperature", OWNER_PROBE, probe_temperature, 0, NEED_HEAT, PLOT_LINEAR, "temperature"},
+    {"temperature", OWNER_PROBE, scalar_at_probe, 0, NEED_HEAT, PLOT_LINEAR, "temperature"},
+    {"NAME", OWNER_PROBE, scalar_at_probe, 0, NEED_SCALAR, PLOT_LINEAR, "a scalar"},
     {0},
 };
 
@@ -206,24 +199,56 @@ static unsigned case_features(const struct setup *setup)
         has_outlet |= is_open(setup, s, false);
     }
     return (has_inlet && has_outlet ? NEED_THROUGH : 0) | (setup->problem.grid.dimensions == 3 ? NEED_3D : 0) |
-           (setup->problem.heat.on ? NEED_HEAT : 0) |
            (drive[0] != 0 || drive[1] != 0 || drive[2] != 0 ? NEED_DRIVE : 0);
 }
 
-static void add_columns(GArray *columns, enum owner owner, int index, const char *owner_name, unsigned features)
+/* What a case has of one of its scalars, for an owner. */
+static unsigned scalar_features(const struct setup *setup, enum owner owner, int index, int scalar)
+{
+    bool of_heat = scalar < setup->problem.heat.on;
+    unsigned features = of_heat ? NEED_HEAT : NEED_SCALAR;
+    if (owner != OWNER_OPENING && owner != OWNER_SURFACE)
+        return features;
+    const struct surface *surface = &setup->problem.surfaces[index];
+    enum exchange_kind kind = setup->problem.scalars[scalar].boundaries[index].kind;
+    bool conducts = of_heat && surface->conductor.on, touches = of_heat || setup->scales[index].wetted > 0;
+    return features |
+           (touches && (surface_is_opening(surface) || kind != EXCHANGE_NONE || conducts) ? NEED_EXCHANGE : 0) |
+           (kind == EXCHANGE_FLUX || conducts ? NEED_HEATED : 0) |
+           (!setup_is_inlet(setup, index) && setup_inlets_differ(setup, scalar) ? NEED_MIXING : 0);
+}
+
+static void add_column(GArray *columns, const struct quantity *quantity, struct column column, const char *scalar,
+                       unsigned features)
+{
+    if (quantity->needs & ~features)
+        return;
+    GString *name = g_string_new(quantity->name);
+    if (scalar)
+        g_string_replace(name, "NAME", scalar, 1);
+    if (column.owner_name)
+        g_string_prepend(g_string_prepend_c(name, '.'), column.owner_name);
+    column.name = g_string_free(name, false);
+    column.owner_name = g_strdup(column.owner_name);
+    column.quantity = quantity;
+    column.plotted =
+        quantity->plotting == PLOT_WITHOUT_AREA ? !(features & NEED_AREA) : quantity->plotting != PLOT_NEVER;
+    g_array_append_val(columns, column);
+}
+
+static void add_columns(GArray *columns, const struct setup *setup, enum owner owner, int index, const char *owner_name,
+                        unsigned features)
 {
     for (const struct quantity *quantity = quantities; quantity->name; quantity++) {
-        if (quantity->owner != owner || quantity->needs & ~features)
+        struct column column = {.owner_name = (char *)owner_name, .index = index, .axis = quantity->axis};
+        if (quantity->owner != owner)
             continue;
-        struct column column = {
-            .name = owner_name ? g_strconcat(owner_name, ".", quantity->name, NULL) : g_strdup(quantity->name),
-            .owner_name = g_strdup(owner_name),
-            .quantity = quantity,
-            .index = index,
-            .plotted =
-                quantity->plotting == PLOT_WITHOUT_AREA ? !(features & NEED_AREA) : quantity->plotting != PLOT_NEVER,
-        };
-        g_array_append_val(columns, column);
+        if (!(quantity->needs & (NEED_HEAT | NEED_SCALAR)))
+            add_column(columns, quantity, column, NULL, features);
+        else
+            for (column.axis = 0; column.axis < setup->problem.scalar_count; column.axis++)
+                add_column(columns, quantity, column, setup->problem.scalars[column.axis].name,
+                           features | scalar_features(setup, owner, index, column.axis));
     }
 }
 
@@ -232,16 +257,16 @@ static void add_surface_columns(GArray *columns, const struct setup *setup, int 
     const struct surface *surface = &setup->problem.surfaces[index];
     const struct surface_scales *scales = &setup->scales[index];
     bool is_opening = surface_is_opening(surface);
-    bool has_nusselt = !is_opening && scales->length > 0 && setup->reference.temperature_difference > 0;
-    features |= (scales->area > 0 ? NEED_AREA : 0) | (has_nusselt ? NEED_NUSSELT : 0) |
-                (is_opening || surface->thermal != THERMAL_INSULATED ? NEED_EXCHANGE : 0);
+    bool has_nusselt =
+        !is_opening && scales->wetted > 0 && scales->length > 0 && setup->reference.temperature_difference > 0;
+    features |= (scales->area > 0 ? NEED_AREA : 0) | (has_nusselt ? NEED_NUSSELT : 0);
     guint first = columns->len;
-    if (is_opening || surface->face < 0)
-        add_columns(columns, is_opening ? OWNER_OPENING : OWNER_BODY, index, surface->name, features);
+    if (scales->wetted > 0 && (is_opening || surface->shape))
+        add_columns(columns, setup, is_opening ? OWNER_OPENING : OWNER_BODY, index, surface->name, features);
     /* The force on a vessel's wall is seldom what its flow is run for. */
     for (guint i = first; i < columns->len && surface->shape && surface->shape->invert && !scales->area; i++)
         g_array_index(columns, struct column, i).plotted &= is_opening || !(features & NEED_THROUGH);
-    add_columns(columns, OWNER_SURFACE, index, surface->name, features);
+    add_columns(columns, setup, OWNER_SURFACE, index, surface->name, features);
 }
 
 static void clear_column(void *item)
@@ -256,12 +281,12 @@ GArray *quantity_columns(const struct setup *setup)
     GArray *columns = g_array_new(FALSE, FALSE, sizeof(struct column));
     g_array_set_clear_func(columns, clear_column);
     unsigned features = case_features(setup);
-    add_columns(columns, OWNER_BOX, 0, NULL, features);
+    add_columns(columns, setup, OWNER_BOX, 0, NULL, features);
     for (int i = 0; i < setup->problem.surface_count; i++)
-        if (setup->scales[i].wetted > 0)
+        if (setup->scales[i].wetted > 0 || setup->problem.geometry.conductors)
             add_surface_columns(columns, setup, i, features);
     for (int i = 0; i < setup->problem.probe_count; i++)
-        add_columns(columns, OWNER_PROBE, i, setup->probe_names[i], features);
+        add_columns(columns, setup, OWNER_PROBE, i, setup->probe_names[i], features);
     return columns;
 }
 

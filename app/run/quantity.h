@@ -13,9 +13,12 @@ enum need {
     NEED_DRIVE = 2,     /* a force or a pressure drop, and nothing else, drives the flow */
     NEED_AREA = 4,      /* the body has a reference area */
     NEED_HEAT = 8,      /* [heat] */
-    NEED_EXCHANGE = 16, /* heat can cross the surface */
+    NEED_EXCHANGE = 16, /* heat, or the scalar, can cross the surface */
     NEED_NUSSELT = 32,  /* it is a wall, with the scales of a Nusselt number */
     NEED_THROUGH = 64,  /* an inlet and an outlet */
+    NEED_SCALAR = 128,  /* there is one for each [scalar], whose name takes the place of NAME */
+    NEED_MIXING = 256,  /* it is an outlet, and the inlets differ */
+    NEED_HEATED = 512,  /* it conducts, or has a flux */
 };
 
 enum plotting { PLOT_NEVER, PLOT_LINEAR, PLOT_LOG, PLOT_WITHOUT_AREA };
@@ -46,7 +49,7 @@ struct column {
     char *name;
     char *owner_name;                /* NULL for the box */
     const struct quantity *quantity; /* NULL for a formula of [results] */
-    int index;
+    int index, axis;                 /* the second is a scalar's number for the quantities of those */
     bool plotted;
 };
 

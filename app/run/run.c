@@ -209,8 +209,20 @@ static void record(struct run *run, const struct step_request *asked)
                     &(struct reading){run->point.setup, &asked->sample, state->initial_mass, state->residual});
 }
 
-static bool serve_step(struct run *run, const struct step_request *asked, struct error *error)
+/* Passive scalars are solved for once the flow is steady, or has had all its time. */
+static bool solve_scalars(struct run *run, struct step_request *asked, struct error *error)
 {
+    const struct run_request *request = &run->point.setup->requests.run;
+    bool is_steady = asked->measures & MEASURE_RESIDUAL && asked->sample.residual < request->tolerance;
+    return !request->steady || !(is_steady || run->state.step >= request->steps) || !(asked->sample.peak_speed < 1) ||
+           simulation_solve_scalars(run->resources->simulation, run->slot, request->tolerance, &asked->sample, error);
+}
+
+static bool serve_step(struct run *run, struct step_request answer, struct error *error)
+{
+    const struct step_request *asked = &answer;
+    if (!solve_scalars(run, &answer, error))
+        return false;
     switch (watch_judge(&run->state.watch, run->point.setup, run->restarts, run->state.step, asked, &run->message)) {
     case VERDICT_DIVERGED:
         run->phase = PHASE_ENDED;
@@ -260,7 +272,7 @@ bool run_advance(struct run *run, const struct step_request *asked, struct error
     if (!ranks_follow(run_ranks(run), &timers, sizeof timers, error))
         return false;
     run->state.is_long |= timers.is_long;
-    if (asked->measures && !serve_step(run, asked, error))
+    if (asked->measures && !serve_step(run, *asked, error))
         return false;
     return run->phase != PHASE_STEPPING || asked->steps == 0 || serve_timers(run, now, timers.checkpoint_is_due, error);
 }

@@ -48,6 +48,21 @@ static char *diagnosis(const struct watch *watch, const struct setup *setup, int
                            remedy);
 }
 
+static char *scalar_diagnosis(const struct setup *setup, int64_t step, const struct scalar_sample *sample, int index)
+{
+    struct conversion conversion = setup_scalar_units(setup, index);
+    const char *name = setup->problem.scalars[index].name;
+    if (!isfinite(sample->high - sample->low))
+        return g_strdup_printf("diverged at step %" G_GINT64_FORMAT
+                               ": %s is no finite number in some cell; look for a formula of it "
+                               "that is none somewhere, or a source that is too large",
+                               step, name);
+    return g_strdup_printf("diverged at step %" G_GINT64_FORMAT
+                           ": %s runs from %g to %g, beyond what its start, its boundaries "
+                           "and its sources allow; check the device with \"lbmsim selftest\"",
+                           step, name, units_convert(conversion, sample->low), units_convert(conversion, sample->high));
+}
+
 enum verdict watch_judge(struct watch *watch, const struct setup *setup, int restarts, int64_t step,
                          const struct step_request *asked, char **message)
 {
@@ -56,6 +71,11 @@ enum verdict watch_judge(struct watch *watch, const struct setup *setup, int res
         *message = diagnosis(watch, setup, step, sample->peak_at, TROUBLE_BLOWN_UP);
         return VERDICT_DIVERGED;
     }
+    for (int n = 0; n < setup->problem.scalar_count; n++)
+        if (sample->scalars[n].strayed) {
+            *message = scalar_diagnosis(setup, step, &sample->scalars[n], n);
+            return VERDICT_DIVERGED;
+        }
     bool was_too_fast = watch->too_fast;
     watch->peak = sample->peak_speed;
     watch->too_fast = watch->peak > speed_limit(setup);

@@ -127,8 +127,7 @@ bool bodies_lay_out(struct setup *setup, struct error *error)
             (struct surface){keys->heading.name, SURFACE_WALL, .face = -1, .shape = &body->shape,
                              .staircase = body_is_mask(keys) || keys->surface.choice == BODY_STAIRCASE};
         state->conditions[body_surface(setup, i)] =
-            (struct condition){&keys->heading, .velocity = value_is_zero(&keys->velocity) ? NULL : &keys->velocity,
-                               .temperature = keys->temperature.given ? &keys->temperature : NULL};
+            (struct condition){&keys->heading, .velocity = value_is_zero(&keys->velocity) ? NULL : &keys->velocity};
     }
     return true;
 }
@@ -286,8 +285,9 @@ bool bodies_check_links(struct setup *setup, struct error *error)
                              state->settings.where);
         if (no_fluid || !is_covered(setup, &body->shape))
             return refuse_unfelt(setup, body, no_fluid, error);
-        setup_warn(setup, "body %s lies within other bodies, so the flow does not touch it",
-                   body->settings->heading.name);
+        if (!setup->problem.geometry.conductors)
+            setup_warn(setup, "body %s lies within other bodies, so the flow does not touch it",
+                       body->settings->heading.name);
     }
     return true;
 }

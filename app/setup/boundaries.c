@@ -182,8 +182,6 @@ bool boundaries_lay_out(struct setup *setup, struct error *error)
                                                       if_given(&boundary->velocity),
                                                       if_given(&boundary->pressure),
                                                       if_given(&boundary->modulation),
-                                                      if_given(&boundary->temperature),
-                                                      if_given(&boundary->heat_flux),
                                                       .is_inlet = boundary->type.choice == BOUNDARY_INLET,
                                                       .keys = boundary,
                                                       .resistance = boundary->resistance.number};

@@ -29,7 +29,7 @@ struct function convert_function(struct setup *setup, double (*call)(void *, con
     return (struct function){call, kept, 0};
 }
 
-static struct function convert_formula(struct setup *setup, struct formula *formula, struct conversion conversion)
+struct function convert_formula(struct setup *setup, struct formula *formula, struct conversion conversion)
 {
     if (formula_is_constant(formula))
         return (struct function){.constant = (formula_at(formula, NULL) - conversion.offset) / conversion.scale};
@@ -68,14 +68,6 @@ static void convert_surface(struct setup *setup, const struct condition *conditi
         struct converted converted = {condition->modulation->formulas[0], .setup = setup};
         surface->modulation = convert_function(setup, call_with_time, &converted, sizeof converted);
     }
-
-    bool held = condition->temperature || (setup->problem.heat.on && condition_takes_reference_temperature(condition));
-    surface->thermal = held ? THERMAL_TEMPERATURE : condition->heat_flux ? THERMAL_FLUX : THERMAL_INSULATED;
-    convert_value(setup, condition->temperature, DIMENSION_TEMPERATURE, &surface->thermal_value);
-    if (condition->heat_flux) {
-        struct conversion flux = {units_heat_rate(units) / pow(units->dx, units->dimensions - 1), 0};
-        surface->thermal_value = convert_formula(setup, condition->heat_flux->formulas[0], flux);
-    }
 }
 
 void convert_problem(struct setup *setup)
@@ -86,17 +78,13 @@ void convert_problem(struct setup *setup)
     double per_diffusivity = units->dt / (units->dx * units->dx), per_acceleration = units->dt * units->dt / units->dx;
     problem->tau = settings->lattice->tau.given ? settings->lattice->tau.number
                                                 : 0.5 + 3 * setup->fluid.viscosity * per_diffusivity;
-    problem->heat.diffusivity = setup->fluid.diffusivity * per_diffusivity;
-    for (int a = 0; a < 3; a++) {
+    for (int a = 0; a < 3; a++)
         problem->acceleration[a] =
             problem->grid.periodic[a] * settings->fluid->acceleration.numbers[a] * per_acceleration;
-        problem->heat.buoyancy[a] = settings->heat->buoyancy.numbers[a] * units->temperature_scale * per_acceleration;
-    }
     /* A difference of pressure makes a sound wave at the start, which may move the fluid faster than the flow will. */
     double sound = sqrt(3) * setup->state->drives.pressure_span / units_of(units, DIMENSION_PRESSURE).scale;
     problem->speed = fmax(setup_lattice_speed(setup), sound);
     convert_value(setup, &settings->initial->velocity, DIMENSION_VELOCITY, problem->initial_velocity);
-    convert_value(setup, &settings->initial->temperature, DIMENSION_TEMPERATURE, &problem->initial_temperature);
     for (int s = 0; s < problem->surface_count; s++)
         convert_surface(setup, &setup->state->conditions[s], &setup->state->surfaces[s]);
 }

@@ -105,7 +105,7 @@ bool domain_lay_out(struct setup *setup, const struct domain_settings *domain, s
                                   dx,
                                   .dt = 1,
                                   .density = material && !density->given ? material->density : density->number,
-                                  .specific_heat = settings->heat->specific_heat.number,
+                                  .specific_heat = 1,
                                   .temperature_scale = 1,
                                   .si = settings->si != NULL,
                                   .celsius = settings->celsius};

@@ -73,7 +73,7 @@ static void measure_force(struct setup *setup)
     if (!across_the_box)
         drives->force = fmax(drives->force, drives->head / (density * path));
     bool alone = !modulated && !resisted && drives->inlet_speed == 0 && drives->wall_speed == 0 &&
-                 value_is_zero(&settings->heat->buoyancy);
+                 vector_length(setup->fluid.buoyancy) == 0;
     for (int a = 0; a < 3; a++)
         setup->fluid.drive[a] = alone ? drive[a] : 0;
 }
@@ -167,8 +167,7 @@ double drives_estimate_speed(const struct setup *setup)
 {
     const struct drives *drives = &setup->state->drives;
     const struct tally *initial = &drives->initial_pressures;
-    double lift =
-        vector_length(setup->state->settings.heat->buoyancy.numbers) * setup->reference.temperature_difference;
+    double lift = vector_length(setup->fluid.buoyancy) * setup->reference.temperature_difference;
     double free_fall = sqrt(lift * setup->reference.length);
     /* An initial pressure with a velocity is taken to be in balance with it. */
     double release =

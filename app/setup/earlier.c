@@ -5,8 +5,6 @@
 
 #include <zlib.h>
 
-static const char *const wanted[] = {"velocity", "pressure", "temperature", "solid", NULL};
-
 struct earlier_field {
     const struct vti *vti;
     const struct vti_array *array, *solid;
@@ -86,7 +84,13 @@ bool earlier_read(struct setup *setup, struct error *error)
                           "run that was stopped writes it when --resume has ended it",
                           from->text);
     struct vti *vti = state->earlier = g_new0(struct vti, 1);
-    if (!vti_read(path, wanted, vti, error))
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    for (const char *const *name = state->settings.scalars; *name; name++)
+        g_ptr_array_add(wanted, (void *)*name);
+    static const char *const always[] = {"velocity", "pressure", "temperature", "solid", NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
+        g_ptr_array_add(wanted, (void *)always[i]);
+    if (!vti_read(path, (const char *const *)wanted->pdata, vti, error))
         return value_blame(from, error);
     if (vti->dimensions > setup->units.dimensions)
         return value_fail(from, error, "%s is 3D, and this case is 2D", path);
@@ -106,6 +110,9 @@ bool earlier_read(struct setup *setup, struct error *error)
     if (setup->problem.heat.on && take_field(setup, &initial->temperature, 1))
         formula_rescale(initial->temperature.formulas[0], 1,
                         CELSIUS_ZERO * (was_in_celsius(folder, setup->units.celsius) - setup->units.celsius));
+    for (const char *const *name = state->settings.scalars; *name; name++)
+        if (!heading_given(&initial->heading, *name) && g_hash_table_contains(vti->arrays, *name))
+            take_field(setup, heading_add_scalar_key(&initial->heading, *name, state->settings.scalars), 1);
     return true;
 }
 

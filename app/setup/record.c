@@ -33,7 +33,7 @@ char *setup_text(const struct setup *setup, const char *folder)
         {"reference length", reference->length, reference->length_known},
         {reference->velocity_estimated ? "estimated velocity" : "reference velocity", reference->velocity, true},
         {"reference area", reference->area, reference->area > 0},
-        {"reference temperature", setup->units.temperature_offset, problem->heat.on},
+        {"reference temperature", reference->temperature, problem->heat.on},
         {"temperature difference", reference->temperature_difference, problem->heat.on},
         {run->steady ? "steps at most" : "steps", (double)run->steps, true},
         {"steps between steady tests", (double)run->interval, run->steady},
@@ -83,6 +83,11 @@ static void append_section(GString *text, const struct setup *setup, const struc
         if (g_strcmp0(canonical, value == &setup->state->settings.initial->velocity ? "0" : option->preset) != 0)
             g_string_append_printf(text, "%s.%s = %s\n", title, option->key, canonical);
     }
+    for (guint i = 0; i < heading->scalar_keys->len; i++) {
+        const struct scalar_key *key = heading->scalar_keys->pdata[i];
+        g_autofree char *canonical = value_canonical(&key->value);
+        g_string_append_printf(text, "%s.%s = %s\n", title, key->option.key, canonical);
+    }
 }
 
 char *setup_fingerprint(const struct setup *setup)
@@ -98,6 +103,8 @@ char *setup_fingerprint(const struct setup *setup)
     g_string_append(text, "the order of ports, bodies and probes =");
     for (int s = FACE_COUNT; s < setup->problem.surface_count; s++)
         g_string_append_printf(text, " %s", setup->problem.surfaces[s].name);
+    for (const char *const *name = settings->scalars; *name; name++)
+        g_string_append_printf(text, " %s", *name);
     for (int i = 0; i < setup->problem.probe_count; i++)
         g_string_append_printf(text, " %s", setup->probe_names[i]);
     g_string_append_printf(text, " .\nthe time step = %.10g\n", setup->state->first_dt);

@@ -223,8 +223,8 @@ static bool lay_out_volume(const struct setup *setup, enum section_id id, struct
         *list = *keys->fields.fields;
     } else if (keys->heading.given || id == SECTION_VTK) {
         *list = (struct field_list){3, {{.base = FIELD_VELOCITY}, {.base = FIELD_PRESSURE}, {.base = FIELD_SOLID}}};
-        if (setup->problem.heat.on)
-            list->items[list->count++] = (struct field){.base = FIELD_TEMPERATURE};
+        for (int n = 0; n < setup->problem.scalar_count; n++)
+            list->items[list->count++] = problem_scalar_field(&setup->problem, n, FORM_INSTANT);
         if (setup->problem.means)
             list->items[list->count++] = (struct field){FIELD_VELOCITY, FORM_MEAN};
     }
@@ -260,6 +260,7 @@ bool requests_lay_out(struct setup *setup, struct error *error)
     requests->results = results ? results->entries : NULL;
     requests->plots = settings->sections[SECTION_PLOT];
     requests->parameters = settings->parameters;
+    requests->scalars = settings->scalars;
     requests->line_count = settings_count(settings, SECTION_LINE);
     requests->lines = g_new0(struct line_request, requests->line_count);
     for (int i = 0; i < requests->line_count; i++)

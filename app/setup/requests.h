@@ -91,4 +91,5 @@ struct requests {
     const GPtrArray *results; /* of struct entry; NULL for none */
     const GPtrArray *plots;   /* of struct plot_settings */
     GHashTable *parameters;
+    const char *const *scalars; /* the names of those that have one */
 };

@@ -80,16 +80,14 @@ static bool sample_cut(const struct setup *setup, const struct cut *cut, bool co
             tally_add(&condition->speeds, vector_length(velocity) * setup->units.dx, counted);
     }
     return add_sample(setup, condition->velocity, at, counted, &condition->speeds, error) &&
-           add_sample(setup, condition->pressure, at, counted, &condition->pressures, error) &&
-           add_sample(setup, condition->temperature, at, counted, &condition->temperatures, error) &&
-           add_sample(setup, condition->heat_flux, at, counted, &condition->fluxes, error);
+           add_sample(setup, condition->pressure, at, counted, &condition->pressures, error);
 }
 
 static void combine_condition(const struct setup *setup, int surface)
 {
     struct condition *condition = &setup->state->conditions[surface];
     const struct aperture *aperture = &setup->problem.geometry.apertures[surface];
-    struct tally *tallies[] = {&condition->speeds, &condition->pressures, &condition->temperatures, &condition->fluxes};
+    struct tally *tallies[] = {&condition->speeds, &condition->pressures};
     for (size_t i = 0; i < G_N_ELEMENTS(tallies); i++)
         tally_combine(setup, tallies[i]);
     condition->speeds.high *= fmax(fmax(aperture->gain[0], aperture->gain[1]), 1);
@@ -106,12 +104,10 @@ bool sample_surfaces(struct setup *setup, struct error *error)
     g_autofree enum { EVERY_LINK, ONE_LINK, NO_MORE } *need = g_malloc_n(problem->surface_count, sizeof *need);
     for (int s = 0; s < problem->surface_count; s++) {
         struct condition *condition = &setup->state->conditions[s];
-        condition->speeds = condition->pressures = condition->temperatures = condition->fluxes = condition->heads =
-            no_terms;
+        condition->speeds = condition->pressures = condition->heads = no_terms;
         condition->peak_modulation = 1;
-        bool uniform = condition->flow_rate == 0 && value_is_uniform(condition->velocity) &&
-                       value_is_uniform(condition->pressure) && value_is_uniform(condition->temperature) &&
-                       value_is_uniform(condition->heat_flux);
+        bool uniform =
+            condition->flow_rate == 0 && value_is_uniform(condition->velocity) && value_is_uniform(condition->pressure);
         need[s] = uniform ? ONE_LINK : EVERY_LINK;
     }
     bool ok = true;
@@ -125,6 +121,32 @@ bool sample_surfaces(struct setup *setup, struct error *error)
     }
     for (int s = 0; s < problem->surface_count; s++)
         combine_condition(setup, s);
+    return ranks_agree(problem->ranks, ok, error);
+}
+
+/* A surface that only bodies touch is sampled at its middle. */
+bool sample_surface(const struct setup *setup, const struct value *value, int surface, struct tally *tally,
+                    struct error *error)
+{
+    const struct problem *problem = &setup->problem;
+    const struct surface *own = &problem->surfaces[surface];
+    double at[3];
+    *tally = no_terms;
+    for (int a = 0; a < 3; a++)
+        at[a] = own->face < 0          ? own->pivot[a]
+                : own->face / 2 == a   ? own->face % 2 * problem->grid.cells[a]
+                : surface < FACE_COUNT ? problem->grid.cells[a] / 2.0
+                                       : (own->min[a] + own->max[a]) / 2;
+    if (value_is_uniform(value) || !setup->state->survey[surface].sides)
+        return add_sample(setup, setup->state->survey[surface].links || problem->geometry.conductors ? value : NULL, at,
+                          true, tally, error);
+    bool ok = true;
+    EACH_OWN_CUT (cut, problem)
+        if (ok && cut->surface == surface) {
+            problem_cut_point(problem, cut, at);
+            ok = add_sample(setup, value, at, cut->direction < 2 * problem->grid.dimensions, tally, error);
+        }
+    tally_combine(setup, tally);
     return ranks_agree(problem->ranks, ok, error);
 }
 
@@ -166,15 +188,14 @@ static double climb(const struct setup *setup, const struct value *value, double
 }
 
 /* Looks at every fluid cell of a small grid, and at cells scattered through a large one. */
-static bool sample_volume(const struct setup *setup, const struct value *value, struct tally *tally,
-                          struct error *error)
+bool sample_volume(const struct setup *setup, const struct value *value, struct tally *tally, struct error *error)
 {
     const struct grid *grid = &setup->problem.grid;
     int64_t cells = grid_count(grid), samples = MIN(cells, INITIAL_SAMPLES);
     double best_at[3] = {0};
     *tally = no_terms;
     if (value_is_uniform(value))
-        return add_sample(setup, value->given ? value : NULL, best_at, true, tally, error);
+        return add_sample(setup, value && value->given ? value : NULL, best_at, true, tally, error);
     bool ok = true;
     for (int64_t i = 0; ok && i < samples; i++) {
         int64_t first = cells * i / samples, span = cells * (i + 1) / samples - first;
@@ -213,7 +234,7 @@ bool sample_initial_state(struct setup *setup, struct error *error)
     /* With no opening to give the offset, an initial pressure that is never 0 is absolute: take its mean. */
     if (!setup->problem.geometry.pressure_patches && (heads->low > 0 || heads->high < 0))
         setup->units.pressure_offset = tally_mean(heads);
-    return sample_volume(setup, &initial->temperature, &drives->initial_temperatures, error);
+    return true;
 }
 
 double *sample_solids(const struct setup *setup, int axis)

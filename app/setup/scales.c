@@ -45,9 +45,7 @@ bool scales_check(const struct setup *setup, struct error *error)
         (setup->state->body_count || setup->state->has_inlet))
         return value_fail(&fluid->reynolds, error,
                           "with a body or an inlet it needs the length that it is based on; set length in [reference]");
-    const struct heat_settings *heat = settings->heat;
-    return !heat->heading.given || heat->diffusivity.given || heat->prandtl.given ||
-           heading_fail(&heat->heading, error, "needs \"diffusivity\" or \"prandtl\"");
+    return true;
 }
 
 static void choose_length(struct setup *setup)
@@ -100,7 +98,6 @@ static bool choose_fluid(struct setup *setup, double velocity, struct error *err
 {
     const struct settings *settings = &setup->state->settings;
     const struct fluid_settings *stated = settings->fluid;
-    const struct heat_settings *heat = settings->heat;
     struct fluid *fluid = &setup->fluid;
     if (stated->reynolds.given && velocity == 0)
         return value_fail(&stated->reynolds, error,
@@ -116,8 +113,7 @@ static bool choose_fluid(struct setup *setup, double velocity, struct error *err
         setup_note(setup,
                    "pressures and forces are those of a density of 1 kg/m3; set fluid.density or fluid.material");
     fluid->density = setup->units.density;
-    fluid->diffusivity = heat->prandtl.given ? fluid->viscosity / heat->prandtl.number : heat->diffusivity.number;
-    fluid->conductivity = fluid->density * setup->units.specific_heat * fluid->diffusivity;
+    scalars_choose_diffusivities(setup);
     return true;
 }
 
@@ -180,10 +176,8 @@ bool scales_choose(struct setup *setup, struct error *error)
                    : drives->inlet_speed > 0
                        ? drives->inlet_speed
                        : fmax(drives->wall_speed, setup->state->earlier ? 0 : drives->initial_speed);
-    if (!choose_fluid(setup, known, error))
+    if (!choose_fluid(setup, known, error) || !scalar_scales_choose(setup, error))
         return false;
-    if (setup->problem.heat.on)
-        temperatures_choose(setup);
     if (drives_are_unchecked(setup) && settings->run->until.choice == RUN_STEADY)
         return value_fail(&settings->run->until, error,
                           "no wall or body holds the driven fluid back, so it never becomes steady; give a duration");
@@ -191,7 +185,7 @@ bool scales_choose(struct setup *setup, struct error *error)
     if (setup->state->has_modulation && !include_modulations(setup, known, error))
         return false;
     if (known == 0 && drives->initial_speed == 0 && drives->force == 0 && drives->pressure_span == 0 &&
-        !setup->problem.heat.on)
+        !setup->problem.scalar_count)
         setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
     choose_surface_scales(setup);
     const struct lattice_settings *lattice = settings->lattice;

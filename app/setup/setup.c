@@ -65,6 +65,8 @@ static bool check_probes(const struct setup *setup, struct error *error)
         const struct probe_settings *probe = settings_get(&setup->state->settings, SECTION_PROBE, i);
         struct interpolation interpolation;
         interpolate_at(&setup->problem, setup->problem.probes[i], &interpolation);
+        if (!interpolation.count)
+            interpolate_in_conductor(&setup->problem, setup->problem.probes[i], &interpolation);
         if (ranks_combined(setup->problem.ranks, COMBINE_SUM, interpolation.count) == 0)
             return value_fail(&probe->at, error, "the point lies inside a body; put it in the fluid or on the surface");
     }
@@ -87,6 +89,7 @@ static void convert_all(struct setup *setup)
     convert_problem(setup);
     pressures_convert(setup);
     start_convert(setup);
+    scalars_convert(setup);
 }
 
 static bool lay_out(struct setup *setup, struct error *error)
@@ -101,7 +104,7 @@ static bool lay_out(struct setup *setup, struct error *error)
     if (!around_fit(setup, &domain, error) || !domain_lay_out(setup, &domain, error) || !choose_scheme(setup, error) ||
         !boundaries_lay_out(setup, error) || !bodies_lay_out(setup, error) || !ends_lay_out(setup, error) ||
         !place_probes(setup, error) || !scales_check(setup, error) || !timing_check(setup, error) ||
-        !earlier_read(setup, error) || !requests_lay_out(setup, error))
+        !earlier_read(setup, error) || !scalars_lay_out(setup, error) || !requests_lay_out(setup, error))
         return false;
     /* With dt = 1 for now: traits_of and the geometry are needed before the time step can be chosen. */
     convert_all(setup);
@@ -142,7 +145,7 @@ bool setup_derive(struct setup *setup, struct error *error)
     }
     g_ptr_array_set_size(setup->notes, (int)state->lasting_notes);
     g_ptr_array_set_size(setup->warnings, (int)state->lasting_warnings);
-    return advise_on_lattice(setup, error) && timing_resolve(setup, error);
+    return advise_on_lattice(setup, error) && scalars_check(setup, error) && timing_resolve(setup, error);
 }
 
 bool setup_build(struct setup *setup, bool has_double, struct error *error)
@@ -186,6 +189,7 @@ void setup_close(struct setup *setup)
     geometry_free(&setup->problem.geometry);
     for (int i = 0; i < state->body_count; i++)
         body_clear(&state->bodies[i]);
+    scalars_clear(setup);
     g_free(state->bodies);
     g_free(state->surfaces);
     g_free(state->conditions);

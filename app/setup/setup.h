@@ -9,17 +9,17 @@
 
 /* The scales of the flow, in the user's units. */
 struct reference {
-    double length, velocity, reynolds; /* always above 0, as they also set time scales */
-    double area;                       /* 0 where there is none */
-    double temperature_difference;     /* 0 without heat */
-    bool length_known;                 /* false: `length` is only a stand-in, so report neither it nor `reynolds` */
-    bool velocity_estimated;           /* the flow sets its own speed, so the run has to watch the lattice speed */
+    double length, velocity, reynolds;          /* always above 0, as they also set time scales */
+    double area;                                /* 0 where there is none */
+    double temperature, temperature_difference; /* 0 without heat */
+    bool length_known;       /* false: `length` is only a stand-in, so report neither it nor `reynolds` */
+    bool velocity_estimated; /* the flow sets its own speed, so the run has to watch the lattice speed */
 };
 
 /* In the user's units. */
 struct fluid {
     double viscosity, density;
-    double diffusivity, conductivity; /* 0 without heat */
+    double diffusivity, conductivity, buoyancy[3]; /* 0 without heat */
     double drive[3]; /* acceleration - pressure gradient / density where those alone drive the flow, else zeros */
 };
 
@@ -72,6 +72,11 @@ char *setup_describe_ends(const struct setup *setup);
 char *setup_describe_values(const struct setup *setup);
 
 /* The rest follow setup_build; g_free the texts. */
+
+/* By their numbers in the problem. */
+struct conversion setup_scalar_units(const struct setup *setup, int index);
+/* Whether more than one value of it flows in, so that there is something to mix. */
+bool setup_inlets_differ(const struct setup *setup, int index);
 
 /* Derives the time step and all that follows from it again, for a flow that has reached this lattice speed. The
  * geometry and the fingerprint stay, but the problem changes, and perhaps its collision, so load it again. */

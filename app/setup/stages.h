@@ -7,9 +7,10 @@
 /* A function whose context is copied, and lasts as long as the setup. */
 struct function convert_function(struct setup *setup, double (*call)(void *, const double[3]), const void *context,
                                  size_t size);
+struct function convert_formula(struct setup *setup, struct formula *formula, struct conversion conversion);
 /* Gives a shape its formula, which takes lattice coordinates and is not scaled. */
 void convert_inside(struct setup *setup, struct formula *formula, struct shape *shape);
-/* All but the pressures and the start. */
+/* All but the pressures, the scalars and the start. */
 void convert_problem(struct setup *setup);
 
 /* names.c */
@@ -106,6 +107,10 @@ bool refusals_check(const struct setup *setup, struct error *error);
  * an axis that its formula does not mention, the pressure holds at `middle`, and is hydrostatic elsewhere. */
 double sample_head(const struct setup *setup, const struct value *pressure, const double middle[3], const double at[3]);
 bool sample_surfaces(struct setup *setup, struct error *error);
+/* These leave no terms for a value that is NULL or not given. */
+bool sample_surface(const struct setup *setup, const struct value *value, int surface, struct tally *tally,
+                    struct error *error);
+bool sample_volume(const struct setup *setup, const struct value *value, struct tally *tally, struct error *error);
 bool sample_initial_state(struct setup *setup, struct error *error);
 /* The solid cells in each plane across an axis; g_free the list. */
 double *sample_solids(const struct setup *setup, int axis);
@@ -145,8 +150,19 @@ double drives_gap(const struct setup *setup);
 /* Whether a force drives the fluid with no wall to hold it back. */
 bool drives_are_unchecked(const struct setup *setup);
 
-/* temperatures.c */
-void temperatures_choose(struct setup *setup);
+/* scalars.c */
+bool scalars_lay_out(struct setup *setup, struct error *error);
+/* An inlet with no value of its own, unless it draws fluid out. */
+bool scalar_enters_by_default(const struct setup *setup, const struct carried *carried, int surface);
+/* Follows the viscosity. */
+void scalars_choose_diffusivities(struct setup *setup);
+void scalars_convert(struct setup *setup);
+/* Follows scalars_convert with the time step. */
+bool scalars_check(struct setup *setup, struct error *error);
+void scalars_clear(struct setup *setup);
+
+/* scalar_scales.c */
+bool scalar_scales_choose(struct setup *setup, struct error *error);
 
 /* time_step.c */
 /* The lattice speed of the fastest fluid, where the case leaves it open. */

@@ -141,7 +141,7 @@ static bool is_duct(const struct setup *setup, int axis)
 /* The Reynolds number from which a symmetry of the case might hide an instability. */
 static double least_unstable(const struct setup *setup)
 {
-    if (!value_is_zero(&setup->state->settings.heat->buoyancy))
+    if (vector_length(setup->fluid.buoyancy) > 0)
         return 0;
     if (setup->state->drives.force == 0 && setup->state->drives.prescribed_peak == 0)
         return INFINITY;

@@ -22,18 +22,32 @@ struct tally {
 
 /* What a case prescribes on one surface, and what that comes to on its links. */
 struct condition {
-    const struct heading *heading; /* NULL for a face never mentioned */
-    const struct value *velocity, *pressure, *modulation, *temperature, *heat_flux; /* NULL where not given */
+    const struct heading *heading;                        /* NULL for a face never mentioned */
+    const struct value *velocity, *pressure, *modulation; /* NULL where not given */
     bool is_inlet;
     const struct boundary_settings *keys; /* of a boundary */
     double flow_rate;                     /* as given, or its peak where it varies; 0 if there is none */
     double resistance;
     bool draws; /* its velocity points out of the box at some link of this rank */
-    struct tally speeds, pressures, temperatures, fluxes;
+    struct tally speeds, pressures;
     double inflow;          /* volume per unit of time */
     double peak_modulation; /* 1 where there is none */
     double middle[3];       /* of a pressure opening: where its given pressure holds; elsewhere it is hydrostatic */
     struct tally heads;     /* of a pressure opening, at time 0; see sample_head */
+};
+
+/* What a case says of heat, or of a named scalar. */
+struct carried {
+    const struct scalar_settings *keys;   /* NULL for heat */
+    const struct value *source, *initial; /* the second is NULL where not given, as are those below */
+    struct given {
+        const struct value *value, *flux;
+    } * on;                             /* one a surface */
+    struct scalar_boundary *boundaries; /* the problem's */
+    double diffusivity;
+    double unstated; /* its value at the start and at an inlet, where the case gives none */
+    bool has_sink;   /* so its steady state does not depend on its start */
+    bool inlets_differ;
 };
 
 struct body {
@@ -56,7 +70,7 @@ struct drives {
     int head_face;                    /* where the highest then is; -1 on an end */
     double pressure_span;             /* over the openings and the initial state */
     double force;                     /* the acceleration that can drive a flow, pressure gradients included */
-    struct tally initial_pressures, initial_temperatures;
+    struct tally initial_pressures;
 };
 
 struct setup_state {
@@ -73,6 +87,9 @@ struct setup_state {
     double (*probes)[3];
     struct vti *earlier; /* the fields of initial.from, or NULL */
     bool has_earlier_pressure;
+    struct carried *carried; /* these have one a scalar */
+    struct scalar *scalars;
+    struct conversion *conversions;
     struct drives drives;
     double peak_speed;           /* the largest expected in the fluid */
     double flow_time;            /* length / velocity, or the time of diffusion where that is shorter */
@@ -96,10 +113,13 @@ static inline double setup_lattice_speed(const struct setup *setup)
     return setup->state->peak_speed * setup->units.dt / setup->units.dx;
 }
 
-/* The smaller of the viscosity and any thermal diffusivity. */
+/* The least of the viscosity and the diffusivities of the scalars that a run has to wait for. */
 static inline double setup_slowest_diffusion(const struct setup *setup)
 {
-    return fmin(setup->fluid.viscosity, setup->problem.heat.on ? setup->fluid.diffusivity : INFINITY);
+    double least = setup->fluid.viscosity;
+    for (int n = 0; n < setup->problem.scalar_count; n++)
+        least = setup->problem.scalars[n].solved ? least : fmin(least, setup->state->carried[n].diffusivity);
+    return least;
 }
 
 static inline int body_surface(const struct setup *setup, int body)
@@ -110,12 +130,6 @@ static inline int body_surface(const struct setup *setup, int body)
 static inline bool body_is_mask(const struct body_settings *body)
 {
     return body->shape.choice == BODY_IMAGE || body->shape.choice == BODY_VOXELS;
-}
-
-/* An inlet with no temperature of its own, unless it draws fluid out. */
-static inline bool condition_takes_reference_temperature(const struct condition *condition)
-{
-    return condition->is_inlet && !condition->temperature && condition->inflow >= 0;
 }
 
 static inline double condition_modulation(const struct condition *condition, double time)

@@ -25,7 +25,8 @@ struct conversion units_of(const struct units *units, enum dimension dimension)
 
 struct conversion units_of_field(const struct units *units, struct field field)
 {
-    struct conversion conversion = units_of(units, field_info(field.base)->dimension);
+    struct conversion conversion =
+        field.base == FIELD_SCALAR ? units->scalars[field.scalar] : units_of(units, field_info(field.base)->dimension);
     if (field.form == FORM_RMS || field.base == FIELD_WALL_SHEAR)
         conversion.offset = 0;
     return conversion;

@@ -11,8 +11,9 @@ struct units {
     double density, specific_heat;
     double pressure_offset; /* an outlet's pressure, which the lattice holds as 0 */
     double temperature_offset, temperature_scale;
-    bool si;      /* the case has units or a material, so all is in SI */
-    bool celsius; /* but for temperatures, which are then in degC */
+    const struct conversion *scalars; /* of the named ones */
+    bool si;                          /* the case has units or a material, so all is in SI */
+    bool celsius;                     /* but for temperatures, which are then in degC */
 };
 
 /* user's value = scale * lattice value + offset */

@@ -65,7 +65,7 @@ static bool check_column(const struct columns *columns, const struct swept_colum
                          struct error *error)
 {
     const struct entry *entry = &column->entry;
-    struct address address = {0};
+    struct address address = {.scalars = (const char *const *)file->scalars};
     address_of_full_key(&address, entry->key, error);
     const struct entry *own = section_entry(case_section(file, address.section, address.name), address.key);
     address_clear(&address);

@@ -8,7 +8,7 @@ enum { PHYSICS_COUNT = STENCIL_COUNT * COLLISION_COUNT * ORDER_COUNT * 4 };
 
 static struct traits physics(int n, enum precision precision)
 {
-    struct traits traits = {.forced = n & 1, .heat = n & 2, .choices.precision = precision};
+    struct traits traits = {.forced = n & 1, .scalars.count = (int)(n >> 1 & 1), .choices.precision = precision};
     traits.choices.order = (enum order)(n / 4 % ORDER_COUNT);
     traits.collision = (enum collision)(n / 4 / ORDER_COUNT % COLLISION_COUNT);
     traits.stencil = (enum stencil_kind)(n / 4 / ORDER_COUNT / COLLISION_COUNT);

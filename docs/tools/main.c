@@ -13,8 +13,7 @@ static void print_values(const struct option *option)
 {
     for (const char *const *choice = option->choices; choice && *choice; choice++)
         printf(" %s", *choice);
-    for (int base = 0; (option->type == OPTION_FIELD || option->type == OPTION_FIELDS) && base < FIELD_BASE_COUNT;
-         base++)
+    for (int base = 0; (option->type == OPTION_FIELD || option->type == OPTION_FIELDS) && base < FIELD_SCALAR; base++)
         printf(" %s", field_info((enum field_base)base)->name);
     if (option->type == OPTION_SWITCH)
         fputs(" yes no", stdout);

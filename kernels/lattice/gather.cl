@@ -2,7 +2,7 @@
 
 INLINE struct sender sender_of(struct flow flow)
 {
-    struct sender sender = {0, 0, flow.density, {0}, flow.temperature};
+    struct sender sender = {0, 0, flow.density, {0}};
     EACH (a, DIMENSIONS)
         sender.j[a] = flow.j[a];
     return sender;
@@ -35,7 +35,7 @@ INLINE void arrive_links(const struct lattice *lattice, struct pattern pattern, 
     EACH (i, LINKS)
         if (CURVED && among >> i & 1 && has_link(pattern.sharing, i)) {
             struct reply reply = {back[OPPOSITE(i)], back[REST]};
-            reply = link_arrive(link_of(lattice, link_number(pattern, i), 0), i, reply, arrived[i]);
+            reply = link_arrive(link_of(lattice, link_number(pattern, i), 0), reply, arrived[i]);
             back[OPPOSITE(i)] = reply.back;
             if (MASS_FIX)
                 back[REST] = reply.rest;
@@ -89,7 +89,7 @@ INLINE struct reply reply_of(const struct lattice *lattice, const int at[3], str
                              struct sender *sender)
 {
     int i = LINK_DIRECTION(link.info);
-    struct sender bare = {0, 0, 0, {0}, 0};
+    struct sender bare = {0, 0, 0, {0}};
     *sender = in_full ? sender_of(read_flow(lattice, cell_at(at))) : bare;
     sender->out = read_population(lattice, cell_at(at), i);
     sender->away = read_population(lattice, cell_at(at), OPPOSITE(i));
@@ -98,11 +98,11 @@ INLINE struct reply reply_of(const struct lattice *lattice, const int at[3], str
         return reply;
     struct pattern pattern = pattern_at(lattice, cell_at(at));
     if (!OPENINGS || !has_link(pattern.cut, OPPOSITE(i)))
-        return link_arrive(link, i, reply, read_arrival(lattice, at, i));
+        return link_arrive(link, reply, read_arrival(lattice, at, i));
     struct sender towards_opening = sender_of(read_flow(lattice, cell_at(at)));
     towards_opening.out = sender->away;
     struct link opening = link_of(lattice, link_number(pattern, OPPOSITE(i)), 0);
-    return link_arrive(link, i, reply, send_to_opening(opening, OPPOSITE(i), &towards_opening));
+    return link_arrive(link, reply, send_to_opening(opening, OPPOSITE(i), &towards_opening));
 }
 
 /* Extrapolated to the face that link i, which lies along an axis, leaves by. */

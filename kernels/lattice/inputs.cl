@@ -1,6 +1,17 @@
 /* The fluid in a cell that may have INPUTS. Such a cell has a pattern of its own, whose number leads to them; so a walk
  * through the bulk meets none, and keeps the code that it would have without them. */
 
+/* Boussinesq's, of LANES cells. The temperature is the first scalar. */
+INLINE struct fluid with_buoyancy(const struct lattice *lattice, struct fluid fluid, offset cell)
+{
+#if BUOYANT
+    real temperature = load_lanes(scalar_array(lattice, ARRAY_NOW, 0) + cell, 1);
+    EACH (a, DIMENSIONS)
+        fluid.acceleration[a] += lattice->parameters.buoyancy[a].value * temperature;
+#endif
+    return fluid;
+}
+
 #if INPUTS
 INLINE scalar input_of(const struct lattice *lattice, unsigned tag, int k)
 {
@@ -9,15 +20,15 @@ INLINE scalar input_of(const struct lattice *lattice, unsigned tag, int k)
                : TABLE(lattice, const scalar, TABLE_INPUTS)[(size_t)(tag - CLASS_RANKED) * INPUT_VALUES + k];
 }
 
-INLINE struct fluid fluid_of_tag(const struct lattice *lattice, const struct fluid *usual, unsigned tag,
-                                 struct flow flow, int when)
+INLINE struct fluid fluid_of_tag(const struct lattice *lattice, struct fluid usual, unsigned tag, struct flow flow,
+                                 int when)
 {
     if (tag < CLASS_RANKED)
-        return *usual;
+        return usual;
     real inputs[INPUT_VALUES];
     EACH (k, INPUT_VALUES)
         inputs[k] = input_of(lattice, tag, k);
-    return fluid_with(*usual, inputs, flow, when);
+    return fluid_with(usual, inputs, flow, when);
 }
 
 /* Of LANES cells. */
@@ -32,9 +43,10 @@ INLINE struct fluid fluid_at(const struct lattice *lattice, offset cell, struct 
         EACH (k, INPUT_VALUES)
             inputs.lanes[k][lane] = input_of(lattice, tag, k);
     }
-    return fluid_with(fluid_of(&lattice->parameters), inputs.all, flow, when);
+    return fluid_with(with_buoyancy(lattice, fluid_of(&lattice->parameters), cell), inputs.all, flow, when);
 }
 #else
-#define fluid_of_tag(lattice, usual, tag, flow, when) (*(usual))
-#define fluid_at(lattice, cell, flow, when) ((void)(flow), fluid_of(&(lattice)->parameters))
+#define fluid_of_tag(lattice, usual, tag, flow, when) (usual)
+#define fluid_at(lattice, cell, flow, when)                                                                            \
+    ((void)(flow), with_buoyancy(lattice, fluid_of(&(lattice)->parameters), cell))
 #endif

@@ -1,5 +1,8 @@
 /* A CPU's `real` is a vector of LANES neighbouring cells. */
 
+#define PASTE(a, b) a##b
+#define VECTOR_OF(type, width) PASTE(type, width)
+
 union lanes {
     real all;
     scalar lane[LANES];
@@ -33,11 +36,22 @@ INLINE void store_lanes(global scalar *to, int stride, real all)
 }
 
 #if LANES > 1
+/* As in state.cl. */
+INLINE real read_population(const struct lattice *lattice, offset cell, int i)
+{
+    return load_lanes(slot_after(lattice, cell, i, lattice->launch.parity), GROUP);
+}
+
+INLINE void read_values(const struct lattice *lattice, offset cell, real v[VALUES])
+{
+    EACH (i, POPULATIONS)
+        v[i] = read_population(lattice, cell, i);
+}
+
 INLINE struct flow read_flow(const struct lattice *lattice, offset cell)
 {
-    real f[POPULATIONS];
-    EACH (i, POPULATIONS)
-        f[i] = load_lanes(slot_after(lattice, cell, i, lattice->launch.parity), GROUP);
-    return flow_from_values(f);
+    real v[VALUES];
+    read_values(lattice, cell, v);
+    return flow_from_values(v);
 }
 #endif

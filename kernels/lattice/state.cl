@@ -1,8 +1,5 @@
 /* Reading and writing a cell's state, which on every schedule is the one just after its collision. */
 
-#define PASTE(a, b) a##b
-#define VECTOR_OF(type, width) PASTE(type, width)
-
 /* How many words from word k on are moved as one aligned vector, of at most `widest`; 0 if k belongs to an earlier one.
  * Its group begins `skew` words after a multiple of four. */
 INLINE int vector_width(int k, int skew, int widest)

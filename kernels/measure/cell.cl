@@ -1,4 +1,4 @@
-/* A cell's velocity, pressure and temperature, and the rows of results that work-items leave. */
+/* A cell's velocity and pressure, and the rows of results that work-items leave. */
 
 INLINE void observe(const struct lattice *lattice, offset cell, real seen[FLOW_VALUES])
 {
@@ -6,9 +6,8 @@ INLINE void observe(const struct lattice *lattice, offset cell, real seen[FLOW_V
     struct fluid fluid = fluid_at(lattice, cell, flow, AFTER_COLLISION);
     seen[FLOW_UZ] = 0;
     EACH (a, DIMENSIONS)
-        seen[FLOW_UX + a] = flow.j[a] - 0.5f * force_along(&fluid, a, flow.temperature);
+        seen[FLOW_UX + a] = flow.j[a] - 0.5f * force_along(&fluid, a);
     seen[FLOW_PRESSURE] = flow.density * ((scalar)1 / 3);
-    seen[FLOW_TEMPERATURE] = flow.temperature;
 }
 
 /* What turns the lattice's pressure into the one that the case means, as of the last sample. */
@@ -75,32 +74,4 @@ INLINE void fold_table(const struct lattice *lattice, int table, int shorter, in
     EACH (k, MOST_COLUMNS)
         if (k < columns)
             TABLE(lattice, scalar, shorter)[get_global_id(0) * columns + k] = folded[k];
-}
-
-/* The means keep a mean and a sum of squared deviations (Welford) for each of these, cell by cell in the host's order.
- */
-enum { TRACK_SPEED = DIMENSIONS, TRACK_PRESSURE, TRACK_TEMPERATURE, TRACKS = TRACK_TEMPERATURE + HEAT };
-
-#define MEANS_PARAMETERS                                                                                               \
-    global scalar *means0, global scalar *means1, global scalar *means2, global scalar *means3, global scalar *means4, \
-        global scalar *means5
-#define OPEN_MEANS(name) global scalar *const name[MOST_TRACKS] = {means0, means1, means2, means3, means4, means5}
-
-INLINE void read_tracks(const struct lattice *lattice, offset cell, real tracks[TRACK_TEMPERATURE + 1])
-{
-    real seen[FLOW_VALUES];
-    observe(lattice, cell, seen);
-    EACH (a, DIMENSIONS)
-        tracks[a] = seen[a];
-    tracks[TRACK_SPEED] = sqrt(inner(seen, seen));
-    tracks[TRACK_PRESSURE] = seen[FLOW_PRESSURE] + gauge_of(lattice);
-    tracks[TRACK_TEMPERATURE] = seen[FLOW_TEMPERATURE];
-}
-
-INLINE size_t statistic_at(const struct lattice *lattice, unsigned slot, int form, const int at[3])
-{
-    size_t n = (size_t)slot * 2 + (form == SHOW_RMS);
-    EACH (a, 3)
-        n = n * OWN_SIDE(lattice, AXIS_OF(2 - a)) + PLACE_OF(at, 2 - a) - OWN_LOW(lattice, AXIS_OF(2 - a));
-    return n;
 }

@@ -43,7 +43,7 @@ INLINE int track_of(int field, int component)
 INLINE void show_tracks(const struct lattice *lattice, unsigned slot, const int at[3], struct window window,
                         global scalar *const means[MOST_TRACKS], real shown[3])
 {
-    real tracks[TRACK_TEMPERATURE + 1];
+    real tracks[TRACKS];
     read_tracks(lattice, cell_at(at), tracks);
     EACH (component, DIMENSIONS) {
         int track = track_of(window.field, component);
@@ -84,7 +84,7 @@ INLINE real offset_at(struct window window, const int at[3])
 
 /* One work-item for each cell of a window, or of a list. A launch's count is the number of samples in the means. The
  * fields are split between kernels so that the common ones build quickly and keep their registers. */
-#define EXTRACT_KERNEL(name, show)                                                                                     \
+#define EXTRACT_KERNEL(name, is_hidden, show)                                                                          \
     kernel void name(LATTICE_PARAMETERS, MEANS_PARAMETERS, unsigned slot, struct window window,                        \
                      global const unsigned *list, global float *values)                                                \
     {                                                                                                                  \
@@ -94,7 +94,8 @@ INLINE real offset_at(struct window window, const int at[3])
         if (n >= window.total)                                                                                         \
             return;                                                                                                    \
         int at[3];                                                                                                     \
-        bool solid = is_solid(&lattice, window_cell(window, list, (unsigned)n, at));                                   \
+        offset cell = window_cell(window, list, (unsigned)n, at);                                                      \
+        bool solid = is_hidden;                                                                                        \
         real shown[3] = {window.field == SHOW_SOLID && solid, 0, 0};                                                   \
         if (!solid && window.field != SHOW_SOLID)                                                                      \
             show;                                                                                                      \
@@ -104,8 +105,8 @@ INLINE real offset_at(struct window window, const int at[3])
                 values[n * window.components + k] = (float)(window.scale.value * shown[k] + offset_here);              \
     }
 
-EXTRACT_KERNEL(extract_flow, show_tracks(&lattice, slot, at, window, means, shown))
-EXTRACT_KERNEL(extract_gradient, show_gradient(&lattice, at, window.field, shown))
+EXTRACT_KERNEL(extract_flow, is_solid(&lattice, cell), show_tracks(&lattice, slot, at, window, means, shown))
+EXTRACT_KERNEL(extract_gradient, is_solid(&lattice, cell), show_gradient(&lattice, at, window.field, shown))
 
 /* What goes out along a link in the next step and what comes back: their sum and their difference. One work-item for
  * each cell and direction of a list. */
@@ -124,3 +125,15 @@ kernel void extract_exchanges(LATTICE_PARAMETERS, unsigned slot, unsigned count,
     values[2 * n] = (float)(sender.out + reply.back + 6 * WEIGHT[i] * gauge_of(&lattice));
     values[2 * n + 1] = (float)(sender.out - reply.back);
 }
+
+#if SCALARS
+INLINE real show_scalar(const struct lattice *lattice, offset cell, struct window window)
+{
+    int kind = window.form == SHOW_INSTANT ? ARRAY_SHOWN : window.form == SHOW_MEAN ? ARRAY_MEAN : ARRAY_SQUARES;
+    real kept = scalar_array(lattice, kind, window.scalar_index)[cell];
+    return window.form == SHOW_RMS ? sqrt(kept / max(lattice->launch.count, 1u)) : kept;
+}
+
+EXTRACT_KERNEL(extract_scalar, kind_of(&lattice, cell) < least_kind(window.scalar_index),
+               shown[0] = show_scalar(&lattice, cell, window))
+#endif

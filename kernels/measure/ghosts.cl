@@ -1,7 +1,7 @@
-/* Copies the state of a box of cells to a buffer, or from it. The words stay as they are stored. A work-item takes
- * LANES cells of a row; the last may overlap the one before. */
+/* Copies the state of a box of cells, or one of the scalars' arrays there, to a buffer or from it. The words stay as
+ * they are stored. A work-item takes LANES cells of a row; the last may overlap the one before. */
 
-kernel void copy_box(LATTICE_PARAMETERS, global stored *buffer, int4 low, int4 size)
+kernel void copy_box(LATTICE_PARAMETERS, global stored *buffer, int4 low, int4 size, int array)
 {
     OPEN_LATTICE(lattice, 0);
     unsigned pieces = (size.x + LANES - 1) / LANES, n = (unsigned)get_global_id(0);
@@ -11,6 +11,15 @@ kernel void copy_box(LATTICE_PARAMETERS, global stored *buffer, int4 low, int4 s
     int column = max(min((int)(n % pieces) * LANES, size.x - LANES), 0);
     int at[3] = {low.x + column, low.y + (int)(row % size.y), low.z + (int)(row / size.y)};
     bool outwards = lattice.launch.count == COPY_OUT;
+#if SCALARS
+    for (int lane = 0; array != STATE_ARRAY && lane < min(size.x, LANES); lane++) {
+        global stored *kept = numbered_array(&lattice, array) + cell_at(at) + lane;
+        global stored *copy = buffer + (size_t)row * size.x + column + lane;
+        *(outwards ? copy : kept) = *(outwards ? kept : copy);
+    }
+    if (array != STATE_ARRAY)
+        return;
+#endif
     EACH (k, WORDS) {
         global stored *kept = slot_after(&lattice, cell_at(at), k, lattice.launch.parity);
         global stored *copy = buffer + ((size_t)k * size.y * size.z + row) * size.x + column;

@@ -47,15 +47,17 @@ kernel void import_cells(LATTICE_PARAMETERS, unsigned slot, global const real *f
         EACH (k, MOMENTS)
             m[k] = from[n * MOMENTS + k];
     } else {
-        global const real *flow = from + (format == CELLS_AS_FLOW ? n * FLOW_VALUES : 0);
+        global const real *flow = from + n * (format == CELLS_AS_FLOW       ? FLOW_VALUES
+                                              : format == CELLS_AS_EXPORTED ? EXPORTED_VALUES
+                                                                            : 0);
         real u[3] = {flow[FLOW_UX], flow[FLOW_UY], flow[FLOW_UZ]};
         if (lattice.launch.count == IMPORT_DISTURBED && lattice.parameters.table_count[TABLE_EDDIES])
             disturb(&lattice, first + (unsigned)n, u);
-        struct flow given = {0, {0}, flow[FLOW_TEMPERATURE]};
+        struct flow given = {0, {0}};
         EACH (a, DIMENSIONS)
             given.j[a] = u[a];
         struct fluid fluid = fluid_at(&lattice, cell, given, AS_VELOCITY);
-        moments_at_equilibrium(m, &fluid, 3 * (flow[FLOW_PRESSURE] - gauge_of(&lattice)), u, flow[FLOW_TEMPERATURE]);
+        moments_at_equilibrium(m, &fluid, 3 * (flow[FLOW_PRESSURE] - gauge_of(&lattice)), u);
     }
     values_from_moments(v, m);
     EACH (k, VALUES)

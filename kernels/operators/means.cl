@@ -30,18 +30,18 @@ kernel void gather_means(LATTICE_PARAMETERS, MEANS_PARAMETERS)
     if (!lattice.launch.count || get_global_id(0) >= lattice.parameters.sum_items)
         return;
     unsigned slot = (unsigned)get_global_id(1);
-    scalar weight = (scalar)1 / lattice.launch.count;
     for (struct visit visit = visit_start(&lattice); visit_next_row(&lattice, &visit);)
         for (int *at = visit.at; at[0] < OWN_HIGH(&lattice, 0); at[0] += TEAM_ITEMS * LANES) {
-            real tracks[TRACK_TEMPERATURE + 1], fluid = fluid_lanes(&lattice, at);
+            real tracks[TRACKS], fluid = fluid_lanes(&lattice, at);
             read_tracks(&lattice, cell_at(at), tracks);
             EACH (track, TRACKS) {
                 union lanes mean, squares;
                 pass_statistic(&lattice, means[track], slot, SHOW_MEAN, at, &mean, false);
                 pass_statistic(&lattice, means[track], slot, SHOW_RMS, at, &squares, false);
-                real deviation = fluid != 0 ? tracks[track] - mean.all : (real)0;
-                mean.all += weight * deviation;
-                squares.all += (1 - weight) * deviation * deviation;
+                real kept[2] = {mean.all, squares.all};
+                add_to_statistics(kept, fluid != 0 ? tracks[track] - mean.all : (real)0, lattice.launch.count);
+                mean.all = kept[0];
+                squares.all = kept[1];
                 pass_statistic(&lattice, means[track], slot, SHOW_MEAN, at, &mean, true);
                 pass_statistic(&lattice, means[track], slot, SHOW_RMS, at, &squares, true);
             }

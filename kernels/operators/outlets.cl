@@ -115,11 +115,11 @@ INLINE real donors_send(const struct lattice *lattice, struct outlet_link entry,
     int at[3], neighbour[3];
     place_of_cell(entry.cell, at);
     real sum = 0;
-    for (int k = 0; k <= FLOW_LINKS; k++) {
+    for (int k = 0; k <= LINKS; k++) {
         if (weights[k] == 0)
             continue;
-        source_of(at, OPPOSITE(k % FLOW_LINKS), neighbour);
-        offset cell = k < FLOW_LINKS ? cell_at(neighbour) : entry.cell;
+        source_of(at, OPPOSITE(k % LINKS), neighbour);
+        offset cell = k < LINKS ? cell_at(neighbour) : entry.cell;
         sum +=
             weights[k] * (read_population(lattice, cell, OPPOSITE(i)) - WEIGHT[i] * read_flow(lattice, cell).density);
     }
@@ -134,7 +134,7 @@ INLINE real virtual_cell_sends(const struct lattice *lattice, offset cell, int i
                                 : AXIS[1] == face / 2 ? 1
                                                       : 2],
         along_face = -1, turned = OPPOSITE(i), at[3], neighbour[3];
-    for (int k = 0; k < FLOW_LINKS; k++) {
+    for (int k = 0; k < LINKS; k++) {
         bool same = true;
         EACH (a, 3)
             same &= 2 * VELOCITY[k][a] == VELOCITY[i][a] + VELOCITY[mirrored][a];

@@ -1,4 +1,4 @@
-/* What crosses each surface in the next step: momentum, volume and heat. One work-item a chunk of links. */
+/* What crosses each surface in the next step: momentum and volume. One work-item a chunk of links. */
 
 INLINE void add_link(const struct lattice *lattice, struct surface_link cut, real sums[SUM_VALUES])
 {
@@ -11,15 +11,8 @@ INLINE void add_link(const struct lattice *lattice, struct surface_link cut, rea
     int i = LINK_DIRECTION(link.info), at[3];
     place_of_cell(cut.cell, at);
     struct sender sender;
-    struct reply reply = reply_of(lattice, at, link, OPENINGS || HEAT, &sender);
+    struct reply reply = reply_of(lattice, at, link, OPENINGS, &sender);
 
-    if (HEAT && i >= FLOW_LINKS) {
-        real speed = sender_along(&sender, i);
-        sums[SUM_HEAT] += reply.back - sender.out;
-        sums[SUM_CARRIED] += speed * (sender.out + reply.back) / (2 * WEIGHT[i]);
-        sums[SUM_CARRIER] += speed;
-        return;
-    }
     real force[3];
     EACH (a, 3)
         force[a] = VELOCITY[i][a] * (sender.out + reply.back + 6 * WEIGHT[i] * gauge_of(lattice));

@@ -14,8 +14,6 @@ enum {
     SUM_FLOW = 6,
     SUM_DENSITY,
     SUM_CELLS,
-    SUM_HEAT,
-    SUM_CARRIED,
-    SUM_CARRIER,
+
     SUM_VALUES
 };

@@ -19,7 +19,7 @@ kernel void totals(LATTICE_PARAMETERS)
             observe(&lattice, cell_at(at), seen);
             EACH (k, FLOW_VALUES)
                 seen[k] = fluid != 0 ? seen[k] : (real)0;
-            real square = inner(seen, seen), check = square + seen[FLOW_PRESSURE] + seen[FLOW_TEMPERATURE];
+            real square = inner(seen, seen), check = square + seen[FLOW_PRESSURE];
             in_row[TOTAL_ENERGY] += 0.5f * square;
             in_row[TOTAL_DENSITY] += 3 * seen[FLOW_PRESSURE];
             EACH (a, DIMENSIONS)

@@ -9,7 +9,6 @@ INLINE bool watch(const struct lattice *lattice, int turn, unsigned *index, offs
         return false;
     *cell = TABLE(lattice, const unsigned, TABLE_WATCHED)[*index];
     observe(lattice, *cell, seen);
-    seen[WATCHED_VALUES - 1] = seen[FLOW_TEMPERATURE];
     return !is_solid(lattice, *cell);
 }
 
@@ -25,10 +24,10 @@ kernel void residual(LATTICE_PARAMETERS)
         if (!watch(&lattice, turn, &index, &cell, seen))
             continue;
         global real *earlier = TABLE(&lattice, real, TABLE_EARLIER) + (size_t)index * WATCHED_VALUES;
-        EACH (k, WATCHED_VALUES) {
+        EACH (k, DIMENSIONS) {
             real change = seen[k] - earlier[k];
-            sums[k < 3 ? RESIDUAL_CHANGE : RESIDUAL_HEAT_CHANGE] += change * change;
-            sums[k < 3 ? RESIDUAL_SIZE : RESIDUAL_HEAT_SIZE] += seen[k] * seen[k];
+            sums[RESIDUAL_CHANGE] += change * change;
+            sums[RESIDUAL_SIZE] += seen[k] * seen[k];
             earlier[k] = seen[k];
         }
         sums[RESIDUAL_CELLS] += 1;

@@ -1,14 +1,21 @@
 /* The collisions, on the incompressible equilibrium. The velocity is u = j + F/2 before a collision, j - F/2 after. */
 
+/* What may differ from cell to cell is a `real`. */
 #if INPUTS
 typedef real property;
 #else
 typedef scalar property;
 #endif
+#if INPUTS || BUOYANT
+typedef real thrust;
+#else
+typedef scalar thrust;
+#endif
 
 struct fluid {
-    property tau, omega, omega_odd, acceleration[DIMENSIONS];
-    scalar smagorinsky, heat_tau, heat_omega, buoyancy[DIMENSIONS];
+    property tau, omega, omega_odd;
+    thrust acceleration[DIMENSIONS];
+    scalar smagorinsky;
     bool forced;
 };
 
@@ -19,21 +26,15 @@ INLINE struct fluid fluid_of(const struct parameters *parameters)
     fluid.omega = parameters->omega.value;
     fluid.omega_odd = parameters->omega_odd.value;
     fluid.smagorinsky = parameters->smagorinsky.value;
-    fluid.heat_tau = parameters->heat_tau.value;
-    fluid.heat_omega = parameters->heat_omega.value;
     fluid.forced = FORCED;
-    EACH (a, DIMENSIONS) {
+    EACH (a, DIMENSIONS)
         fluid.acceleration[a] = parameters->acceleration[a].value;
-        fluid.buoyancy[a] = parameters->buoyancy[a].value;
-    }
     return fluid;
 }
 
-INLINE real force_along(const struct fluid *fluid, int a, real temperature)
+INLINE real force_along(const struct fluid *fluid, int a)
 {
-    if (!fluid->forced)
-        return NOTHING;
-    return HEAT ? fluid->acceleration[a] + fluid->buoyancy[a] * temperature : (real)fluid->acceleration[a];
+    return fluid->forced ? (real)fluid->acceleration[a] : NOTHING;
 }
 
 #if INPUTS
@@ -49,7 +50,7 @@ INLINE struct fluid fluid_with(struct fluid fluid, const real inputs[INPUT_VALUE
     fluid.omega_odd = 1 / (TRT_MAGIC / (fluid.tau - 0.5f) + 0.5f);
     EACH (a, DIMENSIONS) {
         fluid.acceleration[a] += inputs[INPUT_FORCE + a];
-        real undragged = flow.j[a] + 0.5f * when * force_along(&fluid, a, flow.temperature);
+        real undragged = flow.j[a] + 0.5f * when * force_along(&fluid, a);
         fluid.acceleration[a] -= inputs[INPUT_DRAG] * undragged / (1 + 0.5f * when * inputs[INPUT_DRAG]);
     }
     return fluid;
@@ -66,7 +67,7 @@ struct collision {
 INLINE void collision_begin(struct collision *e, const struct fluid *fluid, const real m[MOMENTS])
 {
     EACH (a, DIMENSIONS) {
-        e->force[a] = force_along(fluid, a, m[HEAT * TEMPERATURE]);
+        e->force[a] = force_along(fluid, a);
         e->u[a] = fluid->forced ? m[MOMENTUM + a] + 0.5f * e->force[a] : m[MOMENTUM + a];
     }
     EACH (a, DIMENSIONS)
@@ -102,18 +103,6 @@ INLINE real rate_at(real square, const struct fluid *fluid)
     return 2 / (fluid->tau + sqrt(fluid->smagorinsky * sqrt(square) + fluid->tau * fluid->tau));
 }
 
-/* The heat's flux relaxes towards T u; its higher moments are dropped. */
-INLINE void relax_heat(real m[MOMENTS], const struct fluid *fluid, const struct collision *e, real flow_omega)
-{
-#if HEAT
-    /* Its tau is heat_tau + EDDY_HEAT_TAU (1 / flow_omega - tau). */
-    property constant_part = fluid->heat_tau - EDDY_HEAT_TAU * fluid->tau;
-    real omega = SMAGORINSKY ? flow_omega / (constant_part * flow_omega + EDDY_HEAT_TAU) : fluid->heat_omega;
-    EACH (a, DIMENSIONS)
-        m[HEAT_FLUX + a] += omega * (m[TEMPERATURE] * e->u[a] - m[HEAT_FLUX + a]);
-#endif
-}
-
 /* `factor` times the nonequilibrium stress less its trace, which takes the pressure with it. */
 INLINE real scaled_shear(const struct collision *e, int a, int b, real factor)
 {
@@ -128,8 +117,7 @@ INLINE real scaled_shear(const struct collision *e, int a, int b, real factor)
 }
 
 /* A collision of populations has two halves, which a CPU runs a vector apart. The first turns a cell's sums into its
- * summary: for the regularized collision its new moments; for BGK and TRT the density, the velocity, omega and the new
- * heat. */
+ * summary: for the regularized collision its new moments; for BGK and TRT the density, the velocity and omega. */
 #define SUMMARY_OMEGA (MOMENTUM + DIMENSIONS)
 
 /* Regularized: the shear stress relaxes at omega, and its trace at rate 1, which damps sound. */
@@ -137,7 +125,6 @@ INLINE void summarize_at_rate(real m[MOMENTS], const struct fluid *fluid, real o
 {
     struct collision e;
     collision_begin(&e, fluid, m);
-    relax_heat(m, fluid, &e, omega);
     EACH (a, DIMENSIONS) {
         m[MOMENTUM + a] = REGULARIZED ? m[MOMENTUM + a] + e.force[a] : e.u[a];
         EACH (b, DIMENSIONS)
@@ -159,7 +146,7 @@ INLINE void collide_pair(real pair[2], const real m[MOMENTS], int i, const struc
 {
     real out = pair[0], back = pair[1];
     pair_from_moments(pair, m, i);
-    if (REGULARIZED || (i >= FLOW_LINKS && i != REST))
+    if (REGULARIZED)
         return;
     real even_rate = SMAGORINSKY ? m[SUMMARY_OMEGA] : (real)fluid->omega,
          odd_rate = TRT ? (real)fluid->omega_odd : even_rate;
@@ -168,7 +155,7 @@ INLINE void collide_pair(real pair[2], const real m[MOMENTS], int i, const struc
     const real *u = m + MOMENTUM;
     real odd_drive[DIMENSIONS], even_drive[DIMENSIONS], squares[DIMENSIONS];
     EACH (a, DIMENSIONS) {
-        real force = force_along(fluid, a, m[HEAT * TEMPERATURE]);
+        real force = force_along(fluid, a);
         odd_drive[a] = odd_rate * u[a] + (fluid->forced ? (1 - 0.5f * odd_rate) * force : NOTHING);
         even_drive[a] = even_rate * u[a] + (fluid->forced ? (2 - even_rate) * force : NOTHING);
         squares[a] = u[a] * even_drive[a];
@@ -205,18 +192,12 @@ INLINE void collide_populations(real f[POPULATIONS], const struct fluid *fluid)
 }
 
 /* The moments just after a collision, of a fluid in equilibrium with velocity u. */
-INLINE void moments_at_equilibrium(real m[MOMENTS], const struct fluid *fluid, real density, const real u[DIMENSIONS],
-                                   real temperature)
+INLINE void moments_at_equilibrium(real m[MOMENTS], const struct fluid *fluid, real density, const real u[DIMENSIONS])
 {
     m[DENSITY] = density;
     EACH (a, DIMENSIONS)
-        m[MOMENTUM + a] = u[a] + 0.5f * force_along(fluid, a, temperature);
+        m[MOMENTUM + a] = u[a] + 0.5f * force_along(fluid, a);
     EACH (a, DIMENSIONS)
         EACH (b, DIMENSIONS)
             m[STRESS[a][b]] = m[MOMENTUM + a] * m[MOMENTUM + b];
-#if HEAT
-    m[TEMPERATURE] = temperature;
-    EACH (a, DIMENSIONS)
-        m[HEAT_FLUX + a] = temperature * u[a];
-#endif
 }

@@ -2,7 +2,7 @@
  * after its collision, and g is the population that then streams in along i. No rule reads another cell.
  *
  * `shape` places a wall a fraction q along the link: it is 2q - 1 if q < 1/2, else 1 - 1/2q (Bouzidi). With TRT it is
- * (2q - 1) / (2q + 1) for the flow: Ginzburg's central interpolation, which keeps a wall in place at any viscosity. */
+ * (2q - 1) / (2q + 1): Ginzburg's central interpolation, which keeps a wall in place at any viscosity. */
 
 struct link {
     unsigned info;
@@ -14,7 +14,7 @@ struct link {
 /* The cell's state after its collision. Only links for which link_needs_flow holds read its moments. */
 struct sender {
     scalar out, away; /* the populations along the link and against it */
-    scalar density, j[DIMENSIONS], temperature;
+    scalar density, j[DIMENSIONS];
 };
 
 struct reply {
@@ -27,22 +27,17 @@ INLINE bool link_flows_out(struct link link)
     return (LINK_KIND(link.info) == LINK_OUTFLOW) == (link.drive >= 0);
 }
 
-INLINE bool link_needs_flow(struct link link, int i)
+INLINE bool link_needs_flow(struct link link)
 {
     unsigned kind = LINK_KIND(link.info);
-    if (HEAT && i >= FLOW_LINKS)
-        return kind != LINK_TEMPERATURE;
     return OPENINGS && kind != LINK_WALL && (kind > LINK_OUTFLOW || (SUCTION && link_flows_out(link)));
 }
 
 INLINE scalar link_share(struct link link)
 {
-    if (!CURVED)
+    if (!CURVED || (OPENINGS && LINK_KIND(link.info) != LINK_WALL))
         return 0;
-    scalar share = max(-link.shape, (scalar)0);
-    if ((!OPENINGS && !HEAT) || LINK_KIND(link.info) == LINK_WALL)
-        return TRT ? -link.shape : share;
-    return HEAT && LINK_KIND(link.info) == LINK_TEMPERATURE ? -share : 0;
+    return TRT ? -link.shape : max(-link.shape, (scalar)0);
 }
 
 INLINE scalar sender_along(const struct sender *cell, int i)
@@ -85,7 +80,7 @@ INLINE scalar sender_returning(const struct sender *cell, int i)
     }
     scalar returning = WEIGHT[i] * ((4.5f * parallel - 3) * parallel - 1.5f * square);
     /* As in fourth_moment: 1/24 on an edge, and -1/12 on an axis. */
-    return FLOW_LINKS == 18 ? returning + ((scalar)1 / 6 - 4.5f * WEIGHT[i]) * lacked : returning;
+    return LINKS == 18 ? returning + ((scalar)1 / 6 - 4.5f * WEIGHT[i]) * lacked : returning;
 }
 
 /* `value` is 6 w c.u_wall, with density 1: the local density would let the mass drift. */
@@ -145,29 +140,9 @@ INLINE scalar send_to_opening(struct link link, int i, const struct sender *cell
     return cell->out - given;
 }
 
-#if HEAT
-INLINE scalar send_heat(struct link link, int i, const struct sender *cell)
-{
-    /* Anti-bounce-back; `value` is 2 w times the temperature. */
-    if (LINK_KIND(link.info) == LINK_TEMPERATURE) {
-        scalar flat = link.value - cell->out;
-        return !CURVED ? flat : flat + link.shape * (link.shape > 0 ? cell->away - flat : -cell->out);
-    }
-    /* `value` is conducted in, and the fluid carries heat out at its own speed, or at the surface's, `shape`. */
-    scalar speed = LINK_KIND(link.info) == LINK_CONVECTED ? sender_along(cell, i) : link.shape * link.drive;
-    return cell->out + link.value - speed * cell->temperature;
-}
-#endif
-
 INLINE struct reply link_send(struct link link, int i, const struct sender *cell)
 {
     struct reply reply = {0, 0};
-#if HEAT
-    if (i >= FLOW_LINKS) {
-        reply.back = send_heat(link, i, cell);
-        return reply;
-    }
-#endif
     if (OPENINGS && LINK_KIND(link.info) != LINK_WALL)
         reply.back = send_to_opening(link, i, cell);
     else
@@ -177,10 +152,10 @@ INLINE struct reply link_send(struct link link, int i, const struct sender *cell
 
 /* Completes a reply with the population that streamed in along its link, which must be finite even if its share is 0.
  */
-INLINE struct reply link_arrive(struct link link, int i, struct reply reply, scalar arrived)
+INLINE struct reply link_arrive(struct link link, struct reply reply, scalar arrived)
 {
     scalar shared = link_share(link) * arrived;
     reply.back += shared;
-    reply.rest -= !HEAT || i < FLOW_LINKS ? shared : 0;
+    reply.rest -= shared;
     return reply;
 }

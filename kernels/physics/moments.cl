@@ -1,9 +1,7 @@
 /* Populations and their moments.
  *
- * Populations are stored minus their weights. Those below LINKS move, in opposite pairs: the flow's first, then from
- * FLOW_LINKS on the heat's. The flow's rest population is REST, and the heat's follows it.
- * The moments are the density minus 1, the momentum j, the stress sum(f c c) - density I/3, and with heat the
- * temperature and its flux. */
+ * Populations are stored minus their weights. Those below LINKS move, in opposite pairs, and the last is REST.
+ * The moments are the density minus 1, the momentum j, and the stress sum(f c c) - density I/3. */
 
 #define OPPOSITE(i) ((i) ^ 1)
 #define PAIRS (LINKS / 2 + 1)
@@ -16,7 +14,6 @@
 struct flow {
     real density; /* minus 1 */
     real j[DIMENSIONS];
-    real temperature;
 };
 
 INLINE real along(int i, const real v[DIMENSIONS])
@@ -79,7 +76,7 @@ INLINE real odd_along(const real m[MOMENTS], int i, int b)
     /* In a statement of its own, the product is shared with the third moments and not fused. */
     real half_j = 0.5f * m[MOMENTUM + b];
     real axis = half_j - 2 * all, corner = (all - m[MOMENTUM + b] * ((scalar)1 / 12)) * ((scalar)1 / 6);
-    if (FLOW_LINKS < 26)
+    if (LINKS < 26)
         return norm == 1 ? axis : own;
     return norm == 1 ? axis + 4 * corner : norm == 2 ? own - 2 * corner : corner;
 }
@@ -92,7 +89,7 @@ INLINE real odd_part(const real m[MOMENTS], int i)
     EACH (b, DIMENSIONS)
         parts[b] = odd_along(m, i, b);
     real odd = along(i, parts);
-#if FLOW_LINKS == 26
+#if LINKS == 26
     int corner = VELOCITY[i][0] * VELOCITY[i][1] * VELOCITY[i][2];
     if (REGULARIZED && corner)
         odd += 0.125f * corner *
@@ -121,7 +118,7 @@ INLINE real normal_part(const real m[MOMENTS], const real squares[DIMENSIONS], i
         along_axis = VELOCITY[i][a] ? a : along_axis;
         lacked_axis = VELOCITY[i][a] ? lacked_axis : a;
     }
-    if (FLOW_LINKS != 18) {
+    if (LINKS != 18) {
         real even = WEIGHT[i] * (m[DENSITY] - 1.5f * trace);
         EACH (a, DIMENSIONS)
             if (VELOCITY[i][a] && norm < DIMENSIONS)
@@ -149,25 +146,15 @@ INLINE real even_part(const real m[MOMENTS], const real squares[DIMENSIONS], int
     return even;
 }
 
-/* Population i and its opposite, for an even i; or the flow's rest population and the heat's. What the pairs have in
- * common is left for the compiler to share. */
+/* Population i and its opposite, for an even i. What the pairs have in common is left for the compiler to share. */
 INLINE void pair_from_moments(real pair[2], const real m[MOMENTS], int i)
 {
-    real even = NOTHING, odd = NOTHING, squares[DIMENSIONS];
+    real squares[DIMENSIONS];
     EACH (a, DIMENSIONS)
         squares[a] = m[MOMENTUM + a] * m[MOMENTUM + a];
-    if (i < FLOW_LINKS || i == REST)
-        even = even_part(m, squares, i);
-    if (i < FLOW_LINKS)
-        odd = odd_part(m, i);
-#if HEAT
-    if (i >= FLOW_LINKS && i < LINKS) {
-        even = WEIGHT[i] * m[TEMPERATURE];
-        odd = 0.5f * m[HEAT_FLUX + (i - FLOW_LINKS) / 2];
-    }
-#endif
+    real even = even_part(m, squares, i), odd = i == REST ? NOTHING : odd_part(m, i);
     pair[0] = even + odd;
-    pair[1] = HEAT && i == REST ? WEIGHT[POPULATIONS - 1] * m[HEAT * TEMPERATURE] : even - odd;
+    pair[1] = even - odd;
 }
 
 INLINE void populations_from_moments(real f[POPULATIONS], const real m[MOMENTS])
@@ -208,7 +195,6 @@ INLINE struct flow flow_from_moments(const real m[MOMENTS])
     flow.density = m[DENSITY];
     EACH (a, DIMENSIONS)
         flow.j[a] = m[MOMENTUM + a];
-    flow.temperature = HEAT ? m[HEAT * TEMPERATURE] : (real)0;
     return flow;
 }
 

@@ -17,13 +17,20 @@
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 
+static inline void atomic_max(unsigned *kept, unsigned value)
+{
+    for (unsigned seen = 0;
+         seen < value && !__atomic_compare_exchange_n(kept, &seen, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);)
+        continue;
+}
+
 static _Thread_local size_t work_item[3];
 #define get_global_id(axis) work_item[axis]
 #define get_global_size(axis) 1
 
 /* The second axis of a launch has one work-item, so the kernels count planes along the third. */
 #define LAUNCH(name, items, planes, ...)                                                                               \
-    _Pragma("omp parallel for") for (size_t plane = 0; plane < (size_t)(planes); plane++)                              \
+    _Pragma("omp parallel for collapse(2)") for (size_t plane = 0; plane < (size_t)(planes); plane++)                  \
     {                                                                                                                  \
         for (size_t item = 0; item < (size_t)(items); item++) {                                                        \
             work_item[0] = item;                                                                                       \

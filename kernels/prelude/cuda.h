@@ -11,6 +11,7 @@
 #define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 #define kernel static __global__
 #define popcount __popc
+#define atomic_max atomicMax
 
 #define get_global_id(axis)                                                                                            \
     ((axis) == 0 ? blockIdx.x * blockDim.x + threadIdx.x : (axis) == 1 ? blockIdx.y : blockIdx.z)

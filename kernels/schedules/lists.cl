@@ -16,15 +16,14 @@ INLINE global scalar *pending_of(const struct lattice *lattice, unsigned parity)
 
 INLINE void read_sender(const struct lattice *lattice, offset cell, unsigned parity, struct sender *sender)
 {
-    sender->density = sender->temperature = 0;
+    sender->density = 0;
     EACH (a, DIMENSIONS)
         sender->j[a] = 0;
     EACH (i, POPULATIONS) {
         scalar f = *slot_after(lattice, cell, i, parity);
-        bool is_flow = i < FLOW_LINKS || i == REST;
-        *(is_flow ? &sender->density : &sender->temperature) += f;
+        sender->density += f;
         EACH (a, DIMENSIONS)
-            sender->j[a] = ADD_SIGNED(sender->j[a], is_flow * VELOCITY[i][a], f);
+            sender->j[a] = ADD_SIGNED(sender->j[a], VELOCITY[i][a], f);
     }
 }
 
@@ -57,7 +56,7 @@ INLINE bool may_occur(int kind)
         return ROW_LISTS;
     if (kind % LINKS_DIRECT == LINKS_NEAR_WALL)
         return CURVED && kind < LINKS_DIRECT;
-    return kind % LINKS_DIRECT != LINKS_OTHER || OPENINGS || HEAT;
+    return kind % LINKS_DIRECT != LINKS_OTHER || OPENINGS;
 }
 
 /* Takes the groups of one kind off the front of a list. */
@@ -112,7 +111,7 @@ INLINE void send_groups(const struct lattice *lattice, struct cursor *cursor, in
     offset known = (offset)-1;
     EACH_GROUP (group, *cursor, direct + LINKS_OTHER) {
         struct link link = link_of(lattice, group.link, step);
-        if (link_needs_flow(link, group.direction) && group.cell != known)
+        if (link_needs_flow(link) && group.cell != known)
             read_sender(lattice, known = group.cell, parity, &sender);
         send_ruled(lattice, group, link, &sender, parity);
     }
@@ -144,7 +143,7 @@ INLINE void arrive_ruled(const struct lattice *lattice, struct link_group group,
     global const scalar *pending = pending_of(lattice, parity) + group.source;
     struct reply reply = {*pending, MASS_FIX ? pending[PENDING_COUNT(lattice)] : 0};
     if (sharing)
-        reply = link_arrive(link_of_group(lattice, group, 0), is_wall(group) ? 0 : group.direction, reply,
+        reply = link_arrive(link_of_group(lattice, group, 0), reply,
                             *link_slot_before(lattice, group.cell, group.direction, parity));
     *link_slot_before(lattice, group.cell, OPPOSITE(group.direction), parity) = reply.back;
     if (MASS_FIX && is_wall(group))

@@ -171,6 +171,9 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
                      local const real *own, struct stage *stage, real v[VALUES], real f[POPULATIONS], unsigned *tag,
                      unsigned cut, int plane)
 {
+    int at[3] = {walker->at[0], walker->at[1], plane - !ONE_PLANE};
+    wrap(2, &at[2]);
+    struct fluid usual = with_buoyancy(lattice, *fluid, cell_at(at));
     real open[VALUES];
     EACH (k, VALUES)
         open[k] = NOTHING;
@@ -197,7 +200,7 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
     unsigned below = stage->tag;
     stage->tag = *tag;
     *tag = ONE_PLANE ? *tag : below;
-    struct fluid here = fluid_of_tag(lattice, fluid, *tag, flow_from_values(v), BEFORE_COLLISION);
+    struct fluid here = fluid_of_tag(lattice, usual, *tag, flow_from_values(v), BEFORE_COLLISION);
 #if STORES_MOMENTS
     summarize(v, &here);
 #else
@@ -246,7 +249,8 @@ INLINE unsigned take_plane(const struct lattice *lattice, const struct fluid *fl
 #if !STORES_MOMENTS
     if (tag > CLASS_SOLID)
         mend_arrivals(lattice, next->cell, tag, v);
-    struct fluid here = fluid_of_tag(lattice, fluid, tag, flow_from_values(v), BEFORE_COLLISION);
+    struct fluid here =
+        fluid_of_tag(lattice, with_buoyancy(lattice, *fluid, next->cell), tag, flow_from_values(v), BEFORE_COLLISION);
     collide_populations(v, &here);
 #endif
     return tag;

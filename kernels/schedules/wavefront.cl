@@ -15,7 +15,7 @@ struct pipeline {
     real eddy;          /* the squared nonequilibrium stress, then omega */
     struct fluid fluid; /* with INPUTS */
 };
-#define IS_STAGED(k) (REGULARIZED || SMAGORINSKY || (k) < SUMMARY_OMEGA || (k) >= TEMPERATURE)
+#define IS_STAGED(k) (REGULARIZED || SMAGORINSKY || (k) < SUMMARY_OMEGA)
 
 /* The first and last stages of a step from `parity`, for LANES neighbouring cells. */
 INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid, offset cell, unsigned parity,
@@ -27,11 +27,11 @@ INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid
     sums_from_populations(m, f);
     if (INPUTS)
         stage->fluid = fluid_at(lattice, cell, flow_from_moments(m), BEFORE_COLLISION);
-    fluid = INPUTS ? &stage->fluid : fluid;
+    struct fluid here = INPUTS ? stage->fluid : with_buoyancy(lattice, *fluid, cell);
     if (SMAGORINSKY)
-        stage->eddy = squared_nonequilibrium(m, fluid);
+        stage->eddy = squared_nonequilibrium(m, &here);
     else
-        summarize(m, fluid);
+        summarize(m, &here);
     EACH (k, MOMENTS)
         if (IS_STAGED(k))
             stage->m[k] = m[k];
@@ -41,18 +41,18 @@ INLINE void finish_cells(const struct lattice *lattice, const struct fluid *flui
                          const struct pipeline *stage)
 {
     real m[MOMENTS];
-    fluid = INPUTS ? &stage->fluid : fluid;
+    struct fluid here = INPUTS ? stage->fluid : with_buoyancy(lattice, *fluid, cell);
     EACH (k, MOMENTS)
         m[k] = IS_STAGED(k) ? stage->m[k] : NOTHING;
     if (SMAGORINSKY)
-        summarize_at_rate(m, fluid, stage->eddy);
+        summarize_at_rate(m, &here, stage->eddy);
     EACH (turn, PAIRS) {
         /* Diagonals first: the axes then need only sums of what is left in registers. */
         int n = PAIRS - 1 - turn;
         real pair[2] = {NOTHING, NOTHING};
         EACH (side, PAIR_SIZE(n))
             pair[side] = load_lanes(slot_before(lattice, cell, 2 * n + side, parity), GROUP);
-        collide_pair(pair, m, 2 * n, fluid);
+        collide_pair(pair, m, 2 * n, &here);
         EACH (side, PAIR_SIZE(n))
             store_lanes(slot_after(lattice, cell, 2 * n + side, parity ^ 1), GROUP, pair[side]);
     }

@@ -37,7 +37,8 @@ bool archive_cells(const struct archive *archive, const struct cell_section *sec
                    int64_t first, int64_t count, cl_mem buffer, size_t start_byte, struct error *error)
 {
     const struct device *device = archive->blocks->device;
-    size_t numbers = count * section->values, size = numbers * archive->real_size;
+    size_t width = section->stored ? section->stored : section->values;
+    size_t numbers = count * width, size = numbers * archive->real_size;
     g_autofree char *bytes = g_malloc(size);
     if ((archive->saving && !buffer_read(device, buffer, start_byte, size, bytes, error)) ||
         !pass_stretches(archive, &block->plan, first, count, size / count, bytes, error))
@@ -49,9 +50,10 @@ bool archive_cells(const struct archive *archive, const struct cell_section *sec
     for (int64_t n = 0; section->convert && n < count; n++) {
         int at[3];
         box_position(&block->plan.own, first + n, at);
-        section->convert(archive, at, values + n * section->values);
+        section->convert(archive, at, values + n * width);
+        memmove(values + n * section->values, values + n * width, section->values * sizeof *values);
     }
-    return reals_write(archive->blocks, buffer, start_byte, values, numbers, error);
+    return reals_write(archive->blocks, buffer, start_byte, values, count * section->values, error);
 }
 
 static int compare_keys(const void *first, const void *second)

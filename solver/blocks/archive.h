@@ -16,6 +16,10 @@ struct archive {
     /* Of format 1: the links of its pressure openings, and the pressure that its lattice held as 0. */
     int64_t earlier_links;
     double earlier_pressure;
+    /* Where its cells lie, which had the heat's moments or populations too, and how many numbers each has. */
+    uint64_t earlier_cells;
+    int earlier_values;
+    bool earlier_moments;
 };
 
 /* A section that has a few numbers for each cell of the grid. */
@@ -23,6 +27,7 @@ struct cell_section {
     int values;
     /* Unless NULL, it changes those of a cell that have been read. */
     void (*convert)(const struct archive *archive, const int at[3], double *values);
+    int stored; /* unless 0, the stream has this many, which `convert` turns into the first `values` */
 };
 
 /* Passes `count` of a block's own cells, from its cell `first` on. They lie in a buffer from a byte on. */

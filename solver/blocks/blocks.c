@@ -71,12 +71,21 @@ void blocks_set_problem(struct blocks *blocks, int slot, const struct problem *p
     drives_close(&own->drives);
     g_free(own->surfaces);
     g_free(own->probes);
+    for (struct scalar_sample *scalar = own->scalars; scalar && scalar->surfaces; scalar++) {
+        g_free(scalar->surfaces);
+        g_free(scalar->probes);
+    }
+    g_free(own->scalars);
     *own = (struct slot){problem};
     if (!problem)
         return;
     drives_open(&own->drives, problem);
     own->surfaces = g_new0(struct surface_sample, problem->surface_count);
     own->probes = g_new0(struct probe_sample, problem->probe_count);
+    own->scalars = g_new0(struct scalar_sample, problem->scalar_count + 1);
+    for (int n = 0; n < problem->scalar_count; n++)
+        own->scalars[n] = (struct scalar_sample){.surfaces = g_new0(struct scalar_exchange, problem->surface_count),
+                                                 g_new0(double, problem->probe_count)};
 }
 
 static void close_block(struct block *block, guint kernels)

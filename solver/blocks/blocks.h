@@ -18,6 +18,7 @@ struct kernel_info {
     bool driven;                   /* it reads the drives */
     bool takes_means;              /* their buffers come before its own arguments */
     bool in_lanes;                 /* it is in the stepping program, whose `real` may be a vector of cells */
+    int most_items;                /* in a work-group, unless 0 */
 };
 
 /* All that a simulation's programs are made of. */
@@ -36,6 +37,7 @@ struct slot {
     bool sent; /* in place, with lists by rows: the pending values are those of the present state and links */
     struct surface_sample *surfaces;
     struct probe_sample *probes;
+    struct scalar_sample *scalars;
 };
 
 /* A buffer that grows. */
@@ -69,6 +71,7 @@ struct blocks {
     struct block *list;
     struct slot *slots;
     int count, slot_count;
+    struct transfers *array_transfers; /* for the scalars' arrays; NULL without ghosts */
     struct scratch cells, launches, drives;
     /* What waits for queue_flush: the launches, a `struct launch` for each slot of each, and their rows of drives. */
     GArray *queued, *queued_launches, *queued_drives;
@@ -107,6 +110,11 @@ bool queue_open(struct blocks *blocks, struct error *error);
 void queue_add(struct blocks *blocks, const struct kernel_info *kernel, const unsigned *counts);
 /* The same for one slot alone. */
 void queue_slot(struct blocks *blocks, const struct kernel_info *kernel, int slot, unsigned count);
+/* With a whole launch for each slot, but for its parity, drives and step. */
+void queue_launches(struct blocks *blocks, const struct kernel_info *kernel, const struct launch *launches);
+/* The same for one slot of one block, with as many work-items as are given. */
+void queue_items(struct blocks *blocks, struct block *block, const struct kernel_info *kernel, int slot,
+                 struct launch launch, size_t items);
 /* Queues a part of a pass over some planes of a block. */
 void queue_pass(struct blocks *blocks, struct block *block, const struct kernel_info *kernel, const unsigned *steps,
                 int first_plane, int end_plane, unsigned part);

@@ -78,14 +78,24 @@ bool queue_flush(struct blocks *blocks, struct error *error)
     return ok;
 }
 
-/* Each slot gets a copy of `launch` with its own count. One that works, or is `only`, gets the drives for its steps. */
-static void add_launch(struct blocks *blocks, struct queued queued, struct launch launch, const unsigned *counts,
-                       int only)
+/* A copy of `launch` for each slot, with its own count; with NULL, only `slot` works. g_free them. */
+static struct launch *launches_of(const struct blocks *blocks, struct launch launch, const unsigned *counts, int slot)
+{
+    struct launch *launches = g_new(struct launch, blocks->slot_count);
+    for (int s = 0; s < blocks->slot_count; s++) {
+        launches[s] = launch;
+        launches[s].count = counts ? counts[s] : s == slot ? launch.count : 0;
+    }
+    return launches;
+}
+
+/* A slot that works, or is `only`, gets the drives for its steps. */
+static void add_launch(struct blocks *blocks, struct queued queued, const struct launch *launches, int only)
 {
     GArray *drives = blocks->queued_drives;
     for (int s = 0; s < blocks->slot_count; s++) {
         const struct slot *slot = &blocks->slots[s];
-        launch.count = counts[s];
+        struct launch launch = launches[s];
         launch.parity = slot->parity;
         launch.drives = drives->len;
         launch.step = (unsigned)slot->step;
@@ -101,42 +111,53 @@ static void add_launch(struct blocks *blocks, struct queued queued, struct launc
     g_array_append_val(blocks->queued, queued);
 }
 
-void queue_add(struct blocks *blocks, const struct kernel_info *kernel, const unsigned *counts)
+void queue_launches(struct blocks *blocks, const struct kernel_info *kernel, const struct launch *launches)
 {
     int table = kernel->span == SPAN_TABLE ? tables_number(blocks->inventory.tables, kernel->over) : -1;
     EACH_BLOCK (block, blocks) {
         size_t items = 0;
         for (int s = 0; s < blocks->slot_count; s++)
-            if (counts[s])
+            if (launches[s].count)
                 items =
                     MAX(items, table < 0 ? block->parameters[s].sum_items : block->parameters[s].table_count[table]);
         if (items)
-            add_launch(blocks, (struct queued){block, kernel, items}, (struct launch){0}, counts, -1);
+            add_launch(blocks, (struct queued){block, kernel, items}, launches, -1);
     }
+}
+
+void queue_add(struct blocks *blocks, const struct kernel_info *kernel, const unsigned *counts)
+{
+    g_autofree struct launch *launches = launches_of(blocks, (struct launch){0}, counts, -1);
+    queue_launches(blocks, kernel, launches);
 }
 
 void queue_slot(struct blocks *blocks, const struct kernel_info *kernel, int slot, unsigned count)
 {
-    g_autofree unsigned *counts = g_new0(unsigned, blocks->slot_count);
-    counts[slot] = count;
-    queue_add(blocks, kernel, counts);
+    g_autofree struct launch *launches = launches_of(blocks, (struct launch){count}, NULL, slot);
+    queue_launches(blocks, kernel, launches);
+}
+
+void queue_items(struct blocks *blocks, struct block *block, const struct kernel_info *kernel, int slot,
+                 struct launch launch, size_t items)
+{
+    g_autofree struct launch *launches = launches_of(blocks, launch, NULL, slot);
+    if (items)
+        add_launch(blocks, (struct queued){block, kernel, items}, launches, slot);
 }
 
 void queue_pass(struct blocks *blocks, struct block *block, const struct kernel_info *kernel, const unsigned *steps,
                 int first_plane, int end_plane, unsigned part)
 {
+    g_autofree struct launch *launches = launches_of(
+        blocks, (struct launch){.first_plane = first_plane, .end_plane = end_plane, .part = part}, steps, -1);
     if (first_plane < end_plane)
-        add_launch(blocks, (struct queued){block, kernel, end_plane - first_plane},
-                   (struct launch){.first_plane = first_plane, .end_plane = end_plane, .part = part}, steps, -1);
+        add_launch(blocks, (struct queued){block, kernel, end_plane - first_plane}, launches, -1);
 }
 
 bool queue_with(struct blocks *blocks, struct block *block, const struct kernel_info *kernel, int slot, unsigned count,
                 size_t items, const struct argument *arguments, int argument_count, struct error *error)
 {
-    g_autofree unsigned *counts = g_new0(unsigned, blocks->slot_count);
-    counts[slot] = count;
-    if (items)
-        add_launch(blocks, (struct queued){block, kernel, items}, (struct launch){0}, counts, slot);
+    queue_items(blocks, block, kernel, slot, (struct launch){count}, items);
     int first = launch_argument(&block->plan) + 1 + kernel->takes_means * MOST_TRACKS;
     return program_bind(compiled_of(blocks, block, kernel)->kernel, first, arguments, argument_count, error) &&
            queue_flush(blocks, error);
@@ -150,7 +171,7 @@ static bool build_kernels(struct blocks *blocks, struct block *block, struct err
     if (!program_build(blocks->device, stepping, &block->programs[true], error) ||
         !program_build(blocks->device, measuring, &block->programs[false], error))
         return false;
-    g_autofree unsigned *idle = g_new0(unsigned, blocks->slot_count);
+    g_autofree struct launch *idle = g_new0(struct launch, blocks->slot_count);
     for (guint n = 0; n < inventory->kernels->len; n++) {
         const struct kernel_info *kernel = inventory->kernels->pdata[n];
         cl_int status;
@@ -158,10 +179,11 @@ static bool build_kernels(struct blocks *blocks, struct block *block, struct err
         if (!device_check(status, "creating kernels", error))
             return false;
         block->kernels[n].group =
-            program_group_size(blocks->device, block->kernels[n].kernel, block->plan.division.items);
+            program_group_size(blocks->device, block->kernels[n].kernel,
+                               MIN(block->plan.division.items, kernel->most_items ? kernel->most_items : INT_MAX));
         size_t size = kernel->span == SPAN_PASS ? box_side(&block->plan.storage.own, 2) : 1;
         if (kernel->span != SPAN_GIVEN)
-            add_launch(blocks, (struct queued){block, kernel, size}, (struct launch){0}, idle, -1);
+            add_launch(blocks, (struct queued){block, kernel, size}, idle, -1);
     }
     return true;
 }

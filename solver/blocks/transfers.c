@@ -25,6 +25,7 @@ struct transfer {
 struct transfers {
     struct blocks *blocks;
     GArray *list, *mailboxes;
+    int words, array; /* what it carries of each cell */
     cl_command_queue queue;
     cl_event packed;
     int64_t trades;
@@ -43,7 +44,7 @@ static struct mailbox *mailbox_of(const struct transfers *transfers, int n)
 static size_t bytes_of(const struct transfers *transfers, const struct transfer *transfer)
 {
     const struct placement *storage = &transfers->blocks->list->plan.storage;
-    return (size_t)box_count(transfer->boxes) * storage->words * storage->real_size;
+    return (size_t)box_count(transfer->boxes) * transfers->words * storage->real_size;
 }
 
 static void add_transfers(struct transfers *transfers, const struct home ends[2], int layers)
@@ -93,12 +94,12 @@ static void find_transfers(struct transfers *transfers, int layers)
                 add_transfers(transfers, (struct home[]){homes[from], homes[to]}, layers);
 }
 
-bool transfers_open(struct transfers **transfers, struct blocks *blocks, int layers, struct error *error)
+bool transfers_open(struct transfers **transfers, struct blocks *blocks, int layers, int words, struct error *error)
 {
     const struct device *device = blocks->device;
     struct transfers *opened = *transfers = g_new(struct transfers, 1);
     *opened = (struct transfers){blocks, g_array_new(false, false, sizeof(struct transfer)),
-                                 g_array_new(false, false, sizeof(struct mailbox))};
+                                 g_array_new(false, false, sizeof(struct mailbox)), words, STATE_ARRAY};
     find_transfers(opened, layers);
     mailboxes_open(mailbox_of(opened, 0), (int)opened->mailboxes->len);
     cl_int status;
@@ -151,7 +152,8 @@ static bool copy_boxes(struct transfers *transfers, int end, struct error *error
         cl_int4 low = {{box.low[0], box.low[1], box.low[2]}},
                 size = {{box_side(&box, 0), box_side(&box, 1), box_side(&box, 2)}};
         size_t items = divide_up(size.s[0], block->plan.division.lanes) * size.s[1] * size.s[2];
-        struct argument arguments[] = {ARGUMENT(transfer->buffers[turn_of(transfers)]), ARGUMENT(low), ARGUMENT(size)};
+        struct argument arguments[] = {ARGUMENT(transfer->buffers[turn_of(transfers)]), ARGUMENT(low), ARGUMENT(size),
+                                       ARGUMENT(transfers->array)};
         if (!queue_with(transfers->blocks, block, &transfers_kernel, 0, end == FROM ? COPY_OUT : COPY_IN, items,
                         arguments, G_N_ELEMENTS(arguments), error))
             return false;
@@ -200,6 +202,14 @@ bool transfers_receive(struct transfers *transfers, struct error *error)
     transfers->trading += g_get_monotonic_time() - start;
     ok = copy_mail(transfers, false, error) && copy_boxes(transfers, TO, error);
     transfers->trades++;
-    blocks->slots->sent = false;
+    blocks->slots->sent &= transfers->array != STATE_ARRAY;
     return ok;
+}
+
+bool transfers_fill_array(struct blocks *blocks, int array, struct error *error)
+{
+    struct transfers *transfers = blocks->array_transfers;
+    if (transfers)
+        transfers->array = array;
+    return !transfers || (transfers_send(transfers, error) && transfers_receive(transfers, error));
 }

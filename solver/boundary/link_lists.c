@@ -116,7 +116,7 @@ static void add_wrap(struct builder *builder, const struct edge_cell *cell, int 
     int there[3] = {cell->at[0], cell->at[1], cell->at[2]},
         c[3] = {plan->set.c[i][0], plan->set.c[i][1], plan->set.c[i][2]};
     grid_follow(&plan->block, there, c);
-    int j = population_find(&plan->set, i, c) ^ 1;
+    int j = population_find(&plan->set, c) ^ 1;
     struct link_group group = {.cell = cell->cell,
                                .to = wrap_index(builder, cell->at, i),
                                .source = wrap_index(builder, there, j),

@@ -51,30 +51,27 @@ static unsigned find_variety(struct builder *builder, struct pattern pattern, do
 static void add_cell(struct builder *builder, const struct cut *cuts, int cut_count, unsigned stored)
 {
     const struct tables *tables = builder->tables;
-    const struct population_set *set = &tables->plan->set;
     int at[3], count = 0;
     grid_position(&tables->problem->grid, cuts->cell, at);
     struct pattern pattern = {0};
     unsigned unfed = 0;
-    for (int k = 0; k < cut_count; k++)
-        for (int i = cuts[k].direction; i < set->links; i += set->flow_links) {
-            pattern.cut |= 1U << i;
-            /* An opening's reply stands for what the flow beyond it would send. */
-            bool feeds = i < set->flow_links && surface_is_opening(&tables->problem->surfaces[cuts[k].surface]);
-            unfed |= (unsigned)!feeds << (i ^ 1);
-        }
+    for (int k = 0; k < cut_count; k++) {
+        pattern.cut |= 1U << cuts[k].direction;
+        /* An opening's reply stands for what the flow beyond it would send. */
+        bool feeds = surface_is_opening(&tables->problem->surfaces[cuts[k].surface]);
+        unfed |= (unsigned)!feeds << (cuts[k].direction ^ 1);
+    }
 
-    double links[MAX_LINKS][3];
+    double links[STENCIL_MAX_LINKS][3];
     bool unique = box_holds(&tables->problem->inputs.box, at);
-    for (int first = 0; first < set->links; first += set->flow_links)
-        for (const struct cut *cut = cuts; cut < cuts + cut_count && first + cut->direction < set->links; cut++) {
-            int i = first + cut->direction;
-            struct rule rule = rule_of(tables, cut, i, unfed);
-            pattern.ruled |= (unsigned)rule.ruled << i;
-            pattern.sharing |= (unsigned)rule.sharing << i;
-            unique |= rule.unique;
-            memcpy(links[count++], (double[]){rule.value + 0, rule.shape + 0, rule.info}, sizeof *links);
-        }
+    for (const struct cut *cut = cuts; cut < cuts + cut_count; cut++) {
+        int i = cut->direction;
+        struct rule rule = rule_of(tables, cut, unfed);
+        pattern.ruled |= (unsigned)rule.ruled << i;
+        pattern.sharing |= (unsigned)rule.sharing << i;
+        unique |= rule.unique;
+        memcpy(links[count++], (double[]){rule.value + 0, rule.shape + 0, rule.info}, sizeof *links);
+    }
     struct wall_cell cell = {stored, (unique ? add_variety : find_variety)(builder, pattern, links, count)};
     g_array_index(builder->varieties, struct variety, cell.variety).uses++;
     g_array_append_val(builder->cells, cell);
@@ -152,7 +149,7 @@ static void fill_classes(struct builder *builder)
     struct tables *tables = builder->tables;
     const struct plan *plan = tables->plan;
     GArray *patterns = tables_rows(tables, &core_tables[TABLE_PATTERNS]);
-    struct pattern fixed[] = {[CLASS_BULK] = {0}, [CLASS_SOLID] = {.cut = ~0U >> (MAX_LINKS - plan->set.links)}};
+    struct pattern fixed[] = {[CLASS_BULK] = {0}, [CLASS_SOLID] = {.cut = (1U << plan->set.links) - 1}};
     g_array_append_vals(patterns, fixed, G_N_ELEMENTS(fixed));
     name_classes(builder, patterns);
     g_array_set_size(patterns, CLASS_RANKED);
@@ -183,8 +180,7 @@ static void fill_classes(struct builder *builder)
 void patterns_build(struct tables *tables)
 {
     struct builder builder = {tables, g_array_new(false, false, sizeof(struct variety)),
-                              g_array_new(false, false, sizeof(struct wall_cell)),
-                              g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL)};
+                              g_array_new(false, false, sizeof(struct wall_cell)), tables_by_bytes()};
     tables_rows(tables, &core_tables[TABLE_LINK_INFO]);
     tables_rows(tables, &core_tables[TABLE_LINK_NUMBERS]);
 

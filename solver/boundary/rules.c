@@ -40,20 +40,6 @@ static enum link_kind flow_rule(const struct tables *tables, const struct crossi
     return vector_dot(u, outward) > 0 ? LINK_OUTFLOW : LINK_INFLOW;
 }
 
-static enum link_kind heat_rule(const struct crossing *crossing, struct rule *rule)
-{
-    const struct surface *surface = crossing->surface;
-    double given = surface->thermal == THERMAL_INSULATED ? 0 : function_at(&surface->thermal_value, crossing->point);
-    if (surface->thermal == THERMAL_TEMPERATURE) {
-        rule->value = 2 * crossing->weight * given;
-        rule->shape = bouzidi_shape(crossing);
-        return LINK_TEMPERATURE;
-    }
-    rule->value = given;
-    rule->shape = crossing->along;
-    return surface->kind == SURFACE_PRESSURE ? LINK_CONVECTED : LINK_FLUX;
-}
-
 /* The bits of a link's info that give the normal of a pressure opening on an end. */
 static unsigned slant_of(const struct end *end)
 {
@@ -64,8 +50,9 @@ static unsigned slant_of(const struct end *end)
     return LINK_INFO(0U, 0U, (unsigned)(2 * a + (n[a] > 0)), 0U, 0U) | LINK_SLOPES(slopes[0], slopes[1]);
 }
 
-struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, unsigned unfed)
+struct rule rule_of(const struct tables *tables, const struct cut *cut, unsigned unfed)
 {
+    int i = cut->direction;
     const struct population_set *set = &tables->plan->set;
     const struct surface *surface = &tables->problem->surfaces[cut->surface];
     struct crossing crossing = {surface, .weight = set->weight[i], .q = cut->fraction, .fed = !(unfed >> i & 1)};
@@ -75,10 +62,10 @@ struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, u
         crossing.along += set->c[i][a] * crossing.velocity[a];
 
     struct rule rule = {0};
-    enum link_kind kind = i < set->flow_links ? flow_rule(tables, &crossing, &rule) : heat_rule(&crossing, &rule);
+    enum link_kind kind = flow_rule(tables, &crossing, &rule);
     bool central = kind == LINK_WALL && tables->problem->collision == COLLISION_TRT;
-    rule.ruled = (kind != LINK_WALL && kind != LINK_FLUX) || rule.value != 0 || rule.shape != 0;
-    rule.sharing = (kind == LINK_WALL || kind == LINK_TEMPERATURE) && (central ? rule.shape != 0 : rule.shape < 0);
+    rule.ruled = kind != LINK_WALL || rule.value != 0 || rule.shape != 0;
+    rule.sharing = kind == LINK_WALL && (central ? rule.shape != 0 : rule.shape < 0);
     rule.unique = kind == LINK_PRESSURE || crossing.q != 0.5 || surface->may_draw ||
                   (surface->shape && rule.value != 0 && traits_seals_bodies(&tables->plan->traits));
     rule.info = LINK_INFO((unsigned)kind, (unsigned)i, (unsigned)MAX(surface->face, 0), (unsigned)surface->is_exit,

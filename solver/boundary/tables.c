@@ -20,6 +20,8 @@ const struct table_info core_tables[CORE_TABLES] = {
     CORE(INPUTS, .reals = INPUT_VALUES),
     CORE(EDDIES, .reals = 2),
     CORE(GAUGE, .reals = 1),
+    CORE(SCALARS, .reals = SEGMENT_CELLS),
+    CORE(CELL_KINDS, 1),
 };
 
 int tables_number(const GPtrArray *infos, const struct table_info *info)
@@ -51,6 +53,11 @@ size_t tables_count(const struct tables *tables, int table)
     return tables->rows[table] ? tables->rows[table]->len : tables->counts[table];
 }
 
+GHashTable *tables_by_bytes(void)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+}
+
 number number_of(const struct plan *plan, double value)
 {
     number result = {.twice = 0};
@@ -65,15 +72,13 @@ void tables_fill_parameters(const struct tables *tables, struct parameters *para
 {
     const struct plan *plan = tables->plan;
     const struct problem *problem = tables->problem;
-    double heat_tau = problem->heat.diffusivity / plan->set.heat_sound_squared + 0.5;
     parameters->tau = number_of(plan, problem->tau);
     parameters->omega = number_of(plan, 1 / problem->tau);
     parameters->omega_odd = number_of(plan, 1 / (TRT_MAGIC / (problem->tau - 0.5) + 0.5));
     parameters->smagorinsky = number_of(plan, 18 * sqrt(2) * problem->smagorinsky * problem->smagorinsky);
-    parameters->heat_tau = number_of(plan, heat_tau);
-    parameters->heat_omega = number_of(plan, 1 / heat_tau);
     for (int a = 0; a < 3; a++) {
-        parameters->acceleration[a] = number_of(plan, problem->acceleration[a]);
+        parameters->acceleration[a] =
+            number_of(plan, problem->acceleration[a] - problem->heat.buoyancy[a] * problem->heat.neutral);
         parameters->buoyancy[a] = number_of(plan, problem->heat.buoyancy[a]);
     }
     parameters->impedance = number_of(plan, tables->drives->outlets.impedance);

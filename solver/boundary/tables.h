@@ -56,6 +56,8 @@ void tables_reserve(struct tables *tables, const struct table_info *info, size_t
 size_t tables_count(const struct tables *tables, int table);
 /* Sets all but where the tables lie. */
 void tables_fill_parameters(const struct tables *tables, struct parameters *parameters);
+/* For rows that cells may share: its keys are GBytes, which it takes over. */
+GHashTable *tables_by_bytes(void);
 /* Puts a double into the plan's precision. */
 number number_of(const struct plan *plan, double value);
 
@@ -70,7 +72,7 @@ unsigned pattern_link(const struct pattern *pattern, int i);
 
 /* ---- The parts of tables_open ---- */
 
-/* How one cut link of the flow or the heat acts. */
+/* How one cut link acts. */
 struct rule {
     double value, shape;
     unsigned info;
@@ -78,8 +80,8 @@ struct rule {
     bool unique; /* no other link is likely to equal it, or it will change */
 };
 
-/* Link i is the cut's direction or its heat link; `unfed` has the cell's links along which nothing streams in. */
-struct rule rule_of(const struct tables *tables, const struct cut *cut, int i, unsigned unfed);
+/* `unfed` has the cell's links along which nothing streams in. */
+struct rule rule_of(const struct tables *tables, const struct cut *cut, unsigned unfed);
 /* Classes, segments, patterns, links and inputs. */
 void patterns_build(struct tables *tables);
 /* For the schedules that stream in place. */

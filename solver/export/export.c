@@ -7,6 +7,8 @@ bool export_plan(struct plan *plan, const struct traits *traits, struct error *e
     if (traits->choices.schedule != SCHEDULE_AUTO && traits->choices.schedule != SCHEDULE_PLAIN)
         return error_set(error, ERROR_INPUT, "only the plain schedule can be exported, and lattice.schedule is %s",
                          schedule_names[traits->choices.schedule]);
+    if (traits->scalars.count > traits->scalars.heat || traits->scalars.source_fields)
+        return error_set(error, ERROR_INPUT, "an export carries heat, but no [scalar] and no heat.source that varies");
     /* The source runs elsewhere, so the limits of this machine's devices must not shape it. */
     const struct device_info roomy = {.name = "exported code",
                                       .has_double = true,
@@ -18,6 +20,7 @@ bool export_plan(struct plan *plan, const struct traits *traits, struct error *e
     struct traits plain = *traits;
     plain.choices.schedule = SCHEDULE_PLAIN;
     plain.choices.blocks = 1;
+    plain.scalars.solved = false;
     return plan_choose(plan, &plain, 1, &roomy, error) || error_context(error, "exporting the plain schedule");
 }
 
@@ -89,6 +92,7 @@ bool export_source(const struct export_request *request, const struct plan *plan
         GString *text = g_string_new(NULL);
         describe_use(text, request, plan);
         describe_memory(text, plan);
+        g_string_append(inventory.sources[false], inventory.sources[true]->str);
         g_autofree char *code =
             generate_exported_source(plan, request->target, inventory.sources[false]->str, data->str);
         *source = g_string_free(g_string_append(text, code), false);

@@ -1,5 +1,7 @@
 /* A problem's data as C. */
 #include "solver/export/export.h"
+#include "solver/geometry/conductors.h"
+#include "solver/operators/transport.h"
 #include "solver/plan/storage.h"
 
 #include <inttypes.h>
@@ -87,7 +89,7 @@ static void list_table(struct listing *listing, int table)
     listing->table_bytes += round_up((int64_t)(count * bytes), TABLE_UNIT);
     if (!rows) {
         g_string_append_printf(listing->fill, "    %s;\n", place);
-    } else if (table == TABLE_CLASSES || table == TABLE_SEGMENTS) {
+    } else if (table == TABLE_CLASSES || table == TABLE_SEGMENTS || table == TABLE_CELL_KINDS) {
         list_stretches(listing, name, rows->data, bytes, count);
         g_string_append_printf(listing->fill, "    table_expand(%s, %zu, CASE_%s);\n", place, bytes, name);
     } else {
@@ -116,8 +118,7 @@ static void list_parameters(struct listing *listing)
 #define NUMBER(name) list_number(listing, #name, parameters.name)
     NUMBER(tau), NUMBER(omega), NUMBER(omega_odd), NUMBER(smagorinsky);
     NUMBER(acceleration[0]), NUMBER(acceleration[1]), NUMBER(acceleration[2]);
-    if (listing->plan->traits.heat)
-        NUMBER(heat_tau), NUMBER(heat_omega), NUMBER(buoyancy[0]), NUMBER(buoyancy[1]), NUMBER(buoyancy[2]);
+    NUMBER(buoyancy[0]), NUMBER(buoyancy[1]), NUMBER(buoyancy[2]);
     NUMBER(impedance);
     g_string_append_printf(listing->fill, "    parameters->drive_count = %u;\n", parameters.drive_count);
 }
@@ -158,18 +159,25 @@ static bool list_drives(struct listing *listing, int64_t steps, struct error *er
 static bool list_flow(struct listing *listing, struct error *error)
 {
     const struct problem *problem = listing->tables.problem;
-    size_t cells = problem_starts_uniform(problem) ? 1 : grid_count(&problem->grid);
-    if (cells * FLOW_VALUES > EXPORT_MOST_NUMBERS)
+    size_t cells = problem_starts_uniform(problem) && !(problem->heat.on && problem->scalars->initial.call)
+                       ? 1
+                       : grid_count(&problem->grid);
+    if (cells * EXPORTED_VALUES > EXPORT_MOST_NUMBERS)
         return error_set(error, ERROR_INPUT,
                          "an initial flow that varies is exported as a list, which has room for %d cells; make "
                          "[initial] uniform, and give the flow to the exported lbm_write",
-                         EXPORT_MOST_NUMBERS / FLOW_VALUES);
-    g_autofree double *flow = g_new(double, cells *FLOW_VALUES);
+                         EXPORT_MOST_NUMBERS / EXPORTED_VALUES);
+    g_autofree double *flow = g_new0(double, cells *EXPORTED_VALUES);
     int at[3] = {0};
-    for (size_t cell = 0; cell < cells; cell++, box_next(&listing->plan->own, at))
-        problem_initial_flow(problem, at, flow + cell * FLOW_VALUES);
+    for (size_t cell = 0; cell < cells; cell++, box_next(&listing->plan->own, at)) {
+        double *values = flow + cell * EXPORTED_VALUES;
+        problem_initial_flow(problem, at, values);
+        if (problem->heat.on && (cells == 1 || scalar_fills(problem, 0, at)))
+            values[FLOW_VALUES] =
+                function_at(&problem->scalars->initial, (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
+    }
     g_string_append(listing->lists, "\n/* The initial flow: of each cell, or one for all. */");
-    list_scalars(listing, "FLOW", flow, cells * FLOW_VALUES, FLOW_VALUES);
+    list_scalars(listing, "FLOW", flow, cells * EXPORTED_VALUES, EXPORTED_VALUES);
     return true;
 }
 
@@ -187,6 +195,12 @@ bool listing_emit(GString *text, const struct export_request *request, const str
                            "#define CASE_STEPS %" PRId64 "\n#define ADAPTATION_STEPS %d\n#define SEALING_STEPS %d\n",
                            grid->cells[0], grid->cells[1], grid->cells[2], plan->storage.extent[2], request->steps,
                            MAX(listing.drives.outlets.period, 1), listing.drives.outlets.seal_period);
+    const struct problem *problem = request->problem;
+    if (problem->heat.on)
+        g_string_append_printf(
+            text, "#define HEAT_STEPS %d\n#define HEAT_RATE %u\n#define FIRST_PEAK %u\n#define LEAST_PEAK %u\n",
+            problem->scalar_period, transport_own_rate(problem, 0, false), transport_first_peak(problem),
+            transport_least_peak(problem));
     bool ok = list_flow(&listing, error) && list_drives(&listing, request->steps, error);
     if (ok) {
         list_parameters(&listing);

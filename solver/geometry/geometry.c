@@ -3,6 +3,7 @@
 #include "solver/base/parallel.h"
 #include "solver/geometry/apertures.h"
 #include "solver/geometry/balance.h"
+#include "solver/geometry/conductors.h"
 #include "solver/geometry/links.h"
 #include "solver/geometry/regions.h"
 
@@ -250,6 +251,9 @@ void geometry_build(struct problem *problem)
     }
     apertures_measure(problem, &tracer.bodies);
     apertures_join(problem);
+    for (int s = 0; s < problem->surface_count && !geometry->conductors; s++)
+        if (problem->surfaces[s].conductor.on)
+            conductors_find(problem, &tracer.bodies);
     links_close(&tracer);
 }
 
@@ -262,6 +266,7 @@ void geometry_free(struct geometry *geometry)
         g_free(geometry->apertures[s].profile);
     g_free(geometry->apertures);
     g_clear_pointer(&geometry->regions, regions_free);
+    g_clear_pointer(&geometry->conductors, conductors_free);
     *geometry = (struct geometry){0};
 }
 

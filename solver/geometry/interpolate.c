@@ -2,6 +2,7 @@
  * round the point. Beside a surface the box moves back into the fluid, and so extrapolates. */
 #include "solver/geometry/interpolate.h"
 
+#include "solver/geometry/conductors.h"
 #include "solver/geometry/geometry.h"
 #include "solver/geometry/window.h"
 
@@ -132,6 +133,28 @@ void interpolate_at(const struct problem *problem, const double at[3], struct in
             *interpolation = corners;
         }
     }
+}
+
+void interpolate_in_conductor(const struct problem *problem, const double at[3], struct interpolation *interpolation)
+{
+    const struct grid *grid = &problem->grid;
+    double sum = 0;
+    interpolation->count = 0;
+    for (int corner = 0; may_have_cells(problem, at) && corner < 1 << grid->dimensions; corner++) {
+        int cell[3] = {0};
+        double weight = 1;
+        for (int a = 0; a < grid->dimensions; a++) {
+            double place = CLAMP(at[a] - 0.5, 0, grid->cells[a] - 1);
+            cell[a] = MIN((int)place + (corner >> a & 1), grid->cells[a] - 1);
+            weight *= corner >> a & 1 ? place - floor(place) : 1 - (place - floor(place));
+        }
+        if (weight > 0 && conductor_at(problem, grid_index(grid, cell))) {
+            interpolation->cells[interpolation->count] = grid_index(grid, cell);
+            sum += interpolation->weights[interpolation->count++] = weight;
+        }
+    }
+    for (int n = 0; n < interpolation->count; n++)
+        interpolation->weights[n] /= sum;
 }
 
 const struct surface *interpolate_on_wall(const struct problem *problem, const double at[3], double time,

@@ -244,7 +244,9 @@ void links_trace_cell(const struct link_tracer *tracer, const int at[3], GArray 
                             .pinned = is_pinned(&owner)};
         if (i >= 2 * problem->grid.dimensions || (capped && !owner.surface->end))
             continue;
-        areas[cut->surface].wetted += owner.body ? owner.body->methods->area(owner.body, &owner.leg, owner.t) : 1;
+        double area = owner.body ? owner.body->methods->area(owner.body, &owner.leg, owner.t) : 1;
+        cut->area = (unsigned)fmin(round(area * CUT_AREA_UNITS), 63) & 63;
+        areas[cut->surface].wetted += area;
         areas[cut->surface].patched += owner.rank == RANK_BODY && !owner.body;
     }
     extend_walls(tracer, found, count);

@@ -18,6 +18,7 @@ static const struct field_info fields[FIELD_BASE_COUNT] = {
     [FIELD_SOLID] = {"solid", "1 in solid cells, 0 in the fluid", DIMENSION_NONE, false, false},
     [FIELD_CP] = {"cp", "on surfaces: pressure coefficient", DIMENSION_NONE, true, true},
     [FIELD_Y_PLUS] = {"y_plus", "on surfaces: half a cell in wall units", DIMENSION_NONE, false, true},
+    [FIELD_SCALAR] = {"NAME", "a `[scalar.NAME]`", DIMENSION_NONE, false, true},
 };
 
 static const char *const prefixes[FORM_COUNT] = {"", "mean_", "rms_"};
@@ -50,16 +51,21 @@ bool field_is_size(struct field field)
 
 char *field_name(struct field field)
 {
-    return g_strconcat(prefixes[field.form], fields[field.base].name, NULL);
+    return g_strconcat(prefixes[field.form], field.name ? field.name : fields[field.base].name, NULL);
 }
 
-bool field_parse(const char *name, struct field *field)
+bool field_parse(const char *name, const char *const *scalars, struct field *field)
 {
     for (int form = 0; form < FORM_COUNT; form++) {
         size_t length = strlen(prefixes[form]);
         if (g_ascii_strncasecmp(name, prefixes[form], length) != 0)
             continue;
-        for (int base = 0; base < FIELD_BASE_COUNT; base++)
+        for (int n = 0; scalars && scalars[n]; n++)
+            if (g_ascii_strcasecmp(name + length, scalars[n]) == 0) {
+                *field = (struct field){FIELD_SCALAR, (enum field_form)form, n, g_intern_string(scalars[n])};
+                return true;
+            }
+        for (int base = 0; base < FIELD_SCALAR; base++)
             if ((form == FORM_INSTANT || fields[base].has_statistics) &&
                 g_ascii_strcasecmp(name + length, fields[base].name) == 0) {
                 *field = (struct field){(enum field_base)base, (enum field_form)form};

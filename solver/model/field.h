@@ -17,6 +17,7 @@ enum field_base {
     FIELD_SOLID,
     FIELD_CP, /* these are only on surfaces */
     FIELD_Y_PLUS,
+    FIELD_SCALAR, /* one with a name of the user's */
     FIELD_BASE_COUNT
 };
 
@@ -26,7 +27,14 @@ enum field_form { FORM_INSTANT, FORM_MEAN, FORM_RMS, FORM_COUNT };
 struct field {
     enum field_base base;
     enum field_form form;
+    int scalar;       /* its number among the named ones */
+    const char *name; /* of FIELD_SCALAR; it is interned */
 };
+
+static inline bool field_is_scalar(enum field_base base)
+{
+    return base == FIELD_TEMPERATURE || base == FIELD_SCALAR;
+}
 
 /* What a field is measured in, and so how lattice values convert to the user's. */
 enum dimension {
@@ -54,5 +62,5 @@ bool field_is_on_surfaces(struct field field);
 bool field_is_size(struct field field);
 /* As in "mean_ux"; free it with g_free. */
 char *field_name(struct field field);
-/* Ignores letter case. */
-bool field_parse(const char *name, struct field *field);
+/* Ignores letter case. `scalars` are the names of those that there are, or NULL; the field is numbered among them. */
+bool field_parse(const char *name, const char *const *scalars, struct field *field);

@@ -2,29 +2,21 @@
 
 #include <string.h>
 
-struct population_set population_set_of(enum stencil_kind kind, bool heat)
+struct population_set population_set_of(enum stencil_kind kind)
 {
     const struct stencil *stencil = stencil_get(kind);
-    int d = stencil->dimensions, links = stencil->links + (heat ? 2 * d : 0);
-    struct population_set set = {.stencil = stencil,
-                                 .flow_links = stencil->links,
-                                 .links = links,
-                                 .count = links + 1 + heat,
-                                 .moments = (1 + d) * (1 + heat) + d * (d + 1) / 2,
-                                 .heat_sound_squared = 1.0 / (d + 1)};
-    for (int i = 0; i < links; i++) {
-        memcpy(set.c[i], stencil->c[i % stencil->links], sizeof set.c[i]);
-        set.weight[i] = i < stencil->links ? stencil_weight(stencil, i) : set.heat_sound_squared / 2;
-    }
-    set.weight[links] = stencil_weight(stencil, stencil->links);
-    set.weight[links + 1] = set.heat_sound_squared;
+    int d = stencil->dimensions;
+    struct population_set set = {stencil, stencil->links, stencil->links + 1, (d + 1) * (d + 2) / 2};
+    memcpy(set.c, stencil->c, set.links * sizeof *set.c);
+    for (int i = 0; i < set.count; i++)
+        set.weight[i] = stencil_weight(stencil, i);
     return set;
 }
 
-int population_find(const struct population_set *set, int i, const int c[3])
+int population_find(const struct population_set *set, const int c[3])
 {
     for (int k = 0; k < set->count; k++)
-        if (population_is_heat(set, k) == population_is_heat(set, i) && memcmp(set->c[k], c, sizeof set->c[k]) == 0)
+        if (memcmp(set->c[k], c, sizeof set->c[k]) == 0)
             return k;
     return -1;
 }

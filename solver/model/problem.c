@@ -1,5 +1,7 @@
 #include "solver/model/problem.h"
 
+#include <math.h>
+
 const char *const collision_names[] = {"regularized", "bgk", "trt", NULL};
 const char *const precision_names[] = {"single", "double", "fixed16", NULL};
 const char *const layout_names[] = {"auto", "soa", "aos", "packed", NULL};
@@ -64,21 +66,38 @@ double surface_modulation(const struct surface *surface, double time)
     return surface->modulation.call ? function_at(&surface->modulation, (double[3]){time}) : 1;
 }
 
+struct field problem_scalar_field(const struct problem *problem, int index, enum field_form form)
+{
+    return index < problem->heat.on ? (struct field){FIELD_TEMPERATURE, form}
+                                    : (struct field){FIELD_SCALAR, form, index - problem->heat.on,
+                                                     g_intern_string(problem->scalars[index].name)};
+}
+
+double scalar_rate(const struct problem *problem, int index, bool conductors_held)
+{
+    double fastest = 1;
+    for (int s = 0; index == 0 && !conductors_held && s < problem->surface_count; s++)
+        if (problem->surfaces[s].conductor.on)
+            fastest =
+                fmax(fastest, problem->surfaces[s].conductor.conductivity / problem->surfaces[s].conductor.capacity);
+    /* A wall half a cell away counts as two neighbours, and diffusion of fourth order may be a sixth faster. */
+    const struct scalar *scalar = &problem->scalars[index];
+    return (2 * problem->grid.dimensions + 1) * (7.0 / 6) * scalar->diffusivity * fastest + scalar->decay;
+}
+
 bool problem_starts_uniform(const struct problem *problem)
 {
     const struct function *velocity = problem->initial_velocity;
-    return !velocity[0].call && !velocity[1].call && !velocity[2].call && !problem->initial_pressure.call &&
-           !problem->initial_temperature.call;
+    return !velocity[0].call && !velocity[1].call && !velocity[2].call && !problem->initial_pressure.call;
 }
 
-void problem_initial_flow(const struct problem *problem, const int at[3], double flow[5])
+void problem_initial_flow(const struct problem *problem, const int at[3], double flow[4])
 {
     const struct function *velocity = problem->initial_velocity;
-    const struct function *functions[] = {velocity, velocity + 1, velocity + 2, &problem->initial_pressure,
-                                          &problem->initial_temperature};
+    const struct function *functions[] = {velocity, velocity + 1, velocity + 2, &problem->initial_pressure};
     /* Formulas need not make sense inside bodies. */
     bool skipped =
         geometry_is_solid(&problem->geometry, grid_index(&problem->grid, at)) && !problem_starts_uniform(problem);
-    for (int k = 0; k < 5; k++)
+    for (int k = 0; k < 4; k++)
         flow[k] = skipped ? 0 : function_at(functions[k], (double[]){at[0] + 0.5, at[1] + 0.5, at[2] + 0.5});
 }

@@ -3,8 +3,10 @@
 
 #include "solver/model/box.h"
 #include "solver/model/end.h"
+#include "solver/model/field.h"
 #include "solver/model/function.h"
 #include "solver/model/profile.h"
+#include "solver/model/scalar.h"
 #include "solver/model/stencil.h"
 #include "solver/ranks/ranks.h"
 
@@ -12,8 +14,6 @@
 
 /* The product (tau_even - 1/2)(tau_odd - 1/2) at which TRT's walls stay half way along a link at any viscosity. */
 #define TRT_MAGIC (3.0 / 16)
-/* Smagorinsky's eddy viscosity over its eddy diffusivity. */
-#define TURBULENT_PRANDTL 0.85
 
 enum collision { COLLISION_REGULARIZED, COLLISION_BGK, COLLISION_TRT, COLLISION_COUNT };
 enum precision { PRECISION_SINGLE, PRECISION_DOUBLE, PRECISION_FIXED16, PRECISION_COUNT };
@@ -45,12 +45,6 @@ enum surface_kind {
     SURFACE_PRESSURE, /* an opening with a given pressure: an outlet or a pressure inlet */
 };
 
-enum thermal_kind {
-    THERMAL_INSULATED,   /* at an opening: the fluid keeps the temperature it has there */
-    THERMAL_TEMPERATURE, /* `thermal_value` is the temperature */
-    THERMAL_FLUX,        /* `thermal_value` is the flux into the fluid, in temperature x cells a step */
-};
-
 struct shape;
 
 /* A face of the box, a port within a face, an opening on an end of a mesh, or a body. Functions take lattice
@@ -73,9 +67,8 @@ struct surface {
     double resistance; /* its pressure is higher by this times the flow out through it */
     bool may_draw;     /* a velocity inlet whose flow may point outwards, somewhere or at some time */
     bool is_exit; /* the flow leaves by it unless the velocity inlets draw fluid out, so any that enters is backflow */
-    enum thermal_kind thermal;
-    struct function thermal_value;
     bool mapped, averaged; /* a wall whose fields are wanted, and their statistics too */
+    struct conductor conductor;
 };
 
 /* A link that leaves a fluid cell and meets a wall or an opening. Slip and periodic faces cut no links. */
@@ -84,9 +77,11 @@ struct cut {
     float fraction;   /* of the link that lies in the fluid, 0 to 1; 1/2 at faces, ends and staircases */
     uint16_t surface; /* the owner */
     uint8_t direction;
-    bool pinned : 1;  /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
-    bool foreign : 1; /* its cell is in another rank's share */
+    bool pinned : 1;   /* the link also crosses a wall at rest, as at the corner of a lid, so it has no wall velocity */
+    bool foreign : 1;  /* its cell is in another rank's share */
+    unsigned area : 6; /* along an axis: the wetted area that it stands for, times CUT_AREA_UNITS */
 };
+enum { CUT_AREA_UNITS = 48 };
 
 /* An opening as the case describes it, before it is rounded to cells. Integrals are over its open area, and take the
  * velocities as they were when the geometry was built. */
@@ -111,12 +106,13 @@ struct geometry {
     bool has_cuts; /* on any rank */
     struct areas {
         double wetted;
-        double patched;         /* the holes in a mesh that its solid cells close */
-    } * areas;                  /* one a surface; lengths in 2D */
-    int surface_count;          /* that have apertures */
-    struct aperture *apertures; /* one a surface; zeros unless it is an opening */
-    struct regions *regions;    /* NULL without openings */
-    int pressure_patches;       /* the separate stretches that the pressure openings make together */
+        double patched;            /* the holes in a mesh that its solid cells close */
+    } * areas;                     /* one a surface; lengths in 2D */
+    int surface_count;             /* that have apertures */
+    struct aperture *apertures;    /* one a surface; zeros unless it is an opening */
+    struct regions *regions;       /* NULL without openings */
+    struct conductors *conductors; /* NULL unless a body conducts heat */
+    int pressure_patches;          /* the separate stretches that the pressure openings make together */
 };
 
 /* Declares `cut`, and takes it through the cuts of the rank's share. */
@@ -149,13 +145,6 @@ static inline bool geometry_is_solid(const struct geometry *geometry, int64_t ce
     return geometry->solid && geometry->solid[cell >> 3] >> (cell & 7) & 1;
 }
 
-/* Temperatures are differences from the reference temperature, scaled to be of order 1. */
-struct heat {
-    bool on;
-    double diffusivity;
-    double buoyancy[3]; /* the acceleration of fluid at temperature 1 */
-};
-
 /* What the collision takes in the fluid cells of a box, which may be empty: a further acceleration, a drag that
  * accelerates by -drag u and is below 2, and a further viscosity. */
 struct cell_inputs {
@@ -170,13 +159,15 @@ struct problem {
     struct choices choices;
     double tau, smagorinsky, acceleration[3];
     double speed; /* the largest speed expected; the scale of floors in the steady and checkerboard tests */
+    const struct scalar *scalars;    /* with heat, the temperature is the first */
+    int scalar_count, scalar_period; /* they take one step of their own for this many, a power of 2 */
     struct heat heat;
     /* The pressure that is reported is the lattice's, plus gauge(t), plus gravity . (x - datum). Neither moves the
      * fluid, so the lattice is spared them. */
     struct function gauge;
     double gravity[3], datum[3];
     bool pressures_differ; /* between or within the pressure openings, at some time */
-    struct function initial_velocity[3], initial_pressure, initial_temperature;
+    struct function initial_velocity[3], initial_pressure;
     double disturbance, disturbance_length; /* the speed and size of eddies added to the initial velocity */
     /* The six faces (those of periodic axes, and of z in 2D, own no links), then ports and ends, then bodies. */
     const struct surface *surfaces;
@@ -192,6 +183,12 @@ struct problem {
     struct box share;
     double solid_work; /* of a solid cell beside a fluid one, for balancing the shares */
 };
+
+static inline bool problem_is_buoyant(const struct problem *problem)
+{
+    const double *buoyancy = problem->heat.buoyancy;
+    return buoyancy[0] != 0 || buoyancy[1] != 0 || buoyancy[2] != 0;
+}
 
 static inline struct box problem_share(const struct problem *problem)
 {
@@ -224,6 +221,10 @@ void problem_cut_velocity(const struct problem *problem, const struct cut *cut, 
 /* What a surface's velocity and swing are multiplied by, at a time in steps. */
 double surface_modulation(const struct surface *surface, double time);
 
+struct field problem_scalar_field(const struct problem *problem, int index, enum field_form form);
+/* How fast diffusion and decay can change a cell, relatively, in a step. */
+double scalar_rate(const struct problem *problem, int index, bool conductors_held);
+
 bool problem_starts_uniform(const struct problem *problem);
-/* A cell's initial velocity, pressure and temperature. */
-void problem_initial_flow(const struct problem *problem, const int at[3], double flow[5]);
+/* A cell's initial velocity and pressure. */
+void problem_initial_flow(const struct problem *problem, const int at[3], double flow[4]);

@@ -1,6 +1,7 @@
 /* What a simulation is asked to do between two looks at it, and what it answers. All is in lattice units. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum measure {
@@ -10,17 +11,26 @@ enum measure {
     MEASURE_MEANS = 8,        /* adds this instant to the mean and rms fields */
 };
 
-/* Of a body, an opening, or a surface with a temperature or heat flux; other surfaces give zeros. */
+/* Of a body or an opening; other surfaces give zeros. */
 struct surface_sample {
     double force[3], torque[3]; /* on the surface, by gauge pressure; the torque is about its pivot */
     double flow_rate;           /* volume a step, out of the fluid */
     double pressure;            /* mean over an opening */
-    double temperature;         /* flow-weighted mean over an opening */
-    double heat_rate;           /* temperature x volume a step into the fluid, conducted and carried */
 };
 
 struct probe_sample {
-    double velocity[3], pressure, temperature;
+    double velocity[3], pressure;
+};
+
+struct scalar_sample {
+    double low, high; /* over the fluid, and for heat the conductors; not finite if any value is not */
+    bool strayed;     /* beyond what its start, its boundaries and its sources allow */
+    struct scalar_exchange {
+        double rate;                   /* value x volume a step into the fluid, conducted and carried */
+        double flow, carried, squares; /* out through an opening: volume, and that times the value and its square */
+        double peak;                   /* the highest value in a conductor, or on a wall */
+    } * surfaces;
+    double *probes;
 };
 
 struct sample {
@@ -30,9 +40,10 @@ struct sample {
     double bulk[3];                        /* mean velocity over the whole box */
     double peak_speed;                     /* infinite if any value is not finite */
     int peak_at[3];                        /* the cell that has it */
-    const struct surface_sample *surfaces; /* one a surface; both lists last until the next request */
+    const struct surface_sample *surfaces; /* one a surface; the lists last until the next request */
     const struct probe_sample *probes;
-    /* MEASURE_RESIDUAL: the relative L2 change of velocity or of temperature, whichever is larger */
+    const struct scalar_sample *scalars;
+    /* MEASURE_RESIDUAL: the relative L2 change of velocity, or of a scalar that is not solved for if that is larger */
     double residual;
     /* MEASURE_CHECKERBOARD: the largest |u(t) - 2 u(t-1) + u(t-2)| / (4 problem.speed), and its cell */
     double checkerboard;

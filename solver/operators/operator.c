@@ -4,13 +4,13 @@
 #include "solver/plan/generate.h"
 #include "solver/plan/storage.h"
 
-const struct operator_info **operators_for(const struct traits *traits, bool only_writers)
+const struct operator_info **operators_for(const struct traits *traits, bool only_exported)
 {
 #define OPERATOR_ROW(name) &operator_##name,
     static const struct operator_info *const all[] = {EACH_OPERATOR_NAME(OPERATOR_ROW) NULL};
     const struct operator_info **chosen = g_new0(const struct operator_info *, G_N_ELEMENTS(all)), **next = chosen;
     EACH_OPERATOR (info, all)
-        if ((!info->applies || info->applies(traits)) && (info->writes_links || !only_writers))
+        if ((!info->applies || info->applies(traits)) && (info->exported || !only_exported))
             *next++ = info;
     return chosen;
 }
@@ -21,16 +21,21 @@ struct inventory operators_inventory(const struct operator_info *const *operator
     for (int table = 0; table < CORE_TABLES; table++)
         g_ptr_array_add(inventory.tables, (void *)&core_tables[table]);
     EACH_OPERATOR (info, operators) {
-        GString *source = inventory.sources[info->kernels[0]->in_lanes];
+        GString *source = inventory.sources[info->kernels[0]->in_lanes],
+                *other = inventory.sources[!info->kernels[0]->in_lanes];
         for (size_t n = 0; n < G_N_ELEMENTS(info->tables) && info->tables[n]; n++) {
             g_autofree char *name = g_strconcat("TABLE_", info->tables[n]->name, NULL);
             defines_add(source, name, inventory.tables->len);
+            if (info->other_sources[0])
+                defines_add(other, name, inventory.tables->len);
             g_ptr_array_add(inventory.tables, (void *)info->tables[n]);
         }
         for (size_t n = 0; n < G_N_ELEMENTS(info->kernels) && info->kernels[n]; n++)
             g_ptr_array_add(inventory.kernels, (void *)info->kernels[n]);
         for (size_t n = 0; n < G_N_ELEMENTS(info->sources) && info->sources[n]; n++)
             generate_include(source, info->sources[n]);
+        for (size_t n = 0; n < G_N_ELEMENTS(info->other_sources) && info->other_sources[n]; n++)
+            generate_include(other, info->other_sources[n]);
     }
     g_assert(inventory.tables->len <= MOST_TABLES);
     return inventory;

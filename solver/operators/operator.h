@@ -5,19 +5,26 @@
 #include "solver/blocks/archive.h"
 
 /* The table of operators, in the order in which they run and in which a checkpoint holds them. */
-#define EACH_OPERATOR_NAME(ROW) ROW(outlets) ROW(seals) ROW(totals) ROW(surfaces) ROW(probes) ROW(watch) ROW(means)
+#define EACH_OPERATOR_NAME(ROW)                                                                                        \
+    ROW(outlets)                                                                                                       \
+    ROW(seals)                                                                                                         \
+    ROW(transport)                                                                                                     \
+    ROW(multigrid) ROW(steady_scalars) ROW(totals) ROW(surfaces) ROW(probes) ROW(watch) ROW(means) ROW(scalar_results)
 
 struct operator_info {
     bool (*applies)(const struct traits *traits);
-    const char *sources[2]; /* files of kernels/, for the program that its first kernel is in */
-    const struct table_info *tables[8];
-    const struct kernel_info *kernels[4];
-    bool writes_links; /* so it is part of the flow, and of an export; the others only read */
+    const char *sources[4];       /* files of kernels/, for the program that its first kernel is in */
+    const char *other_sources[4]; /* for the other program */
+    const struct table_info *tables[12];
+    const struct kernel_info *kernels[6];
+    bool writes_links;
+    bool exported; /* it is part of the flow, so kernels/export/driver.h runs it too */
 
     /* Adds its tables to those of a block; or to those of all the rank's blocks, if they depend on each other. */
     void (*build)(struct tables *tables);
     void (*build_all)(struct tables *const *blocks, int count);
-    /* When a slot has its initial state. */
+    /* Before a slot gets its initial state, and after. */
+    bool (*load)(struct blocks *blocks, int slot, struct error *error);
     bool (*start)(struct blocks *blocks, int slot, struct error *error);
     /* The first step after this one at which it is due. A pass ends there, and `run` gets a 1 for each such slot. */
     int64_t (*next)(const struct slot *slot, int64_t step);
@@ -37,8 +44,8 @@ EACH_OPERATOR_NAME(OPERATOR_DECLARATION)
 /* Declares `name`, and takes it through a list. */
 #define EACH_OPERATOR(name, list) for (const struct operator_info *const *each = (list), *name; (name = *each); each++)
 
-/* Those that apply, or only those of them that write links. The list ends in NULL; g_free it. */
-const struct operator_info **operators_for(const struct traits *traits, bool only_writers);
+/* Those that apply, or only those of them that are exported. The list ends in NULL; g_free it. */
+const struct operator_info **operators_for(const struct traits *traits, bool only_exported);
 /* The core tables, and the operators' tables, kernels and sources. */
 struct inventory operators_inventory(const struct operator_info *const *operators);
 

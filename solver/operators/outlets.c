@@ -118,6 +118,7 @@ const struct operator_info operator_outlets = {
     .tables = {&model, &links, &keys, &adapted, &mismatches, &mean_mismatch, &tended, &donors},
     .kernels = {&survey, &find_gauge, &adapt},
     .writes_links = true,
+    .exported = true,
     .build = build,
     .start = start,
     .next = next,

@@ -169,6 +169,7 @@ const struct operator_info operator_seals = {
     .tables = {&links, &parts, &leaks, &seals, &speeds},
     .kernels = {&survey, &adapt, &renew},
     .writes_links = true,
+    .exported = true,
     .build_all = build,
     .next = next,
     .run = run,

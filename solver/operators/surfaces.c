@@ -1,4 +1,4 @@
-/* The force, flow and heat that cross each body and opening. */
+/* The force and flow that cross each body and opening. */
 #include "solver/operators/operator.h"
 
 #include "kernels/operators/surfaces.h"
@@ -20,13 +20,12 @@ static const struct kernel_info add = {"surfaces", .over = &results, .driven = t
 
 static bool applies(const struct traits *traits)
 {
-    return traits->bodies || traits_has_openings(traits) || traits->heat;
+    return traits->bodies || traits_has_openings(traits);
 }
 
-static bool is_measured(const struct problem *problem, const struct surface *surface)
+static bool is_measured(const struct surface *surface)
 {
-    return surface->face < 0 || surface_is_opening(surface) ||
-           (problem->heat.on && surface->thermal != THERMAL_INSULATED);
+    return surface->face < 0 || surface_is_opening(surface);
 }
 
 static bool is_slanted_inlet(const struct surface *surface)
@@ -69,10 +68,8 @@ static void add_cut(const struct tables *tables, const struct cut_span *span, co
         buoyancy[SUM_FORCE + a] += push * c[a];
         buoyancy[SUM_TORQUE + a] += push * ((double)link.arm[b] * c[d] - (double)link.arm[d] * c[b]);
     }
-    for (int i = cut->direction; i < set->links; i += set->flow_links) {
-        link.link = pattern_link(pattern_at(tables, link.cell), i);
-        g_array_append_val(found, link);
-    }
+    link.link = pattern_link(pattern_at(tables, link.cell), cut->direction);
+    g_array_append_val(found, link);
 }
 
 static void build(struct tables *tables)
@@ -84,7 +81,7 @@ static void build(struct tables *tables)
         g_ptr_array_add(by_surface, g_array_new(false, false, sizeof(struct surface_link)));
     EACH_SPAN (span, tables)
         for (const struct cut *cut = span->first; cut != span->end; cut++)
-            if (is_measured(problem, &problem->surfaces[cut->surface]))
+            if (is_measured(&problem->surfaces[cut->surface]))
                 add_cut(tables, span, cut, by_surface->pdata[cut->surface], firsts[cut->surface].buoyancy);
 
     GArray *all = tables_rows(tables, &links);
@@ -125,8 +122,6 @@ static void collect(struct blocks *blocks, int slot, G_GNUC_UNUSED struct sample
         surface->flow_rate = sums[SUM_FLOW];
         surface->pressure = sums[SUM_DENSITY] / (3 * fmax(sums[SUM_CELLS], 1)) +
                             problem_hydrostatic(problem, problem->geometry.apertures[s].middle);
-        surface->temperature = sums[SUM_CARRIER] != 0 ? sums[SUM_CARRIED] / sums[SUM_CARRIER] : 0;
-        surface->heat_rate = sums[SUM_HEAT];
     }
 }
 

@@ -94,9 +94,7 @@ static void collect(struct blocks *blocks, int slot, struct sample *sample)
         sample->checkerboard = sqrt(sums[PEAK_VALUE]) / (4 * speed);
     /* A fluid at rest has nothing to be relative to, so its size counts as at least a hundredth of the expected one. */
     double floor = 1e-4 * fmax(sums[RESIDUAL_CELLS], 1);
-    double flow = sums[RESIDUAL_CHANGE] / fmax(sums[RESIDUAL_SIZE], fmax(floor * speed * speed, 1e-60));
-    double heat = sums[RESIDUAL_HEAT_CHANGE] / fmax(sums[RESIDUAL_HEAT_SIZE], floor);
-    sample->residual = sqrt(heat > flow || isnan(heat) ? heat : flow);
+    sample->residual = sqrt(sums[RESIDUAL_CHANGE] / fmax(sums[RESIDUAL_SIZE], fmax(floor * speed * speed, 1e-60)));
 }
 
 static bool keep(const struct archive *archive, struct error *error)

@@ -1,5 +1,6 @@
 #include "solver/plan/defines.h"
 
+#include "solver/plan/scalar_storage.h"
 #include "solver/plan/schedule.h"
 #include "solver/plan/storage.h"
 
@@ -66,7 +67,8 @@ static void emit_switches(GString *text, const struct plan *plan)
     defines_add(text, "FORCED", traits->forced);
     defines_add(text, "INPUTS", traits->inputs);
     defines_add(text, "SMAGORINSKY", traits->smagorinsky);
-    defines_add(text, "HEAT", traits->heat);
+    defines_add(text, "SCALARS", traits->scalars.count);
+    defines_add(text, "BUOYANT", traits->scalars.buoyant);
     defines_add(text, "MEANS", traits->means);
     defines_add(text, "BODIES", traits->bodies);
     defines_add(text, "CURVED", traits->curved);
@@ -78,7 +80,6 @@ static void emit_switches(GString *text, const struct plan *plan)
     defines_add(text, "MODULATED", traits->modulated);
     define_scalar(text, plan, "ROOT_THREE", sqrt(3));
     define_scalar(text, plan, "TRT_MAGIC", TRT_MAGIC);
-    define_scalar(text, plan, "EDDY_HEAT_TAU", 1 / (3 * TURBULENT_PRANDTL * plan->set.heat_sound_squared));
 }
 
 static int norm_of(const int c[3])
@@ -112,15 +113,12 @@ static void emit_stencil(GString *text, const struct plan *plan)
     const struct population_set *set = &plan->set;
     int d = set->stencil->dimensions;
     defines_add(text, "DIMENSIONS", d);
-    defines_add(text, "FLOW_LINKS", set->flow_links);
     defines_add(text, "LINKS", set->links);
     defines_add(text, "REST", set->links);
     defines_add(text, "POPULATIONS", set->count);
     defines_add(text, "MOMENTS", set->moments);
     defines_add(text, "DENSITY", 0);
     defines_add(text, "MOMENTUM", 1);
-    defines_add(text, "TEMPERATURE", (d + 1) * (d + 2) / 2);
-    defines_add(text, "HEAT_FLUX", (d + 1) * (d + 2) / 2 + 1);
     double stress[9], velocity[MAX_POPULATIONS * 3], odd[MAX_POPULATIONS], by_norm[4];
     for (int n = 0; n < d * d; n++)
         stress[n] = n / d == n % d ? 1 + d + n % d : 2 * d + n / d + n % d;
@@ -134,7 +132,7 @@ static void emit_stencil(GString *text, const struct plan *plan)
     table(text, NULL, "STRESS", d, d, stress);
     table(text, NULL, "VELOCITY", set->count, 3, velocity);
     table(text, plan, "WEIGHT", set->count, 1, set->weight);
-    table(text, plan, "ODD_WEIGHT", set->flow_links, 1, odd);
+    table(text, plan, "ODD_WEIGHT", set->links, 1, odd);
 }
 
 /* The stencil and the block along the axes of memory. */
@@ -154,7 +152,7 @@ static void emit_movement(GString *text, const struct plan *plan)
             int c[3] = {set->c[i][0], set->c[i][1], set->c[i][2]};
             shift[3 * i + m] = c[a];
             c[a] = -c[a];
-            reflected[3 * i + m] = population_find(set, i, c);
+            reflected[3 * i + m] = population_find(set, c);
         }
     }
     double neighbour[MAX_POPULATIONS];
@@ -196,6 +194,25 @@ static void emit_storage(GString *text, const struct plan *plan)
     }
 }
 
+static void emit_scalars(GString *text, const struct plan *plan)
+{
+    const struct scalar_traits *traits = &plan->traits.scalars;
+    struct scalar_storage storage = scalar_storage_of(plan);
+    double first[ARRAY_KINDS], tile[3];
+    for (int kind = 0; kind < ARRAY_KINDS; kind++)
+        first[kind] = storage.first[kind];
+    for (int m = 0; m < 3; m++)
+        tile[m] = storage.tile[m];
+    defines_add(text, "HEAT", traits->heat);
+    defines_add(text, "CONDUCTORS", traits->conductors);
+    defines_add(text, "SOURCE_FIELDS", traits->source_fields);
+    defines_add(text, "ARRAY_PITCH", storage.pitch);
+    defines_add(text, "ARRAY_SLACK", storage.slack);
+    define_scalar(text, plan, "TURBULENT_PRANDTL", TURBULENT_PRANDTL);
+    table(text, NULL, "FIRST_ARRAY", ARRAY_KINDS, 1, first);
+    table(text, NULL, "SCALAR_TILE", 3, 1, tile);
+}
+
 void defines_emit(GString *text, const struct plan *plan, int lanes)
 {
     emit_types(text, plan, lanes);
@@ -203,4 +220,6 @@ void defines_emit(GString *text, const struct plan *plan, int lanes)
     emit_stencil(text, plan);
     emit_movement(text, plan);
     emit_storage(text, plan);
+    if (plan->traits.scalars.count)
+        emit_scalars(text, plan);
 }

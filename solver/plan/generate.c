@@ -23,7 +23,10 @@ static void emit_common(GString *text, const struct plan *plan, const char *prel
     defines_emit(text, plan, lanes);
     sums_emit(text, plan);
     INCLUDE(text, "shared.h", "physics/moments.cl", "physics/collide.cl", "physics/links.cl", "lattice/address.cl",
-            "lattice/boundary.cl", "lattice/inputs.cl");
+            "lattice/boundary.cl", "lattice/lanes.cl");
+    if (plan->traits.scalars.count)
+        INCLUDE(text, "lattice/scalars.h", "lattice/scalars.cl");
+    INCLUDE(text, "lattice/inputs.cl");
     if (lanes == 1)
         INCLUDE(text, "lattice/state.cl", "lattice/gather.cl", "lattice/cells.cl");
 }
@@ -86,10 +89,10 @@ char *generate_source(const struct plan *plan, const char *more)
     if (schedule->define)
         schedule->define(text, plan);
     g_autofree char *own = g_strdup_printf("schedules/%s.cl", schedule_names[plan->schedule]);
-    INCLUDE(text, "lattice/lanes.cl", schedule->helpers);
+    INCLUDE(text, schedule->helpers);
     INCLUDE(text, own, traits_have_ghosts(&plan->traits) ? "measure/ghosts.cl" : NULL);
     if (more)
-        INCLUDE(text, "measure/cell.cl", "measure/rows.cl");
+        INCLUDE(text, "measure/cell.cl", "measure/tracks.cl", "measure/rows.cl");
     return without_dead_branches(g_string_append(text, more ? more : ""));
 }
 
@@ -97,7 +100,7 @@ char *generate_measuring_source(const struct plan *plan, const char *more)
 {
     GString *text = g_string_new(NULL);
     emit_common(text, plan, "prelude/opencl.h", 1);
-    INCLUDE(text, "measure/cell.cl", "measure/import.cl", "measure/fields.cl");
+    INCLUDE(text, "measure/cell.cl", "measure/tracks.cl", "measure/import.cl", "measure/fields.cl");
     return g_string_free(g_string_append(text, more), false);
 }
 

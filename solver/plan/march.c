@@ -41,15 +41,10 @@ static int march_registers(const struct plan *plan, int depth)
     return (stages * (values + rising) + working) * plan->storage.real_size / 4 + spare;
 }
 
-static bool has_rules_at_faces(const struct plan *plan)
-{
-    return traits_has_openings(&plan->traits) || (plan->traits.heat && !has_rows(plan));
-}
-
 /* Whether some walks meet links with rules of their own at every plane, which makes them several times as long. */
 static bool walks_are_uneven(const struct plan *plan)
 {
-    return !plan->storage.one_plane && (plan->traits.curved || has_rules_at_faces(plan));
+    return !plan->storage.one_plane && (plan->traits.curved || traits_has_openings(&plan->traits));
 }
 
 /* What the device offers a march. */
@@ -136,7 +131,7 @@ static int march_depth(const struct plan *plan, const struct device_info *device
     bool bulky = !plan->storage.moments || plan->storage.real_size == 8;
     /* Where only bodies have rules, they may well be everywhere. */
     if (walks_are_uneven(plan))
-        return 3 + (bulky || has_rules_at_faces(plan));
+        return 3 + (bulky || traits_has_openings(&plan->traits));
     bool vast = box_count(&plan->own) * plan->slots > 100000L * device->compute_units;
     return vast || bulky ? 6 : 4;
 }

@@ -19,8 +19,9 @@ const char *plan_objection(const struct traits *traits, enum schedule schedule, 
         return "precision = fixed16 needs collision = regularized: only its state is a few moments of known range";
     if (!info->stores_moments)
         return "precision = fixed16 needs schedule = march: the other schedules store populations, not moments";
-    if (traits->heat)
-        return "precision = fixed16 cannot carry heat: a temperature has no fixed range";
+    if (traits->scalars.count)
+        return "precision = fixed16 cannot carry heat or scalars: its rounding makes and loses the fluid that holds "
+               "them";
     if (traits->forced || traits->inputs)
         return "precision = fixed16 cannot take an acceleration: what it adds in a step is lost in the rounding noise";
     return NULL;
@@ -81,7 +82,7 @@ static enum verdict fit_block(struct plan *plan, int block, const struct device_
     plan->own = box_of_block(&plan->traits, block);
     enum verdict verdict = fit_with_ghosts(plan, 0, device);
     return verdict == ARRANGED && traits_have_ghosts(&plan->traits)
-               ? fit_with_ghosts(plan, plan->division.depth, device)
+               ? fit_with_ghosts(plan, traits_ghost_layers(&plan->traits, plan->division.depth), device)
                : verdict;
 }
 
@@ -167,7 +168,7 @@ bool plan_choose(struct plan *plan, const struct traits *traits, int slots, cons
                  struct error *error)
 {
     *plan = (struct plan){.traits = *traits,
-                          .set = population_set_of(traits->stencil, traits->heat),
+                          .set = population_set_of(traits->stencil),
                           .slots = CLAMP(slots, 1, useful_slots(traits, device))};
     if (traits->choices.precision == PRECISION_DOUBLE && !device->has_double)
         return error_set(error, ERROR_DEVICE,

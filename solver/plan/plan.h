@@ -11,7 +11,12 @@ struct traits {
     enum stencil_kind stencil;
     enum collision collision;
     struct choices choices; /* as asked for */
-    bool forced, smagorinsky, heat, means;
+    bool forced, smagorinsky, means;
+    struct scalar_traits {
+        int count;
+        bool heat, buoyant, conductors, source_fields;
+        bool solved; /* some are solved for, and not only stepped */
+    } scalars;
     bool bodies, curved, velocity_openings, pressure_openings, suction, modulated;
     bool slanted;              /* a pressure opening lies on an end of a mesh */
     bool porous;               /* curved walls are so dense that a march of populations is slower than single steps */
@@ -51,6 +56,12 @@ static inline int traits_blocks(const struct traits *traits)
 static inline bool traits_have_ghosts(const struct traits *traits)
 {
     return traits->ranks || traits->choices.blocks > 1;
+}
+
+/* For passes of this many steps. A scalar's fluxes reach two cells far. */
+static inline int traits_ghost_layers(const struct traits *traits, int depth)
+{
+    return traits->scalars.count ? MAX(depth, 2) : depth;
 }
 
 enum {

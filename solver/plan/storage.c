@@ -1,6 +1,7 @@
 #include "solver/plan/storage.h"
 
 #include "kernels/shared.h"
+#include "solver/plan/scalar_storage.h"
 #include "solver/plan/schedule.h"
 
 #include <string.h>
@@ -50,7 +51,7 @@ uint64_t storage_part_bytes(const struct placement *storage, int part)
 
 int storage_tracks(const struct plan *plan)
 {
-    return plan->traits.means ? plan->traits.grid.dimensions + 2 + plan->traits.heat : 0;
+    return plan->traits.means ? plan->traits.grid.dimensions + 2 : 0;
 }
 
 uint64_t storage_track_bytes(const struct plan *plan)
@@ -108,7 +109,10 @@ bool storage_arrange(struct plan *plan, const struct device_info *device)
     plan->device_bytes += 4 * (grid_count(&plan->block) - box_count(&plan->own)) * storage->words * storage->real_size;
     for (int part = 0; part < storage->parts; part++)
         plan->device_bytes += storage->copies * storage_part_bytes(storage, part);
-    return fits && track <= device->max_buffer && storage->value_pitch <= UINT32_MAX;
+    uint64_t scalars = scalar_storage_bytes(plan) * plan->slots;
+    plan->device_bytes += scalars;
+    return fits && scalars <= device->max_buffer / 4 * 3 && track <= device->max_buffer &&
+           storage->value_pitch <= UINT32_MAX;
 }
 
 void storage_position(const struct placement *storage, int64_t cell, int at[3])

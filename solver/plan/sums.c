@@ -34,8 +34,9 @@ static int digit(int index, int axis)
 }
 
 /* A term's index has a digit for each axis: first its velocity plus 1, and once that axis is summed, its order. */
-static void sum_axis(struct summer *summer, struct term terms[27], const int axes[3], int m, int highest)
+static void sum_axis(struct summer *summer, struct term terms[27], const int axes[3], int m)
 {
+    const int highest = 2;
     int step = place_value[axes[m]];
     for (int index = 0; index < 27; index++) {
         if (digit(index, axes[m]))
@@ -51,39 +52,39 @@ static void sum_axis(struct summer *summer, struct term terms[27], const int axe
     }
 }
 
-static void append_moment_name(GString *text, int index, bool heat)
+static void append_moment_name(GString *text, int index)
 {
     int axes[2] = {0, 0}, order = 0;
     for (int a = 0; a < 3; a++)
         for (int k = 0; k < digit(index, a) && order < 2; k++)
             axes[order++] = a;
     if (order == 0)
-        g_string_append(text, heat ? "TEMPERATURE" : "DENSITY");
+        g_string_append(text, "DENSITY");
     else if (order == 1)
-        g_string_append_printf(text, "%s + %d", heat ? "HEAT_FLUX" : "MOMENTUM", axes[0]);
+        g_string_append_printf(text, "MOMENTUM + %d", axes[0]);
     else
         g_string_append_printf(text, "STRESS[%d][%d]", axes[0], axes[1]);
 }
 
 enum { EVERY_RISE = 2 };
 
-static void emit_set(struct summer *summer, const struct plan *plan, int rise, bool heat)
+static void emit_sums(struct summer *summer, const struct plan *plan, int rise)
 {
     struct term terms[27] = {0};
     for (int i = 0; i < plan->set.count; i++) {
         const int *c = plan->set.c[i];
-        if (population_is_heat(&plan->set, i) != heat || (rise != EVERY_RISE && c[plan->storage.axis[2]] != rise))
+        if (rise != EVERY_RISE && c[plan->storage.axis[2]] != rise)
             continue;
         struct term *term = &terms[13 + c[0] + 3 * c[1] + 9 * c[2]];
         term->sign = 1;
         g_snprintf(term->name, sizeof term->name, "f[%d]", i);
     }
     for (int m = 0; m < 3; m++)
-        sum_axis(summer, terms, plan->storage.axis, m, heat ? 1 : 2);
+        sum_axis(summer, terms, plan->storage.axis, m);
     for (int index = 0; index < 27; index++)
         if (terms[index].sign) {
             g_string_append(summer->text, "    m[");
-            append_moment_name(summer->text, index, heat);
+            append_moment_name(summer->text, index);
             g_string_append_printf(summer->text, "] %c= %s;\n", terms[index].sign > 0 ? '+' : '-', terms[index].name);
         }
 }
@@ -92,8 +93,7 @@ static void emit_function(GString *text, const struct plan *plan, const char *na
 {
     struct summer summer = {text, 0};
     g_string_append_printf(text, "\nINLINE void %s(real m[MOMENTS], const real f[POPULATIONS])\n{\n", name);
-    emit_set(&summer, plan, rise, false);
-    emit_set(&summer, plan, rise, true);
+    emit_sums(&summer, plan, rise);
     g_string_append(text, "}\n");
 }
 

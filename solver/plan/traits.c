@@ -12,13 +12,18 @@ struct traits traits_of(const struct problem *problem)
                             .collision = problem->collision,
                             .choices = problem->choices,
                             .smagorinsky = problem->smagorinsky > 0,
-                            .heat = problem->heat.on,
+                            .scalars = {problem->scalar_count, problem->heat.on, problem_is_buoyant(problem),
+                                        .solved = problem->heat.settling_period > 0},
                             .means = problem->means,
                             .inputs = box_count(&problem->inputs.box) > 0,
                             .ranks = problem->ranks,
                             .share = problem_share(problem)};
+    for (int n = 0; n < problem->scalar_count; n++) {
+        traits.scalars.source_fields |= problem->scalars[n].source.call != NULL;
+        traits.scalars.solved |= problem->scalars[n].solved;
+    }
     for (int a = 0; a < 3; a++)
-        traits.forced |= problem->acceleration[a] != 0 || (problem->heat.on && problem->heat.buoyancy[a] != 0);
+        traits.forced |= problem->acceleration[a] != 0 || traits.scalars.buoyant;
     double curved_area = 0;
     for (int s = 0; s < problem->surface_count; s++) {
         const struct surface *surface = &problem->surfaces[s];
@@ -27,6 +32,7 @@ struct traits traits_of(const struct problem *problem)
         traits.slanted |= surface->face < 0 && surface->kind == SURFACE_PRESSURE;
         traits.velocity_openings |= surface->kind == SURFACE_VELOCITY;
         traits.pressure_openings |= surface->kind == SURFACE_PRESSURE;
+        traits.scalars.conductors |= surface->conductor.on;
         traits.suction |= surface->may_draw;
         traits.modulated |= surface->modulation.call || surface->rise.call;
         if (surface->shape && !surface->staircase && problem->geometry.areas)
@@ -41,7 +47,9 @@ bool traits_equal(const struct traits *a, const struct traits *b)
 {
 #define SAME(field) (memcmp(&a->field, &b->field, sizeof a->field) == 0)
     return SAME(grid.cells) && SAME(grid.periodic) && SAME(grid.mirror) && SAME(stencil) && SAME(collision) &&
-           SAME(choices) && SAME(forced) && SAME(smagorinsky) && SAME(heat) && SAME(means) && SAME(bodies) &&
-           SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) && SAME(suction) && SAME(slanted) &&
-           SAME(modulated) && SAME(porous) && SAME(inputs) && SAME(share) && a->ranks == b->ranks;
+           SAME(choices) && SAME(forced) && SAME(smagorinsky) && SAME(scalars.count) && SAME(scalars.heat) &&
+           SAME(scalars.buoyant) && SAME(scalars.conductors) && SAME(scalars.source_fields) && SAME(scalars.solved) &&
+           SAME(means) && SAME(bodies) && SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) &&
+           SAME(suction) && SAME(slanted) && SAME(modulated) && SAME(porous) && SAME(inputs) && SAME(share) &&
+           a->ranks == b->ranks;
 }

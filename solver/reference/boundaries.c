@@ -42,14 +42,13 @@ static struct cut_link link_of(const struct host_flow *flow, const struct cut *c
     return link;
 }
 
-/* Bouzidi's interpolation of `sign` times the population, plus what the wall adds. */
-static double interpolate(const struct cut_link *link, int i, bool fed, double sign, double added,
-                          const double *arrived)
+/* Bouzidi's interpolation, plus what the wall adds. */
+static double interpolate(const struct cut_link *link, int i, double added, const double *arrived)
 {
-    double q = fed ? link->q : fmax(link->q, 0.5);
+    double q = link->fed ? link->q : fmax(link->q, 0.5);
     if (q < 0.5)
-        return sign * (2 * q * link->f[i] + (1 - 2 * q) * arrived[i]) + added;
-    return (sign * link->f[i] + (2 * q - 1) * link->f[i ^ 1] + added) / (2 * q);
+        return 2 * q * link->f[i] + (1 - 2 * q) * arrived[i] + added;
+    return (link->f[i] + (2 * q - 1) * link->f[i ^ 1] + added) / (2 * q);
 }
 
 /* Ginzburg's central linear interpolation. */
@@ -85,6 +84,15 @@ static struct host_seal *seal_of(const struct host_flow *flow, const struct cut_
     return stream < 0 ? NULL : &flow->seals[cut->surface * problem->surface_count + stream];
 }
 
+double reference_wall_push(const struct host_flow *flow, const struct cut *cut)
+{
+    struct cut_link link = link_of(flow, cut);
+    const struct host_seal *seal =
+        link.surface->shape ? seal_of(flow, &link, cut - flow->problem->geometry.cuts) : NULL;
+    double speed = reference_dot(link.c, link.wall) + (seal ? seal->speed : 0);
+    return link.surface->kind == SURFACE_WALL ? 6 * flow->set.weight[cut->direction] * speed : 0;
+}
+
 static double flow_back(const struct host_flow *flow, const struct cut_link *link, size_t k, const double *arrived)
 {
     int i = flow->problem->geometry.cuts[k].direction, face = link->surface->face;
@@ -104,17 +112,7 @@ static double flow_back(const struct host_flow *flow, const struct cut_link *lin
         return w * (link->cell.density + reference_quadratic(&flow->set, link->c, link->cell.j) -
                     3 * reference_dot(link->c, link->wall) - 6 * speed * link->modulation);
     return flow->problem->collision == COLLISION_TRT ? interpolate_centrally(link, i, added, arrived)
-                                                     : interpolate(link, i, link->fed, 1, added, arrived);
-}
-
-static double heat_back(const struct population_set *set, const struct cut_link *link, int i, const double *arrived)
-{
-    const struct surface *surface = link->surface;
-    double given = surface->thermal == THERMAL_INSULATED ? 0 : function_at(&surface->thermal_value, link->point);
-    if (surface->thermal == THERMAL_TEMPERATURE)
-        return interpolate(link, i, !link->opposite, -1, 2 * set->weight[i] * given, arrived);
-    const double *u = surface->kind == SURFACE_PRESSURE ? link->cell.j : link->wall;
-    return link->f[i] + given - reference_dot(link->c, u) * link->cell.temperature;
+                                                     : interpolate(link, i, added, arrived);
 }
 
 /* The same by extrapolation from the fluid. */
@@ -171,12 +169,10 @@ void reference_bounce(struct host_flow *flow, double *arrived)
         const struct cut *cut = &problem->geometry.cuts[k];
         struct cut_link link = link_of(flow, cut);
         double *own = arrived + cut->cell * set->count;
-        int i = cut->direction, heat = set->flow_links + i;
+        int i = cut->direction;
         own[i ^ 1] = flow_back(flow, &link, k, own);
         if (link.surface->kind == SURFACE_WALL && !flow->seals_bodies)
             own[set->links] += link.f[i] - own[i ^ 1] - 6 * set->weight[i] * reference_dot(link.c, link.wall);
-        if (heat < set->links)
-            own[heat ^ 1] = heat_back(set, &link, heat, own);
         for (int a = 0; a < 3; a++)
             flow->forces[cut->surface][a] += link.c[a] * (link.f[i] + own[i ^ 1] + 6 * set->weight[i] * gauge);
     }
@@ -190,13 +186,12 @@ static double ghost_shear(const struct host_flow *flow, const struct cut *cut, c
     int normal = link->surface->face / 2, at[3], c[3] = {link->c[0], link->c[1], link->c[2]};
     c[normal] = 0;
     grid_position(&problem->grid, cut->cell, at);
-    if (!geometry_find_cut(&problem->geometry, cut->cell, population_find(set, 0, c)))
+    if (!geometry_find_cut(&problem->geometry, cut->cell, population_find(set, c)))
         grid_follow(&problem->grid, at, c);
     c[normal] = link->c[normal];
     const double *f = flow->f + grid_index(&problem->grid, at) * set->count;
-    return f[population_find(set, 0, c) ^ 1] -
-           set->weight[cut->direction] *
-               (reference_moments(set, f).density + equilibrium_back(set, link, link->cell.j));
+    return f[population_find(set, c) ^ 1] - set->weight[cut->direction] * (reference_moments(set, f).density +
+                                                                           equilibrium_back(set, link, link->cell.j));
 }
 
 void reference_adapt(struct host_flow *flow, bool settles)

@@ -55,8 +55,8 @@ static struct surface *add_body(struct random_problem *made, struct shape shape)
     shape_center(own, &problem->grid, own->pivot);
     shape_prepare(own, problem->grid.dimensions);
     struct surface *body = &made->surfaces[problem->surface_count++];
-    *body = (struct surface){.name = "body", .face = -1, .shape = own, .thermal = THERMAL_TEMPERATURE};
-    body->thermal_value = noise(made, 0.1, 0.05);
+    *body = (struct surface){.name = "body", .face = -1, .shape = own};
+    made->boundaries[body - made->surfaces] = (struct scalar_boundary){EXCHANGE_VALUE, noise(made, 0.1, 0.05)};
     return body;
 }
 
@@ -76,7 +76,7 @@ static void add_plate(struct random_problem *made)
     double x = floor(0.6 * cells[0]) + between(made, 0.6, 1.2);
     struct shape plate = {
         .kind = SHAPE_BOX, .min = {x, 0.2 * cells[1], -0.2}, .max = {x + 0.1, 0.7 * cells[1], 0.7 * cells[2]}};
-    add_body(made, plate)->thermal = THERMAL_INSULATED;
+    made->boundaries[add_body(made, plate) - made->surfaces].kind = EXCHANGE_NONE;
 }
 
 static void set_slip(struct random_problem *made, int face)
@@ -84,7 +84,7 @@ static void set_slip(struct random_problem *made, int face)
     if (face >= 2 * made->problem.grid.dimensions)
         return;
     made->surfaces[face].kind = SURFACE_SLIP;
-    made->surfaces[face].thermal = THERMAL_INSULATED;
+    made->boundaries[face].kind = EXCHANGE_NONE;
     made->problem.grid.mirror[face] = true;
 }
 
@@ -101,7 +101,7 @@ static void open_end(struct random_problem *made, int surface, double pressure)
     made->surfaces[surface].kind = SURFACE_PRESSURE;
     made->surfaces[surface].pressure.constant = pressure;
     made->surfaces[surface].is_exit = pressure < 2e-3;
-    made->surfaces[surface].thermal = THERMAL_INSULATED;
+    made->boundaries[surface].kind = EXCHANGE_NONE;
 }
 
 static void set_scene(struct random_problem *made, enum scene_kind scene)
@@ -167,18 +167,21 @@ void random_problem_open(struct random_problem *made, const struct trial *trial,
                                 .choices = trial->choices,
                                 .speed = 0.05,
                                 .heat.on = trial->heat,
+                                .scalars = &made->heat,
+                                .scalar_count = trial->heat,
+                                .scalar_period = 2 << seed % 2,
                                 .surfaces = made->surfaces,
                                 .surface_count = FACE_COUNT};
     problem->tau = between(made, 0.6, 0.9);
-    problem->heat.diffusivity = between(made, 0.02, 0.1);
+    made->heat = (struct scalar){"temperature", between(made, 0.002, 0.05), .boundaries = made->boundaries};
     for (int a = 0; a < d; a++)
         problem->initial_velocity[a] = noise(made, 0.01, 0.03);
     problem->initial_pressure = noise(made, 0, 0.003);
-    problem->initial_temperature = noise(made, 0, 0.1);
+    made->heat.initial = noise(made, 0, 0.1);
     for (int face = 0; face < FACE_COUNT; face++) {
-        struct surface *surface = &made->surfaces[face];
-        *surface = (struct surface){.name = "face", .face = face, .thermal = (enum thermal_kind)((face + 1) % 3)};
-        surface->thermal_value = noise(made, 0, surface->thermal == THERMAL_FLUX ? 0.002 : 0.1);
+        enum exchange_kind kind = (enum exchange_kind)((face + 1) % 3);
+        made->surfaces[face] = (struct surface){.name = "face", .face = face};
+        made->boundaries[face] = (struct scalar_boundary){kind, noise(made, 0, kind == EXCHANGE_FLUX ? 0.002 : 0.1)};
     }
     set_scene(made, trial->scene);
     if (trial->inputs)

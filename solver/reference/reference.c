@@ -10,8 +10,8 @@ struct cell_moments reference_moments(const struct population_set *set, const do
 {
     struct cell_moments m = {0};
     for (int i = 0; i < set->count; i++) {
-        *(population_is_heat(set, i) ? &m.temperature : &m.density) += f[i];
-        for (int a = 0; a < 3 && !population_is_heat(set, i); a++)
+        m.density += f[i];
+        for (int a = 0; a < 3; a++)
             m.j[a] += set->c[i][a] * f[i];
     }
     return m;
@@ -23,7 +23,7 @@ double reference_isotropy(const struct population_set *set, const int c[3], cons
     double across = 0;
     for (int a = 0; a < 3; a++)
         across += c[a] ? 0 : u[a] * v[a];
-    return set->flow_links == 18 ? by_norm[abs(c[0]) + abs(c[1]) + abs(c[2])] * across : 0;
+    return set->links == 18 ? by_norm[abs(c[0]) + abs(c[1]) + abs(c[2])] * across : 0;
 }
 
 double reference_quadratic(const struct population_set *set, const int c[3], const double u[3])
@@ -40,7 +40,7 @@ static double third_order(const struct population_set *set, int i, const double 
     for (int a = 0; a < d; a++)
         for (int b = 0; b < d; b++) {
             double moment = a == b ? 0 : 2 * j[a] * stress[a][b] + j[b] * (stress[a][a] - 2 * j[a] * j[a]);
-            if (set->flow_links == 18)
+            if (set->links == 18)
                 sum += moment * c[b] * (norm == 1 ? -0.5 : 0.25 * c[a] * c[a]);
             else
                 sum += moment * 13.5 * set->weight[i] * (c[a] * c[a] - 1.0 / 3) * c[b];
@@ -54,8 +54,6 @@ static void rebuild_flow(const struct host_flow *flow, double *f, double density
 {
     const struct population_set *set = &flow->set;
     for (int i = 0; i < set->count; i++) {
-        if (population_is_heat(set, i))
-            continue;
         double second = 0;
         for (int a = 0; a < set->stencil->dimensions; a++)
             for (int b = 0; b < set->stencil->dimensions; b++)
@@ -65,19 +63,6 @@ static void rebuild_flow(const struct host_flow *flow, double *f, double density
         if (flow->problem->collision == COLLISION_REGULARIZED)
             f[i] += third_order(set, i, j, stress);
     }
-}
-
-static void relax_heat(const struct population_set *set, double *f, double temperature, const double u[3], double tau)
-{
-    double flux[3] = {0};
-    for (int i = set->flow_links; i < set->links; i++)
-        for (int a = 0; a < 3; a++)
-            flux[a] += set->c[i][a] * f[i];
-    for (int a = 0; a < 3; a++)
-        flux[a] -= (flux[a] - temperature * u[a]) / tau;
-    for (int i = 0; i < set->count; i++)
-        if (population_is_heat(set, i))
-            f[i] = set->weight[i] * (temperature + reference_dot(set->c[i], flux) / set->heat_sound_squared);
 }
 
 static void relax_two_rates(const struct population_set *set, double *f, double density, const double u[3],
@@ -93,9 +78,8 @@ static void relax_two_rates(const struct population_set *set, double *f, double 
     }
     for (int i = 0; i < set->count; i++) {
         int o = i < set->links ? i ^ 1 : i;
-        if (!population_is_heat(set, i))
-            f[i] += source[i] - (off[i] + off[o] + (source[i] + source[o]) / 2) / (2 * tau) -
-                    (off[i] - off[o] + (source[i] - source[o]) / 2) / (2 * odd_tau);
+        f[i] += source[i] - (off[i] + off[o] + (source[i] + source[o]) / 2) / (2 * tau) -
+                (off[i] - off[o] + (source[i] - source[o]) / 2) / (2 * odd_tau);
     }
 }
 
@@ -109,9 +93,11 @@ static double input_at(const struct problem *problem, const struct function *inp
 }
 
 /* All but the drag. */
-static double force_at(const struct problem *problem, int64_t cell, int a, double temperature)
+static double force_at(const struct host_flow *flow, int64_t cell, int a)
 {
-    return problem->acceleration[a] + problem->heat.buoyancy[a] * temperature +
+    const struct problem *problem = flow->problem;
+    double warmth = problem->heat.on ? flow->temperature[cell] - problem->heat.neutral : 0;
+    return problem->acceleration[a] + problem->heat.buoyancy[a] * warmth +
            input_at(problem, &problem->inputs.force[a], cell);
 }
 
@@ -124,13 +110,13 @@ static void collide(const struct host_flow *flow, int64_t cell)
     struct cell_moments m = reference_moments(set, f);
     double force[3], u[3], after[3], nonequilibrium[3][3] = {{0}}, stress[3][3] = {{0}}, trace = 0, square = 0;
     for (int a = 0; a < 3; a++) {
-        u[a] = (2 * m.j[a] + force_at(problem, cell, a, m.temperature)) / (2 + drag);
-        force[a] = force_at(problem, cell, a, m.temperature) - drag * u[a];
+        u[a] = (2 * m.j[a] + force_at(flow, cell, a)) / (2 + drag);
+        force[a] = force_at(flow, cell, a) - drag * u[a];
         after[a] = m.j[a] + force[a];
     }
     for (int a = 0; a < d; a++)
         for (int b = 0; b < d; b++) {
-            for (int i = 0; i < set->flow_links; i++)
+            for (int i = 0; i < set->links; i++)
                 nonequilibrium[a][b] += f[i] * set->c[i][a] * set->c[i][b];
             nonequilibrium[a][b] += (u[a] * force[b] + force[a] * u[b]) / 2 - u[a] * u[b] - (a == b) * m.density / 3;
             trace += (a == b) * nonequilibrium[a][b];
@@ -148,8 +134,6 @@ static void collide(const struct host_flow *flow, int64_t cell)
     else
         relax_two_rates(set, f, m.density, u, force, tau,
                         problem->collision == COLLISION_TRT ? TRT_MAGIC / (tau - 0.5) + 0.5 : tau);
-    double diffusivity = problem->heat.diffusivity + (tau - own_tau) / 3 / TURBULENT_PRANDTL;
-    relax_heat(set, f, m.temperature, u, diffusivity / set->heat_sound_squared + 0.5);
 }
 
 static void start_cell(const struct host_flow *flow, int64_t cell)
@@ -158,26 +142,25 @@ static void start_cell(const struct host_flow *flow, int64_t cell)
     int at[3];
     grid_position(&problem->grid, cell, at);
     double centre[3] = {at[0] + 0.5, at[1] + 0.5, at[2] + 0.5}, u[3], j[3], stress[3][3];
-    double temperature = problem->heat.on ? function_at(&problem->initial_temperature, centre) : 0;
     for (int a = 0; a < 3; a++) {
         u[a] = a < problem->grid.dimensions ? function_at(&problem->initial_velocity[a], centre) : 0;
-        j[a] = u[a] +
-               (force_at(problem, cell, a, temperature) - input_at(problem, &problem->inputs.drag, cell) * u[a]) / 2;
+        j[a] = u[a] + (force_at(flow, cell, a) - input_at(problem, &problem->inputs.drag, cell) * u[a]) / 2;
     }
     for (int n = 0; n < 9; n++)
         stress[n / 3][n % 3] = j[n / 3] * j[n % 3];
     double *f = flow->f + cell * flow->set.count;
     rebuild_flow(flow, f, 3 * function_at(&problem->initial_pressure, centre), j, stress);
-    relax_heat(&flow->set, f, temperature, u, 1);
 }
 
 void reference_open(struct host_flow *flow, const struct problem *problem)
 {
     const struct geometry *geometry = &problem->geometry;
-    *flow = (struct host_flow){.problem = problem, .set = population_set_of(problem->stencil, problem->heat.on)};
+    *flow = (struct host_flow){.problem = problem, .set = population_set_of(problem->stencil)};
     flow->f = g_new0(double, grid_count(&problem->grid) * flow->set.count);
     flow->speed = g_new0(double, geometry->cut_count);
     flow->shear = g_new0(double, geometry->cut_count);
+    flow->temperature = problem->heat.on ? reference_start_heat(problem) : NULL;
+    flow->potential = g_new0(double, grid_count(&problem->grid));
     flow->forces = g_malloc0_n(problem->surface_count, sizeof *flow->forces);
     for (int64_t cell = 0; cell < grid_count(&problem->grid); cell++)
         if (!geometry_is_solid(geometry, cell))
@@ -198,6 +181,8 @@ void reference_close(struct host_flow *flow)
     g_free(flow->shear);
     g_free(flow->seals);
     g_free(flow->forces);
+    g_free(flow->temperature);
+    g_free(flow->potential);
 }
 
 void reference_step(struct host_flow *flow)
@@ -212,7 +197,7 @@ void reference_step(struct host_flow *flow)
             grid_position(&problem->grid, cell, at);
             if (grid_follow(&problem->grid, at, c) &&
                 !geometry_is_solid(&problem->geometry, grid_index(&problem->grid, at)))
-                arrived[grid_index(&problem->grid, at) * set->count + population_find(set, i, c)] =
+                arrived[grid_index(&problem->grid, at) * set->count + population_find(set, c)] =
                     flow->f[cell * set->count + i];
         }
     reference_let_in(flow, arrived);
@@ -226,4 +211,6 @@ void reference_step(struct host_flow *flow)
             collide(flow, cell);
     if (++flow->step % flow->outlets.period == 0)
         reference_adapt(flow, false);
+    if (problem->heat.on && flow->step % problem->scalar_period == 0)
+        reference_carry_heat(flow, problem->scalar_period, flow->temperature);
 }

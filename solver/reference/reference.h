@@ -17,17 +17,24 @@ struct host_flow {
         double speed, leak, area;
     } * seals; /* by body, then stream; NULL unless anything is sealed */
     bool seals_bodies;
-    double (*forces)[3]; /* on each surface in the last step */
+    double (*forces)[3];             /* on each surface in the last step */
+    double *temperature, *potential; /* one a cell, as of the heat's last step */
 };
 
 void reference_open(struct host_flow *flow, const struct problem *problem);
 void reference_close(struct host_flow *flow);
 void reference_step(struct host_flow *flow);
 
-/* ---- Between its two files ---- */
+/* Takes temperatures through some steps of the present flow. No body may conduct, and the flow's rate is not measured,
+ * so it holds only before step PEAK_STEPS. */
+void reference_carry_heat(const struct host_flow *flow, int steps, double *temperature);
+
+/* ---- Between its files ---- */
+
+double *reference_start_heat(const struct problem *problem);
 
 struct cell_moments {
-    double density, j[3], temperature;
+    double density, j[3];
 };
 
 struct cell_moments reference_moments(const struct population_set *set, const double *f);
@@ -36,6 +43,8 @@ struct cell_moments reference_moments(const struct population_set *set, const do
 void reference_let_in(const struct host_flow *flow, double *arrived);
 /* Fills the populations that come back along cut links into `arrived`, which holds all the others. */
 void reference_bounce(struct host_flow *flow, double *arrived);
+/* What a wall's own motion and its seal take from a link; 0 for an opening. */
+double reference_wall_push(const struct host_flow *flow, const struct cut *cut);
 /* Takes up what the bodies would leak, given what has streamed in. */
 void reference_seal(struct host_flow *flow, const double *arrived);
 /* With `settles`, the pressure openings take over the flow at once. */

@@ -4,6 +4,7 @@
 #include "solver/reference/reference.h"
 #include "solver/simulation/simulation.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@ static double worse(double known, double difference)
 }
 
 static double compare(const struct problem *problem, int64_t steps, const double *populations,
-                      const struct sample *sample)
+                      const float *temperatures, const struct sample *sample)
 {
     struct host_flow flow;
     reference_open(&flow, problem);
@@ -23,6 +24,14 @@ static double compare(const struct problem *problem, int64_t steps, const double
     for (int64_t n = 0; n < grid_count(&problem->grid) * flow.set.count; n++) {
         largest = fmax(largest, fabs(flow.f[n]));
         difference = worse(difference, populations[n] - flow.f[n]);
+    }
+    if (problem->heat.on) {
+        g_autofree double *shown = g_memdup2(flow.temperature, grid_count(&problem->grid) * sizeof *shown);
+        reference_carry_heat(&flow, (int)(steps % problem->scalar_period), shown);
+        /* They are some ten times the populations, and fields are read as floats. */
+        for (int64_t cell = 0; cell < grid_count(&problem->grid); cell++)
+            if (!(fabs(temperatures[cell] - shown[cell]) <= FLT_EPSILON * fabs(shown[cell])))
+                difference = worse(difference, (temperatures[cell] - shown[cell]) / 10);
     }
     /* A sample's forces are those of the step to come. */
     reference_step(&flow);
@@ -103,6 +112,9 @@ static bool run_and_compare(struct simulation **simulation, const struct trial *
     const struct plan plan = *simulation_plan(*simulation);
     g_autofree struct step_request *asked = g_new0(struct step_request, plan.slots);
     g_autofree double *populations = g_new(double, grid_count(&plan.traits.grid) * plan.set.count);
+    g_autofree float *temperatures = g_new(float, grid_count(&plan.traits.grid));
+    const int *cells = plan.traits.grid.cells;
+    const struct extract all = {{FIELD_TEMPERATURE}, {0}, {cells[0], cells[1], cells[2]}, {1, 1, 1}, .scale = 1};
     for (int s = 0; s < plan.slots; s++)
         asked[s].steps = trial->steps / 3 + s;
     bool ok = simulation_run(*simulation, asked, error) &&
@@ -112,9 +124,10 @@ static bool run_and_compare(struct simulation **simulation, const struct trial *
     ok = ok && simulation_run(*simulation, asked, error);
     *difference = 0;
     for (int s = 0; ok && s < plan.slots; s++)
-        if ((ok = simulation_read_populations(*simulation, s, populations, error)))
-            *difference =
-                worse(*difference, compare(&problems[s].problem, trial->steps + 3 * s, populations, &asked[s].sample));
+        if ((ok = simulation_read_populations(*simulation, s, populations, error) &&
+                  (!trial->heat || simulation_read(*simulation, s, &all, temperatures, error))))
+            *difference = worse(*difference, compare(&problems[s].problem, trial->steps + 3 * s, populations,
+                                                     temperatures, &asked[s].sample));
     return ok;
 }
 

@@ -34,6 +34,8 @@ struct trial {
 struct random_problem {
     struct problem problem;
     struct surface surfaces[FACE_COUNT + 2];
+    struct scalar heat;
+    struct scalar_boundary boundaries[FACE_COUNT + 2];
     struct shape shapes[2];
     struct noise {
         unsigned seed;
@@ -48,8 +50,8 @@ void random_problem_close(struct random_problem *made);
 
 /* The plan that the trial starts from. */
 bool trial_plan(const struct trial *trial, const struct device_info *device, struct plan *plan, struct error *error);
-/* The largest difference from the reference, in any population or (over the root of the number of links) any body's
- * force, relative to the largest population. */
+/* The largest difference from the reference, in any population, temperature or (over the root of the number of links)
+ * any body's force, relative to the largest population. */
 bool trial_run(const struct trial *trial, const struct device *device, double *difference, struct error *error);
 /* What rounding explains. */
 double trial_tolerance(const struct trial *trial);

@@ -11,28 +11,32 @@ G_STATIC_ASSERT((int)SHOW_SOLID == (int)FIELD_SOLID && (int)SHOW_VORTICITY == (i
                 (int)SHOW_SPEED == (int)FIELD_SPEED && (int)SHOW_RMS == (int)FORM_RMS);
 
 static const struct kernel_info extractors[] = {{"extract_flow", SPAN_GIVEN, .takes_means = true},
-                                                {"extract_gradient", SPAN_GIVEN, .takes_means = true}};
+                                                {"extract_gradient", SPAN_GIVEN, .takes_means = true},
+
+                                                {"extract_scalar", SPAN_GIVEN, .takes_means = true}};
 
 static bool is_hydrostatic(struct field field)
 {
     return field.base == FIELD_PRESSURE && field.form != FORM_RMS;
 }
 
-void fields_list_kernels(GPtrArray *kernels)
+void fields_list_kernels(GPtrArray *kernels, const struct plan *plan)
 {
-    for (size_t n = 0; n < G_N_ELEMENTS(extractors); n++)
+    for (size_t n = 0; n < G_N_ELEMENTS(extractors) - !plan->traits.scalars.count; n++)
         g_ptr_array_add(kernels, (void *)&extractors[n]);
 }
 
 static struct window bare_window(const struct plan *plan, const struct extract *extract)
 {
-    struct window window = {.scale = number_of(plan, extract->scale),
-                            .offset = number_of(plan, extract->offset),
-                            .in_solids = number_of(plan, extract->in_solids),
-                            .field = (int)extract->field.base,
-                            .form = (int)extract->field.form,
-                            .components = field_components(extract->field, plan->block.dimensions),
-                            .total = 1};
+    struct window window = {
+        .scale = number_of(plan, extract->scale),
+        .offset = number_of(plan, extract->offset),
+        .in_solids = number_of(plan, extract->in_solids),
+        .field = (int)extract->field.base,
+        .form = (int)extract->field.form,
+        .components = field_components(extract->field, plan->block.dimensions),
+        .scalar_index = extract->field.base == FIELD_SCALAR ? extract->field.scalar + plan->traits.scalars.heat : 0,
+        .total = 1};
     for (int a = 0; a < 3; a++) {
         window.first[a] = extract->first[a] - plan->origin[a];
         window.count[a] = extract->count[a];
@@ -60,7 +64,8 @@ static struct window window_of(const struct block *block, int slot, const struct
 static bool launch(struct simulation *simulation, struct block *block, int slot, struct window window, cl_mem values,
                    struct error *error)
 {
-    int kernel = window.field == FIELD_VORTICITY || window.field == FIELD_Q;
+    int kernel =
+        field_is_scalar((enum field_base)window.field) ? 2 : window.field == FIELD_VORTICITY || window.field == FIELD_Q;
     struct argument arguments[] = {ARGUMENT(slot), ARGUMENT(window), ARGUMENT(simulation->list.buffer),
                                    ARGUMENT(values)};
     return queue_with(&simulation->blocks, block, &extractors[kernel], slot,
@@ -232,8 +237,11 @@ bool simulation_read_points(struct simulation *simulation, int slot, struct fiel
     const struct slot *own = &simulation->blocks.slots[slot];
     g_autofree struct interpolation *around = g_new(struct interpolation, count);
     g_autofree double *sums = g_new0(double, 2 * (size_t)count);
-    for (int p = 0; p < count; p++)
+    for (int p = 0; p < count; p++) {
         interpolate_at(own->problem, points[p], &around[p]);
+        if (!around[p].count && field.base == FIELD_TEMPERATURE)
+            interpolate_in_conductor(own->problem, points[p], &around[p]);
+    }
     bool ok = true;
     EACH_BLOCK (block, &simulation->blocks)
         ok = ok && add_terms(simulation, block, slot, field, around, count, (double(*)[2])sums, error);

@@ -17,7 +17,7 @@ struct simulation {
 /* Each adds the kernels that its file launches. */
 void step_list_kernels(GPtrArray *kernels, const struct plan *plan);
 void state_list_kernels(GPtrArray *kernels);
-void fields_list_kernels(GPtrArray *kernels);
+void fields_list_kernels(GPtrArray *kernels, const struct plan *plan);
 void walls_list_kernels(GPtrArray *kernels);
 
 /* walls.c. All ranks take part in the first three. */

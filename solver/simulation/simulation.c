@@ -8,7 +8,7 @@ static bool open_blocks(struct simulation *simulation, const struct plan *plan, 
     struct inventory inventory = operators_inventory(simulation->operators);
     step_list_kernels(inventory.kernels, plan);
     state_list_kernels(inventory.kernels);
-    fields_list_kernels(inventory.kernels);
+    fields_list_kernels(inventory.kernels, plan);
     walls_list_kernels(inventory.kernels);
     simulation->walls = g_new0(struct walls *, plan->slots);
     return blocks_open(&simulation->blocks, plan, device, inventory, error);
@@ -27,8 +27,13 @@ static bool join_blocks(struct simulation *simulation, struct error *error)
         return error_set(error, ERROR_DEVICE,
                          "the ranks' devices need different plans; give every rank the same kind of device, or set "
                          "lattice.schedule = plain");
-    return !traits_have_ghosts(&plan->traits) ||
-           transfers_open(&simulation->transfers, blocks, simulation->depth, error);
+    if (!traits_have_ghosts(&plan->traits))
+        return true;
+    bool ok = transfers_open(&simulation->transfers, blocks, simulation->depth, plan->storage.words, error);
+    return ranks_agree(blocks->ranks, ok, error) &&
+           (!plan->traits.scalars.count ||
+            transfers_open(&blocks->array_transfers, blocks, traits_ghost_layers(&plan->traits, simulation->depth), 1,
+                           error));
 }
 
 bool simulation_open(struct simulation **simulation, const struct plan *plan, const struct device *device,
@@ -59,6 +64,7 @@ void simulation_close(struct simulation *simulation)
         return;
     clFinish(simulation->blocks.device->queue);
     transfers_close(simulation->transfers);
+    transfers_close(simulation->blocks.array_transfers);
     for (int slot = 0; slot < simulation->blocks.slot_count; slot++)
         walls_forget(simulation, slot);
     g_free(simulation->walls);

@@ -29,6 +29,10 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
 /* Takes one request a slot, and returns when the device has done them all. The flow does not depend on how a run is
  * cut into requests. */
 bool simulation_run(struct simulation *simulation, struct step_request *requests, struct error *error);
+/* Puts each scalar that is `solved` into its steady state in the present flow. The slot's last sample is brought up to
+ * date, and its residual raised to what is left of theirs. */
+bool simulation_solve_scalars(struct simulation *simulation, int slot, double tolerance, struct sample *sample,
+                              struct error *error);
 /* A request whose steps are a multiple of this runs at full speed. */
 int simulation_stride(const struct simulation *simulation);
 

@@ -71,7 +71,11 @@ bool simulation_load(struct simulation *simulation, int slot, const struct probl
     operators_build(simulation->operators, tables, blocks->count);
     bool ok = true;
     EACH_BLOCK (block, blocks)
-        ok = ok && block_upload_tables(blocks, block, slot, error) && start_flow(blocks, block, slot, error);
+        ok = ok && block_upload_tables(blocks, block, slot, error);
+    EACH_OPERATOR (info, simulation->operators)
+        ok = ok && (!info->load || info->load(blocks, slot, error));
+    EACH_BLOCK (block, blocks)
+        ok = ok && start_flow(blocks, block, slot, error);
     ok = ok && fill_ghosts(simulation, error);
     EACH_OPERATOR (info, simulation->operators)
         ok = ok && (!info->start || info->start(blocks, slot, error));
@@ -88,10 +92,12 @@ static void convert_cell(const struct archive *archive, const int at[3], double 
                           function_at(&slot->problem->gauge, (double[3]){(double)slot->step}));
     for (int k = 0; moments && k <= set->stencil->dimensions; k++)
         values[k] += k == 0 ? density : -g[k - 1] / 2;
+    /* The heat's moving populations came before the flow's rest population. */
+    if (!moments && slot->problem->heat.on)
+        values[set->links] = values[set->links + 2 * set->stencil->dimensions];
     for (int k = 0; !moments && k < set->count; k++)
-        if (!population_is_heat(set, k))
-            values[k] +=
-                set->weight[k] * (density - 1.5 * (set->c[k][0] * g[0] + set->c[k][1] * g[1] + set->c[k][2] * g[2]));
+        values[k] +=
+            set->weight[k] * (density - 1.5 * (set->c[k][0] * g[0] + set->c[k][1] * g[1] + set->c[k][2] * g[2]));
 }
 
 static void convert_moments(const struct archive *archive, const int at[3], double *values)
@@ -111,7 +117,8 @@ static bool pass_cells(const struct archive *archive, bool moments, struct error
     enum cell_format format = moments ? CELLS_AS_MOMENTS : CELLS_AS_POPULATIONS;
     struct cell_section section = {moments ? plan->set.moments : plan->set.count};
     if (archive->stream->format == 1)
-        section.convert = moments ? convert_moments : convert_populations;
+        section = (struct cell_section){section.values, moments ? convert_moments : convert_populations,
+                                        archive->earlier_values};
     bool ok = true;
     EACH_BLOCK (block, blocks)
         for (int64_t first = 0, count; ok && (count = MIN(ARCHIVE_CELLS, box_count(&block->plan.own) - first));
@@ -120,7 +127,7 @@ static bool pass_cells(const struct archive *archive, bool moments, struct error
                  (!archive->saving || move_cells(blocks, block, &export, archive->slot, format, first, count, error)) &&
                  archive_cells(archive, &section, block, first, count, blocks->cells.buffer, 0, error) &&
                  (archive->saving || move_cells(blocks, block, &import, archive->slot, format, first, count, error));
-    archive_skip(archive, grid_count(&plan->traits.grid) * section.values);
+    archive_skip(archive, grid_count(&plan->traits.grid) * MAX(section.values, section.stored));
     return ok;
 }
 
@@ -157,14 +164,18 @@ bool simulation_restore(struct simulation *simulation, int slot, struct stream *
     struct saved saved;
     if (!stream_transfer(stream, &saved, sizeof saved, error))
         return false;
+    int heat =
+        stream->format == 1 && own->problem->heat.on ? (saved.moments ? 1 : 2) * set->stencil->dimensions + 1 : 0;
     if (saved.step < 0 || saved.step > INT64_MAX / 2 || saved.cells != grid_count(&own->problem->grid) ||
         saved.earlier_links < 0 || saved.earlier_links > saved.cells * set->links ||
-        (saved.real_size != 4 && saved.real_size != 8) || saved.values != (saved.moments ? set->moments : set->count))
+        (saved.real_size != 4 && saved.real_size != 8) ||
+        saved.values != (saved.moments ? set->moments : set->count) + heat)
         return error_set(error, ERROR_INPUT, "the saved state belongs to another lattice");
     own->step = saved.step;
     own->mean_samples = saved.mean_samples;
-    struct archive archive = {&simulation->blocks, slot, stream, false, saved.real_size, saved.earlier_links,
-                              earlier_pressure};
+    struct archive archive = {
+        &simulation->blocks, slot,       stream,       false,        saved.real_size, saved.earlier_links,
+        earlier_pressure,    stream->at, saved.values, saved.moments};
     return pass_state(simulation, &archive, saved.moments, error) && walls_restore(simulation, slot, stream, error);
 }
 

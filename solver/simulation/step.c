@@ -1,6 +1,9 @@
 /* Turning requests into passes, with the operators between them. */
+#include "solver/operators/steady_scalars.h"
 #include "solver/plan/schedule.h"
 #include "solver/simulation/internal.h"
+
+#include <math.h>
 
 /* Launches in flight at once. */
 enum { MOST_QUEUED = 2048 };
@@ -154,7 +157,8 @@ static bool collect(struct simulation *simulation, int s, struct error *error)
         return true;
     if (!ranks_agree(blocks->ranks, blocks_read_results(blocks, s, error), error))
         return false;
-    slot->request->sample = (struct sample){.surfaces = slot->surfaces, .probes = slot->probes};
+    slot->request->sample =
+        (struct sample){.surfaces = slot->surfaces, .probes = slot->probes, .scalars = slot->scalars};
     EACH_OPERATOR (info, simulation->operators)
         if (info->collect && slot->request->measures & info->measures)
             info->collect(blocks, s, &slot->request->sample);
@@ -180,4 +184,19 @@ bool simulation_run(struct simulation *simulation, struct step_request *requests
         ok = collect(simulation, s, error) &&
              (!(requests[s].measures & MEASURE_MEANS) || walls_gather(simulation, s, error));
     return ok;
+}
+
+bool simulation_solve_scalars(struct simulation *simulation, int slot, double tolerance, struct sample *sample,
+                              struct error *error)
+{
+    if (!simulation_plan(simulation)->traits.scalars.solved)
+        return true;
+    g_autofree struct step_request *requests = g_new0(struct step_request, simulation->blocks.slot_count);
+    double residual;
+    requests[slot].measures = MEASURE_TOTALS;
+    if (!steady_scalars_solve(&simulation->blocks, slot, tolerance, &residual, error) ||
+        !simulation_run(simulation, requests, error))
+        return false;
+    sample->residual = residual > sample->residual || isnan(residual) ? residual : sample->residual;
+    return true;
 }

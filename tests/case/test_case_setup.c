@@ -74,6 +74,7 @@ static void the_first_stage_knows_the_form_of_any_grid(G_GNUC_UNUSED void **stat
     struct traits before = traits_of(&huge->problem), after = traits_of(&small->problem);
     assert_int_equal(before.grid.cells[1], 100000);
     before.grid = after.grid;
+    before.share = after.share;
     assert_true(traits_equal(&before, &after));
     setup_close(huge);
     setup_close(small);
@@ -226,17 +227,17 @@ static void temperatures_are_scaled_about_their_reference(G_GNUC_UNUSED void **s
     const struct problem *problem = &setup->problem;
     assert_near(setup->units.temperature_offset, 293.15, 1e-12);
     assert_near(setup->reference.temperature_difference, 10, 1e-12);
-    assert_near(problem->surfaces[0].thermal_value.constant, 0.5, 1e-12);
+    assert_near(problem->scalars->boundaries[0].given.constant, 0.5, 1e-12);
     assert_near(setup->reference.velocity, 2, 1e-12);
     assert_near(problem->heat.buoyancy[1] * 32, 0.1 * 0.1, 1e-12);
-    assert_near((problem->tau - 0.5) / 3 / problem->heat.diffusivity, 0.71, 1e-12);
-    assert_near(problem->surfaces[2].thermal_value.constant, 3.0 / 5 / 10 * 0.1 / 2, 1e-12);
-    assert_int_equal(problem->surfaces[3].thermal, THERMAL_INSULATED);
+    assert_near((problem->tau - 0.5) / 3 / problem->scalars->diffusivity, 0.71, 1e-12);
+    assert_near(problem->scalars->boundaries[2].given.constant, 3.0 / 5 / 10 * 0.1 / 2, 1e-12);
+    assert_int_equal(problem->scalars->boundaries[3].kind, EXCHANGE_NONE);
     setup_close(setup);
 
     setup = built(CYLINDER "temperature = 350\n[heat]\nprandtl = 1\n", "boundary.xmin.temperature=300");
     assert_near(setup->units.temperature_offset, 300, 0);
-    assert_near(setup->problem.surfaces[FACE_COUNT].thermal_value.constant, 1, 1e-12);
+    assert_near(setup->problem.scalars->boundaries[FACE_COUNT].given.constant, 1, 1e-12);
     setup_close(setup);
     assert_refused("needs a [heat] section", CAVITY, "boundary.xmin.temperature=1");
 }

@@ -41,7 +41,8 @@ static struct error refused(struct traits traits, const struct device_info *devi
 static void auto_takes_the_fused_schedule_of_each_device(G_GNUC_UNUSED void **state)
 {
     struct traits traits = cube(128);
-    traits.bodies = traits.curved = traits.heat = traits.smagorinsky = traits.forced = traits.pressure_openings = true;
+    traits.bodies = traits.curved = traits.scalars.buoyant = traits.smagorinsky = traits.forced =
+        traits.pressure_openings = true;
     assert_int_equal(planned(traits, &gpu).schedule, SCHEDULE_MARCH);
     assert_int_equal(planned(traits, &cpu).schedule, SCHEDULE_WAVEFRONT);
 }
@@ -83,7 +84,8 @@ static void fixed16_is_refused_where_it_would_be_wrong(G_GNUC_UNUSED void **stat
     struct traits fixed = cube(32);
     fixed.choices.precision = PRECISION_FIXED16;
     struct traits forced = fixed, heated = fixed, bgk = fixed, plain = fixed;
-    forced.forced = heated.heat = true;
+    forced.forced = true;
+    heated.scalars.count = 1;
     bgk.collision = COLLISION_BGK;
     plain.choices.schedule = SCHEDULE_PLAIN;
     refused(forced, &gpu, ERROR_INPUT, "acceleration");

@@ -43,7 +43,7 @@ const char *trials_objection(const struct trial *trial)
     struct traits traits = {.stencil = trial->stencil,
                             .collision = trial->collision,
                             .choices = trial->choices,
-                            .heat = trial->heat,
+                            .scalars.count = trial->heat,
                             .inputs = trial->inputs,
                             .forced = trial->scene == SCENE_ARRAY || trial->scene == SCENE_MIRRORS};
     return plan_objection(&traits, trial->choices.schedule, trial->choices.layout);

@@ -38,11 +38,11 @@ static void field_names_parse_in_any_case(void **state)
 {
     (void)state;
     struct field field;
-    assert_true(field_parse("RMS_Pressure", &field));
+    assert_true(field_parse("RMS_Pressure", NULL, &field));
     char *name = field_name(field);
     assert_string_equal(name, "rms_pressure");
     g_free(name);
-    assert_false(field_parse("mean_solid", &field));
+    assert_false(field_parse("mean_solid", NULL, &field));
 }
 
 int main(void)

@@ -11,9 +11,12 @@ static char *conditions_of(unsigned needs)
                                         "a driving force or pressure",
                                         "a reference area",
                                         "heat",
-                                        "an opening, temperature or flux",
+                                        "an opening, a value, a flux or conduction",
                                         "a wall with a reference length",
-                                        "an inlet and an outlet"};
+                                        "an inlet and an outlet",
+                                        "a scalar",
+                                        "an outlet, and inlets that differ",
+                                        "conduction or a flux"};
     GString *text = g_string_new(NULL);
     for (size_t bit = 0; bit < G_N_ELEMENTS(words); bit++)
         if (needs >> bit & 1)

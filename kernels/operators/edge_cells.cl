@@ -1,0 +1,190 @@
+/* The scalars' kernels for listed cells, one work-item a cell. */
+
+/* Round periodic axes; it stays put at any other end of the block. */
+INLINE void move_along(int at[3], int i)
+{
+    int from[3] = {at[0], at[1], at[2]};
+    source_of(from, OPPOSITE(i), at);
+}
+
+/* A sliding wall takes fluid from a cell by one diagonal link, and gives it to the next cell by the mirrored one. This
+ * is the cell's half of what so passes the face that link `face` leaves by. */
+INLINE real dragged_through(const struct lattice *lattice, offset cell, int face)
+{
+    struct pattern pattern = pattern_at(lattice, cell);
+    real sum = 0;
+    for (int i = 2 * DIMENSIONS; i < LINKS && pattern.ruled; i++)
+        if (has_link(pattern.ruled, i) && VELOCITY[i][face / 2] == VELOCITY[face][face / 2]) {
+            struct link link = link_of(lattice, link_number(pattern, i), 0);
+            sum += LINK_KIND(link.info) == LINK_WALL ? 0.5f * link.value * link.drive : 0;
+        }
+    return sum;
+}
+
+kernel void find_routed_flows(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_ROUTED_CELLS))
+        return;
+    struct routed_cell routed = TABLE(&lattice, const struct routed_cell, TABLE_ROUTED_CELLS)[get_global_id(0)];
+    global const unsigned char *route = TABLE(&lattice, const unsigned char, TABLE_ROUTES) + routed.route;
+    real flows[DIMENSIONS];
+    EACH (a, DIMENSIONS) {
+        int next[3];
+        place_of_cell(routed.cell, next);
+        move_along(next, 2 * a);
+        flows[a] = dragged_through(&lattice, routed.cell, 2 * a) - dragged_through(&lattice, cell_at(next), 2 * a + 1);
+        EACH (i, LINKS)
+            EACH (set, ROUTE_SETS) {
+                int come[3], tail[3];
+                unsigned share = route_crosses(a, i, set, come) ? route[(a * LINKS + i) * ROUTE_SETS + set] : 0;
+                if (!share)
+                    continue;
+                place_of_cell(routed.cell, tail);
+                EACH (b, DIMENSIONS)
+                    if (come[b])
+                        move_along(tail, 2 * b + (come[b] > 0));
+                flows[a] += (scalar)share / ROUTE_WHOLE *
+                            (read_population(&lattice, cell_at(tail), i) - read_arrival(&lattice, tail, OPPOSITE(i)));
+            }
+    }
+    write_flows(&lattice, routed.cell, flows);
+}
+
+INLINE real outflow_of(const struct lattice *lattice, struct edge edge, int i, offset next,
+                       global const scalar *potential)
+{
+    if (!has_link(edge.flags, i))
+        return 0;
+    real outflow = (i & 1 ? -1 : 1) * scalar_array(lattice, ARRAY_FLOW, i / 2)[i & 1 ? next : edge.cell];
+    return CURVED && has_link(edge.flags, EDGE_ALONG + i) ? outflow + (potential[edge.cell] - potential[next])
+                                                          : outflow;
+}
+
+/* Even stages lead from the potential to a spare array, and odd ones back. Openings keep a potential of 0. */
+kernel void return_leaks(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_EDGES))
+        return;
+    struct edge edge = TABLE(&lattice, const struct edge, TABLE_EDGES)[get_global_id(0)];
+    if (!CURVED || !(edge.flags >> EDGE_ALONG))
+        return;
+    const scalar weights[LEAK_STAGES] = LEAK_WEIGHTS;
+    unsigned odd = lattice.launch.stage & 1;
+    global const scalar *from = scalar_array(&lattice, odd ? ARRAY_STAGE : ARRAY_POTENTIAL, 0);
+    real leak = LEAK_FADING * from[edge.cell];
+    EACH (i, 2 * DIMENSIONS) {
+        int at[3];
+        place_of_cell(edge.cell, at);
+        move_along(at, i);
+        leak += outflow_of(&lattice, edge, i, cell_at(at), from);
+    }
+    scalar_array(&lattice, odd ? ARRAY_POTENTIAL : ARRAY_STAGE, 0)[edge.cell] =
+        edge.flags & EDGE_OPENING
+            ? 0
+            : from[edge.cell] - weights[lattice.launch.stage] * leak / popcount(edge.flags >> EDGE_ALONG);
+}
+
+INLINE global const scalar *edge_terms(const struct lattice *lattice, struct edge edge, int index)
+{
+    return TABLE(lattice, const scalar, TABLE_EDGE_TERMS) + (size_t)(edge.terms + index) * TERM_VALUES;
+}
+
+/* Heat is conducted only along the links of `conducting`. What leaves by the cell's faces has come in by its openings.
+ */
+INLINE struct balance faces_balance(const struct lattice *lattice, int index, global const scalar *values,
+                                    struct edge edge, bool in_full, unsigned conducting, struct balance balance,
+                                    real *inflow)
+{
+    global const scalar *terms = edge_terms(lattice, edge, index);
+    *inflow = 0;
+    EACH (a, DIMENSIONS) {
+        offset cells[2][2];
+        EACH (side, 2) {
+            int at[3];
+            place_of_cell(edge.cell, at);
+            EACH (k, 2) {
+                move_along(at, 2 * a + side);
+                cells[side][k] = cell_at(at);
+            }
+        }
+        EACH (side, 2) {
+            int i = 2 * a + side;
+            offset next = cells[side][0];
+            bool open = has_link(edge.flags, i), conducts = has_link(conducting, i);
+            real own = values[edge.cell], other = open || terms[TERM_LINKS + i] > 0 ? values[next] : own;
+            struct slopes slopes = {
+                own - values[cells[1 - side][0]],
+                other - own,
+                values[cells[side][1]] - other,
+                {open && has_link(edge.flags, OPPOSITE(i)), has_link(edge.flags, EDGE_FURTHER + i)}};
+            real outflow = outflow_of(lattice, edge, i, next, scalar_array(lattice, ARRAY_POTENTIAL, 0));
+            /* Along a thin conductor, heat is not the fluid's to sharpen. */
+            if (terms[TERM_LINKS + i] != scalar_parameters(lattice, index)[SCALAR_DIFFUSIVITY])
+                slopes.known[0] = slopes.known[1] = false;
+            balance_add_face(&balance, i, slopes, outflow, conducts ? terms[TERM_LINKS + i] : 0,
+                             open && conducts ? eddy_between(lattice, edge.cell, next) : 0, in_full);
+            *inflow += outflow;
+        }
+    }
+    balance_add_given(&balance, terms[TERM_INLET] * max(*inflow, (real)0), in_full ? terms[TERM_INLET_VALUE] : 0,
+                      values[edge.cell]);
+    balance.flow_rate += fabs(*inflow);
+    return balance;
+}
+
+INLINE struct balance edge_balance(const struct lattice *lattice, int index, global const scalar *values,
+                                   struct edge edge, bool in_full)
+{
+    global const scalar *terms = edge_terms(lattice, edge, index);
+    real own = values[edge.cell], inflow;
+    struct balance balance = balance_begin(lattice, index, edge.cell, own, in_full);
+    if (edge.flags & EDGE_SOLID)
+        balance.gain = balance.rate = balance.sink = 0;
+    balance.gain += in_full ? terms[TERM_SOURCE] : 0;
+    balance_add_given(&balance, terms[TERM_HELD], in_full ? terms[TERM_HELD_VALUE] : 0, own);
+    return faces_balance(lattice, index, values, edge, in_full, 63, balance, &inflow);
+}
+
+kernel void step_edges(LATTICE_PARAMETERS)
+{
+    OPEN_LATTICE(lattice, get_global_id(1));
+    if (!has_row(&lattice, TABLE_EDGES))
+        return;
+    struct edge edge = TABLE(&lattice, const struct edge, TABLE_EDGES)[get_global_id(0)];
+    unsigned index = lattice.launch.index, how = lattice.launch.part;
+    bool conducts = CONDUCTORS && index == 0 && edge.flags & EDGE_CONDUCTS;
+    struct rk_stage stage = rk_stage_of(&lattice);
+    struct balance balance = edge_balance(&lattice, index, stage.from, edge, true);
+    real change = balance_change(&balance, edge_terms(&lattice, edge, index)[TERM_CAPACITY], stage.time);
+    real stepped =
+        rk_stage_result(stage, edge.cell, stage.from[edge.cell] + (conducts && how & STEP_HELD ? 0 : change));
+    if (conducts && how & STEP_GAINS)
+        scalar_array(&lattice, ARRAY_GAIN, 0)[edge.cell] += stage.weight * stage.time * balance.gain;
+    /* A metal warms by less in a step than rounding would keep. */
+    if (conducts && !(how & (STEP_HELD | STEP_SHOWN))) {
+        global scalar *carry = scalar_array(&lattice, ARRAY_CARRY, 0) + edge.cell;
+        real start = stage.start[edge.cell], due = *carry + stage.weight * change;
+        stepped = stage.is_last ? start + due : stepped;
+        *carry = stage.is_last ? due - (stepped - start) : due;
+    }
+    stage.to[edge.cell] = stepped;
+    if (how & STEP_PEAK)
+        note_peak(&lattice, balance.flow_rate);
+}
+
+/* Own cells first to first + count - 1 of an array, from every `stride`-th number of a buffer or to it. */
+kernel void pass_array(LATTICE_PARAMETERS, unsigned slot, global real *buffer, unsigned stride, unsigned first,
+                       unsigned count, int array)
+{
+    OPEN_LATTICE(lattice, slot);
+    size_t n = get_global_id(0);
+    if (n >= count)
+        return;
+    global scalar *kept = numbered_array(&lattice, array) + cell_of_number(&lattice, first + (unsigned)n);
+    if (lattice.launch.count == COPY_OUT)
+        buffer[n * stride] = *kept;
+    else
+        *kept = buffer[n * stride];
+}
