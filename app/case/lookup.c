@@ -65,7 +65,8 @@ static bool find_unit(const struct sheet *sheet, const struct header *header, in
                       struct error *error)
 {
     const struct sheet_row *last = header->units ? header->units : header->names, *first = header->names;
-    first -= first && first > sheet_row(sheet, 0) && first[-1].count == first->count && !has_number(first - 1, 1);
+    if (first && first > sheet_row(sheet, 0) && first[-1].count == first->count && !has_number(first - 1, 1))
+        first--;
     for (const struct sheet_row *row = first; row && row <= last; row++) {
         struct unit found = {0};
         if (!unit_of_cell(sheet_cell(row, column), row == header->units, &found, error))

@@ -40,12 +40,9 @@ static int read_numbers(char *line, double numbers[MOST_WORDS])
 /* Text may stand above the points, and below them. A third column is z. */
 static bool read_points(const char *text, GArray *points, struct error *error)
 {
-    g_autoptr(GString) plain = g_string_new(text);
-    static const char *const spellings[][2] = {
-        {"\uFEFF", ""}, {"\r\n", "\n"}, {"\r", "\n"}, {"−", "-"}, {"\u00A0", " "}};
-    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
-        g_string_replace(plain, spellings[i][0], spellings[i][1], 0);
-    g_auto(GStrv) lines = g_strsplit(plain->str, "\n", -1);
+    g_autofree char *plain = g_strdup(text);
+    bytes_make_plain(plain);
+    g_auto(GStrv) lines = g_strsplit(plain, "\n", -1);
     int stray = 0;
     for (int line = 1; lines[line - 1]; line++) {
         double numbers[MOST_WORDS] = {0};

@@ -48,26 +48,29 @@ bool bytes_read(const char *path, int64_t limit, char **bytes, size_t *size, str
     return ok || error_context(error, "%s", path);
 }
 
-bool bytes_read_text(const char *path, int64_t limit, char **text, struct error *error)
+void bytes_make_plain(char *text)
 {
     static const char *const plain[][2] = {{"\uFEFF", ""}, {"\r\n", "\n"}, {"\r", "\n"}, {"\u00A0", " "}, {"−", "-"}};
-    size_t size = 0;
-    if (!bytes_read(path, limit, text, &size, error))
-        return false;
-    if (!g_utf8_validate_len(*text, size, NULL)) {
-        g_clear_pointer(text, g_free);
-        return error_set(error, ERROR_INPUT, "%s: is not text in UTF-8; save it with that encoding", path);
-    }
-    char *to = *text;
-    for (const char *at = *text; *at;) {
+    for (const char *at = text; *at;) {
         size_t i = 0;
         while (i < G_N_ELEMENTS(plain) && strncmp(at, plain[i][0], strlen(plain[i][0])) != 0)
             i++;
         const char *kept = i < G_N_ELEMENTS(plain) ? plain[i][1] : at;
         at += i < G_N_ELEMENTS(plain) ? strlen(plain[i][0]) : 1;
         if (*kept)
-            *to++ = *kept;
+            *text++ = *kept;
     }
-    *to = 0;
-    return true;
+    *text = 0;
+}
+
+bool bytes_read_text(const char *path, int64_t limit, char **text, struct error *error)
+{
+    size_t size = 0;
+    if (bytes_read(path, limit, text, &size, error) && !g_utf8_validate_len(*text, size, NULL)) {
+        g_clear_pointer(text, g_free);
+        error_set(error, ERROR_INPUT, "%s: is not text in UTF-8; save it with that encoding", path);
+    }
+    if (*text)
+        bytes_make_plain(*text);
+    return *text != NULL;
 }

@@ -9,5 +9,8 @@
  * NUL; free them with g_free. */
 bool bytes_read(const char *path, int64_t limit, char **bytes, size_t *size, struct error *error);
 
-/* The same for UTF-8 text. It comes without a byte-order mark, and with plain line ends, spaces and minus signs. */
+/* Takes byte-order marks out of a text, and gives it plain line ends, spaces and minus signs. */
+void bytes_make_plain(char *text);
+
+/* Reads a file of UTF-8 text, and makes it plain. */
 bool bytes_read_text(const char *path, int64_t limit, char **text, struct error *error);

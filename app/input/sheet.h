@@ -36,4 +36,4 @@ bool sheet_is_comment(const struct sheet_row *row);
 bool sheet_number(const char *cell, double *number);
 
 /* Splits a heading such as "flow (mL/s)" or "time [s]". The unit is empty if it has none; g_free both. */
-char *sheet_heading(const char *cell, char **unit);
+char *sheet_heading(const char *typed, char **unit);

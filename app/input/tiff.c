@@ -7,7 +7,7 @@ enum { LARGEST_BAND = 1 << 30 };
 
 /* libtiff reads from memory, as the file may have been gzipped. */
 struct source {
-    char *bytes;
+    const char *bytes;
     toff_t size, at;
 };
 
@@ -131,7 +131,7 @@ static bool check_pages(TIFF *tiff, unsigned pages, struct error *error)
                      announced, pages);
 }
 
-bool tiff_scan(char *bytes, size_t size, struct scan *scan, struct error *error)
+bool tiff_scan(const char *bytes, size_t size, struct scan *scan, struct error *error)
 {
     TIFFSetErrorHandler(NULL);
     TIFFSetWarningHandler(NULL);

@@ -4,4 +4,4 @@
 #include "app/input/scan.h"
 
 bool tiff_is_one(const char *bytes, size_t size);
-bool tiff_scan(char *bytes, size_t size, struct scan *scan, struct error *error);
+bool tiff_scan(const char *bytes, size_t size, struct scan *scan, struct error *error);

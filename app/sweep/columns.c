@@ -71,7 +71,7 @@ static bool check_column(const struct columns *columns, const struct swept_colum
     address_clear(&address);
     bool twice = (own && own->overrides) || section_entry(case_section(file, SECTION_SWEEP, NULL), entry->key);
     for (const struct swept_column *other = columns->list; other < column; other++)
-        twice |= g_str_equal(other->entry.key, entry->key);
+        twice |= g_strcmp0(other->entry.key, entry->key) == 0;
     return !twice ||
            error_set(error, ERROR_INPUT, "%s %s is also given by another column, by [sweep] or by --set; keep one",
                      entry->where, entry_label(entry));

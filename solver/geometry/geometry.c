@@ -92,7 +92,7 @@ static void cut_both_ways(struct problem *problem)
 
     size_t old = geometry->cut_count, added = missing->len;
     geometry->cut_count += added;
-    geometry->cuts = g_renew(struct cut, geometry->cuts, geometry->cut_count);
+    geometry->cuts = g_renew(struct cut, geometry->cuts, geometry->cut_count + 1);
     while (added > 0) {
         const struct cut *next = &g_array_index(missing, struct cut, added - 1);
         struct cut *place = &geometry->cuts[old + added - 1];

@@ -17,7 +17,8 @@ static bool names_a_file(const struct case_file *file)
     for (guint s = 0; s < file->sections->len; s++) {
         const struct section *section = file->sections->pdata[s];
         for (guint i = 0; i < section->entries->len; i++)
-            if (entry_is_path(section->entries->pdata[i]))
+            if (entry_is_path(section->entries->pdata[i]) ||
+                strcasestr(((struct entry *)section->entries->pdata[i])->value, "table"))
                 return true;
     }
     return false;
