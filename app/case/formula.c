@@ -211,6 +211,8 @@ char *formula_with_unit(const char *item, const char *unit, GHashTable *paramete
     bool has_units = formula && formula->units.si, varies = formula && formula->variables;
     formula_free(formula);
     struct unit shared;
+    if (has_units && words_last_term(item))
+        return g_strjoin(" ", item, unit, NULL);
     if (!unit_parse(unit, &shared, error))
         return NULL;
     if (has_units && varies && shared.scale != 1) {
@@ -220,7 +222,7 @@ char *formula_with_unit(const char *item, const char *unit, GHashTable *paramete
                   text_excerpt(item).text, unit);
         return NULL;
     }
-    return has_units ? g_strdup(item) : g_strdup_printf(words_end_in_term(item) ? "(%s) %s" : "%s %s", item, unit);
+    return has_units ? g_strdup(item) : g_strdup_printf(words_last_term(item) ? "(%s) %s" : "%s %s", item, unit);
 }
 
 const struct formula_units *formula_units(const struct formula *formula)

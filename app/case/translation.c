@@ -291,24 +291,65 @@ static bool is_single_term(const char *text)
     return *at && !at[1];
 }
 
-/* A unit scales all that stands before it, which is not what "x - 2 mm" or "L/2 mm" would mean. */
+static bool has_met(const struct translation *translation, const struct unit *unit, guint first_base)
+{
+    bool met = false;
+    for (guint i = first_base; i < translation->bases->len; i++)
+        met |= g_str_equal(translation->bases->pdata[i], unit->base);
+    return met;
+}
+
+/* Whether what has been read of a sum has the dimension of a unit, as the x of "x - 2 mm" has. */
+static bool is_alike(const struct translation *translation, const struct unit *unit, guint first_base)
+{
+    unsigned variables = g_str_equal(unit->base, "m")   ? VARIABLES_OF_POSITION
+                         : g_str_equal(unit->base, "s") ? VARIABLE_T
+                                                        : 0;
+    return translation->formula->variables & variables || has_met(translation, unit, first_base);
+}
+
+/* Otherwise a unit scales all that stands before it, which "L/2 mm" does not mean, and "sin(t) + 2 mL/s" may not. */
 static bool check_reach(struct translation *translation, const char *body, const struct unit *unit, guint first_base)
 {
-    const GPtrArray *bases = translation->bases;
-    bool varies = translation->formula->variables, twice = bases->len > first_base && !varies && unit_implies_si(unit);
-    for (guint i = first_base; i < bases->len; i++)
-        twice |= g_str_equal(bases->pdata[i], unit->base);
-    if ((unit->scale == 1 && unit->offset == 0) || !(twice || (varies && words_end_in_term(body))))
+    bool varies = translation->formula->variables;
+    bool twice = has_met(translation, unit, first_base) ||
+                 (translation->bases->len > first_base && !varies && unit_implies_si(unit));
+    if ((unit->scale == 1 && unit->offset == 0) || !(twice || (varies && words_last_term(body))))
         return true;
-    return error_set(
-        translation->error, ERROR_INPUT,
-        "%s would apply to all of \"%s\"%s; put it in brackets with what it belongs to, as in L + (2 mm), or drop it",
-        unit->text, text_excerpt(body).text, twice ? ", which has a unit already" : "");
+    return error_set(translation->error, ERROR_INPUT,
+                     "%s would apply to all of \"%s\"%s; put brackets round what it belongs to, as in (a + 2) mm or a "
+                     "+ (2 mm), or drop it",
+                     unit->text, text_excerpt(body).text, twice ? ", which has a unit already" : "");
+}
+
+static bool translate_scaled(struct translation *translation, const char *body, const struct unit *unit)
+{
+    guint first_base = translation->bases->len;
+    const char *term = words_last_term(body);
+    g_autofree char *head = g_strndup(body, term ? (size_t)(term - body) : strlen(body));
+    emit(translation, "((", false);
+    if (!translate(translation, head))
+        return false;
+    bool only_term = term && is_alike(translation, unit, first_base);
+    emit(translation, only_term ? "(" : "", !term);
+    if ((term && !translate(translation, term)) || (!only_term && !check_reach(translation, body, unit, first_base)))
+        return false;
+    emit(translation, only_term ? "*" : ")*", false);
+    emit_constant(translation, unit->scale, 0);
+    emit(translation, "+", false);
+    emit_constant(translation, unit->offset, unit->offset != 0);
+    emit(translation, only_term ? ")))" : ")", true);
+    note_unit(translation, unit, unit_implies_si(unit));
+    /* A comparison of a sum is a pure number. */
+    if (only_term && strpbrk(head, "<>="))
+        translation->unit = (struct unit){0};
+    return true;
 }
 
 static bool translate_with_unit(struct translation *translation, const char *text)
 {
-    g_autofree char *body = g_strstrip(g_strdup(text)), *typed = words_cut_unit(body, translation->parameters);
+    g_autofree char *body = g_strstrip(words_bracket_units(text, translation->parameters)),
+                    *typed = words_cut_unit(body, translation->parameters);
     struct unit unit = {0};
     translation->unit = unit;
     if (!typed) {
@@ -316,21 +357,11 @@ static bool translate_with_unit(struct translation *translation, const char *tex
         translation->unit = ok && is_single_term(body) ? translation->unit : unit;
         return ok;
     }
-    guint first_base = translation->bases->len;
     unsigned earlier = translation->formula->variables;
     translation->formula->variables = 0;
-    emit(translation, "((", false);
-    if (!unit_parse(typed, &unit, translation->error) || !translate(translation, body) ||
-        !check_reach(translation, body, &unit, first_base))
-        return false;
+    bool ok = unit_parse(typed, &unit, translation->error) && translate_scaled(translation, body, &unit);
     translation->formula->variables |= earlier;
-    emit(translation, ")*", false);
-    emit_constant(translation, unit.scale, 0);
-    emit(translation, "+", false);
-    emit_constant(translation, unit.offset, unit.offset != 0);
-    emit(translation, ")", true);
-    note_unit(translation, &unit, unit_implies_si(&unit));
-    return true;
+    return ok;
 }
 
 bool translation_run(struct translation *translation, const char *text)

@@ -67,7 +67,8 @@ static bool has_only_exponents(const char *text)
     for (const char *at = text + (g_str_has_prefix(text, "1/") || g_str_equal(text, "1")); *at; at++)
         if (strchr("+@", *at) || (g_ascii_isdigit(*at) && (at == text || strchr(" /*.(", at[-1]))))
             return false;
-    return true;
+    /* Nor are these a tonne and a number here. */
+    return !g_regex_match_simple("[*/ ](t|pi)\\b", text, 0, 0);
 }
 
 /* A definition reads as "0.001 m3.s-1", or as "K @ 273.15". */

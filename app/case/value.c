@@ -96,7 +96,8 @@ static bool add_items(GPtrArray *items, const char *text, unsigned counts, int d
 static bool read_vector(struct value *value, const char *text, GHashTable *parameters, struct error *error)
 {
     const struct option *option = value->option;
-    g_autofree char *listed = option->flags & EXTENTS ? with_commas(text) : g_strdup(text);
+    g_autofree char *spelt = words_bracket_units(text, parameters);
+    g_autofree char *listed = option->flags & EXTENTS ? with_commas(spelt) : g_strdup(spelt);
     g_autofree char *unit = words_cut_unit(listed, parameters);
     g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
     if (!add_items(items, listed, option->counts, 0, error))

@@ -82,13 +82,54 @@ char *words_cut_unit(char *text, GHashTable *parameters)
     return unit;
 }
 
-bool words_end_in_term(const char *text)
+static bool is_among(const char *at, const char *marks)
+{
+    return *at && (strchr(marks, *at) || (strchr(marks, '-') && g_str_has_prefix(at, "−")));
+}
+
+/* Of a unit with no spaces in it, as in "m.s-1" or "W/(m*K)". */
+static size_t unit_length(const char *start)
+{
+    const char *at = start;
+    for (int depth = 0;
+         *at && (depth > 0 || !is_among(at, " \t+-<>=!&|?:,)") || (*at == '-' && g_ascii_isdigit(at[1]))); at++)
+        depth += (*at == '(') - (*at == ')');
+    return at - start;
+}
+
+char *words_bracket_units(const char *text, GHashTable *parameters)
+{
+    GString *result = g_string_new(NULL);
+    const char *before = "(";
+    bool closed = false, branch_closed = false; /* the last word has got brackets; the one before a colon has */
+    size_t length = 0;
+    for (const char *at = text; *at; at += length) {
+        length = word_length(text, at);
+        const char *unit = at + length + strspn(at + length, " \t"), *end = unit + unit_length(unit),
+                   *after = end + strspn(end, " \t");
+        bool is_term = word_number_length(at) && is_among(before, "(,+-<>=&|?:") && !word_number_length(unit) &&
+                       end > unit && (word_name_length(unit) || is_unit_sign(unit)) &&
+                       has_unknown_name(unit, parameters);
+        bool is_last = !*after || is_among(after, ",)");
+        bool encloses = is_term && (is_last ? is_among(before, "<>=") || (*before == ':' && branch_closed)
+                                            : is_among(after, "+-<>=!&|?:"));
+        length = encloses ? (size_t)(end - at) : length;
+        g_string_append_printf(result, encloses ? "(%.*s)" : "%.*s", (int)length, at);
+        if (is_among(at, " \t"))
+            continue;
+        branch_closed = closed;
+        closed = encloses;
+        before = at;
+    }
+    return g_string_free(result, FALSE);
+}
+
+const char *words_last_term(const char *text)
 {
     const char *last = text, *before = NULL;
     for (const char *at = text; *(at += strspn(at, " \t")); at += word_length(text, at)) {
         before = at > text ? last : NULL;
         last = at;
     }
-    return before && before > text && word_number_length(last) &&
-           (strchr("+-<>=", *before) || g_str_has_prefix(before, "−"));
+    return before && before > text && word_number_length(last) && is_among(before, "+-") ? last : NULL;
 }

@@ -19,5 +19,9 @@ const char *words_find_unit(const char *text, GHashTable *parameters);
 /* Cuts that unit off a text and returns it, or returns NULL; g_free it. */
 char *words_cut_unit(char *text, GHashTable *parameters);
 
-/* Whether the last term of a sum or a comparison is a plain number, as in "x - 2". */
-bool words_end_in_term(const char *text);
+/* Puts brackets round each number and its unit that make a term within a formula, or one side of a comparison, as in
+ * "2 mm - x" and "y > 1 mm". g_free the copy. */
+char *words_bracket_units(const char *text, GHashTable *parameters);
+
+/* The last term of a sum if it is a plain number, as in "x - 2"; else NULL. */
+const char *words_last_term(const char *text);

@@ -23,27 +23,69 @@ static void units_convert_to_si(G_GNUC_UNUSED void **state)
     static const struct {
         const char *text;
         double value;
-    } rows[] = {{"10 um", 1e-5},    {"10µm", 1e-5},       {"10 μm", 1e-5},           {"3 bar", 3e5},
-                {"3.5 cP", 3.5e-3}, {"5%", 0.05},         {"6 L/min", 1e-4},         {"6 uL/min", 1e-10},
-                {"108 km/h", 30},   {"1 mph", 0.44704},   {"60 rpm", 2 * G_PI},      {"2 Hz", 2},
-                {"5 1/s", 5},       {"2 min", 120},       {"1 mmHg", 133.322387415}, {"30°", 30},
-                {"pi rad", 180},    {"20 °C", 293.15},    {"212 degF", 373.15},      {"2 W/mK", 2},
-                {"1 mPa s", 1e-3},  {"1 dyn s/cm5", 1e5}, {"1/4 in", 0.00635},       {"H mm", 0.002},
-                {"L/2", 0.004},     {"L + (2 mm)", 0.01}, {"min(L, 3 mm)", 0.003},   {"1 g/cm³", 1000}};
+    } rows[] = {{"10 um", 1e-5},
+                {"10µm", 1e-5},
+                {"10 μm", 1e-5},
+                {"3 bar", 3e5},
+                {"3.5 cP", 3.5e-3},
+                {"5%", 0.05},
+                {"6 L/min", 1e-4},
+                {"6 uL/min", 1e-10},
+                {"108 km/h", 30},
+                {"1 mph", 0.44704},
+                {"60 rpm", 2 * G_PI},
+                {"2 Hz", 2},
+                {"5 1/s", 5},
+                {"2 min", 120},
+                {"1 mmHg", 133.322387415},
+                {"30°", 30},
+                {"pi rad", 180},
+                {"20 °C", 293.15},
+                {"212 degF", 373.15},
+                {"2 W/mK", 2},
+                {"1 mPa s", 1e-3},
+                {"1 dyn s/cm5", 1e5},
+                {"1/4 in", 0.00635},
+                {"H mm", 0.002},
+                {"L/2", 0.004},
+                {"L + (2 mm)", 0.01},
+                {"L + 2 mm", 0.01},
+                {"10mm - L/2", 0.006},
+                {"abs(L - 9 mm)", 0.001},
+                {"1 + 2 mm", 0.003},
+                {"L > 7 mm && L < 1 cm", 1},
+                {"L > 9 mm - 2 mm", 1},
+                {"L < 0.01 m ? 2 mm : 3 mm", 0.002},
+                {"L > 1 mm ? 2 : 3 kPa", 2000},
+                {"2 m.s-1 + 36 km/h", 12},
+                {"min(L, 3 mm)", 0.003},
+                {"1 g/cm³", 1000}};
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         assert_near(value_of(rows[i].text), rows[i].value, 1e-12 * rows[i].value);
 }
 
 static void a_last_unit_serves_a_whole_vector(G_GNUC_UNUSED void **state)
 {
-    static const char *const sizes[] = {"8, 2 mm",      "8 2 mm",  "8x2mm",  "(8, 2) mm",
-                                        "0.8 cm, 2 mm", "L, 2 mm", "8 H mm", "0.008, 0.002"};
+    static const char *const sizes[] = {"8, 2 mm", "8 2 mm", "8x2mm",       "(8, 2) mm",    "0.8 cm, 2 mm",
+                                        "L, 2 mm", "8 H mm", "8, L - 6 mm", "L, 10 mm - L", "0.008, 0.002"};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         g_autofree char *setting = g_strconcat("domain.size=", sizes[i], NULL);
         struct setup *setup = built(WATER, setting);
         assert_near(setup->units.dx, 5e-4, 0);
         assert_int_equal(setup->problem.grid.cells[1], 4);
         assert_near(setup->reference.velocity, 1e-3, 1e-15);
+        setup_close(setup);
+    }
+}
+
+static void a_unit_beside_a_coordinate_belongs_to_its_number(G_GNUC_UNUSED void **state)
+{
+    static const char *const left_quarter[] = {"x - 2 mm", "abs(x - 1 mm) - 1 mm", "-2 mm + x", "x < 2 mm ? -1 : 1",
+                                               "0.5 - (x < 0.002 m)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(left_quarter); i++) {
+        g_autofree char *setting = g_strconcat("body.a.inside=", left_quarter[i], NULL);
+        struct setup *setup = built(WATER, "body.a.shape=formula", setting);
+        assert_int_equal(setup->problem.geometry.solid_cells, 16);
         setup_close(setup);
     }
 }
@@ -57,8 +99,8 @@ static void doubtful_units_are_refused(G_GNUC_UNUSED void **state)
     assert_refused("\"mn\" is not a known unit", WATER, "domain.size=8, 2 mn");
     assert_refused("write degC", WARM, "initial.temperature=20 C");
     assert_refused("has a unit already", WATER, "domain.spacing=L/16 mm");
-    assert_refused("would apply to all of \"x - 2\"", WATER "[body.a]\nshape = formula\ninside = x - 2 mm\n");
-    assert_refused("in brackets", WATER, "domain.spacing=1 mm + L");
+    assert_refused("would apply to all of \"y + 2\"", WATER, "initial.pressure=y + 2 kPa");
+    assert_refused("in brackets", WATER, "initial.pressure=2 kPa*t");
     assert_refused("* is missing before \"L\"", WATER, "domain.spacing=2 L");
     assert_refused("2 has no unit", WATER, "domain.size=8 mm, 2");
     assert_refused("lattice units", WATER, "domain.size=", "domain.cells=8, 8");
@@ -152,6 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(units_convert_to_si),
         cmocka_unit_test(a_last_unit_serves_a_whole_vector),
+        cmocka_unit_test(a_unit_beside_a_coordinate_belongs_to_its_number),
         cmocka_unit_test(doubtful_units_are_refused),
         cmocka_unit_test(a_key_overrides_its_material),
         cmocka_unit_test(temperatures_keep_their_scale),
