@@ -35,7 +35,9 @@ const struct option line_options[] = {
 
 const struct option surface_options[] = {
     {KEY(surface, body, TEXT), .otherwise = "NAME", .help = "a body, or a face or port that is a wall"},
-    {KEY(surface, fields, FIELDS), .otherwise = "`pressure, cp, wall_shear, y_plus`, and their means with `[average]`",
+    {KEY(surface, fields, FIELDS),
+     .otherwise =
+         "`pressure, cp, wall_shear, y_plus`, with heat `temperature, heat_flux`, and with `[average]` their means",
      .help = "what to write"},
     {0},
 };

@@ -5,8 +5,11 @@
 char *label_of_field(struct field field)
 {
     static const char *const forms[FORM_COUNT] = {"", "mean ", "rms "};
-    static const char *const names[FIELD_BASE_COUNT] = {
-        [FIELD_Q] = "Q", [FIELD_WALL_SHEAR] = "wall shear stress", [FIELD_CP] = "Cp", [FIELD_Y_PLUS] = "y⁺"};
+    static const char *const names[FIELD_BASE_COUNT] = {[FIELD_Q] = "Q",
+                                                        [FIELD_WALL_SHEAR] = "wall shear stress",
+                                                        [FIELD_CP] = "Cp",
+                                                        [FIELD_HEAT_FLUX] = "heat flux",
+                                                        [FIELD_Y_PLUS] = "y⁺"};
     g_autofree char *name = field_name((struct field){field.base, .name = field.name});
     return g_strconcat(forms[field.form], names[field.base] ? names[field.base] : name, NULL);
 }
@@ -22,6 +25,7 @@ char *label_title(struct field field, int dimensions)
                                                         [FIELD_WALL_SHEAR] = "wall shear stress",
                                                         [FIELD_SOLID] = "solid cells",
                                                         [FIELD_CP] = "pressure coefficient",
+                                                        [FIELD_HEAT_FLUX] = "heat flux into the fluid",
                                                         [FIELD_Y_PLUS] = "half a cell in wall units"};
     char *title = g_strconcat(forms[field.form],
                               field.name          ? field.name
@@ -35,11 +39,9 @@ char *label_title(struct field field, int dimensions)
 
 const char *label_unit(const struct units *units, struct field field)
 {
-    static const char *const symbols[] = {[DIMENSION_VELOCITY] = "m/s",
-                                          [DIMENSION_PRESSURE] = "Pa",
-                                          [DIMENSION_TEMPERATURE] = "K",
-                                          [DIMENSION_RATE] = "1/s",
-                                          [DIMENSION_RATE_SQUARED] = "1/s²"};
+    static const char *const symbols[] = {
+        [DIMENSION_VELOCITY] = "m/s",   [DIMENSION_PRESSURE] = "Pa", [DIMENSION_TEMPERATURE] = "K",
+        [DIMENSION_HEAT_FLUX] = "W/m²", [DIMENSION_RATE] = "1/s",    [DIMENSION_RATE_SQUARED] = "1/s²"};
     enum dimension dimension = field_info(field.base)->dimension;
     if (!units->si || dimension >= G_N_ELEMENTS(symbols))
         return NULL;

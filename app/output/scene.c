@@ -29,6 +29,8 @@ static double typical_size(const struct setup *setup, struct field field)
                             [DIMENSION_VELOCITY] = velocity,
                             [DIMENSION_PRESSURE] = setup->units.density * velocity * velocity,
                             [DIMENSION_TEMPERATURE] = setup->reference.temperature_difference,
+                            [DIMENSION_HEAT_FLUX] = setup->fluid.conductivity *
+                                                    setup->reference.temperature_difference / setup->reference.length,
                             [DIMENSION_RATE] = rate,
                             [DIMENSION_RATE_SQUARED] = rate * rate};
     double size = field.base == FIELD_SCALAR ? units_of_field(&setup->units, field).scale

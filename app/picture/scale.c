@@ -77,11 +77,9 @@ double spread_mean(const float *values, size_t count)
 }
 
 /* Velocity and temperature are bounded; pressure, and gradients even more, blow up where a lid meets a wall. */
-static const double kept_share[FIELD_BASE_COUNT] = {[FIELD_PRESSURE] = 0.985,
-                                                    [FIELD_CP] = 0.985,
-                                                    [FIELD_VORTICITY] = 0.85,
-                                                    [FIELD_Q] = 0.85,
-                                                    [FIELD_WALL_SHEAR] = 0.85};
+static const double kept_share[FIELD_BASE_COUNT] = {
+    [FIELD_PRESSURE] = 0.985, [FIELD_CP] = 0.985, [FIELD_HEAT_FLUX] = 0.95,
+    [FIELD_VORTICITY] = 0.85, [FIELD_Q] = 0.85,   [FIELD_WALL_SHEAR] = 0.85};
 
 bool spread_has_peaks(struct field field)
 {
@@ -137,7 +135,9 @@ struct range scale_range(const struct coloring *coloring, struct spread spread)
     if (!uniform && span < largest / 2)
         return round_outwards(bulk);
     double reach = round_up(largest > 0 ? fmax(largest, 1e-6 * typical) : typical);
-    return (struct range){coloring->is_signed ? offset - reach : offset, offset + reach};
+    /* Most walls only give heat off. */
+    bool both_signs = coloring->is_signed && (coloring->field.base != FIELD_HEAT_FLUX || bulk.low < -0.02 * reach);
+    return (struct range){both_signs ? offset - reach : offset, offset + reach};
 }
 
 void scale_palette(struct palette *palette, const struct coloring *coloring, struct range range, struct range whole)

@@ -149,17 +149,18 @@ bool history_save_table(const struct history *history, const char *folder, struc
 /* A quantity's panel has a curve for each owner, and a formula has a panel to itself. */
 static struct plot panel_of(const struct history *history, const struct units *units, guint first, struct curve *curves)
 {
-    const struct quantity *quantity = column_at(history, first)->quantity;
+    const struct column *own = column_at(history, first);
+    const struct quantity *quantity = own->quantity;
     struct plot plot = {.x_label = HISTORY_TIME,
-                        .y_label = quantity ? quantity->name : column_at(history, first)->name,
+                        .y_label = own->name + (own->owner_name ? strlen(own->owner_name) + 1 : 0),
                         .curves = curves};
     plot.x_unit = quantity_unit(units, HISTORY_TIME);
-    plot.y_unit = quantity_unit(units, column_at(history, first)->name);
+    plot.y_unit = quantity_unit(units, own->name);
     plot.y_scale = quantity && quantity->plotting == PLOT_LOG ? AXIS_LOG : AXIS_LINEAR;
     plot.skip_start = !quantity || quantity->owner != OWNER_BOX || quantity->needs & NEED_THROUGH;
     for (guint i = 0; i < history->columns->len && plot.curve_count < MOST_CURVES; i++) {
         const struct column *column = column_at(history, i);
-        if ((quantity ? column->quantity != quantity : i != first) || !column->plotted)
+        if ((quantity ? column->quantity != quantity || column->axis != own->axis : i != first) || !column->plotted)
             continue;
         if (i < first)
             return plot;

@@ -7,16 +7,20 @@ static bool check_fields(const struct setup *setup, const struct value *value, b
 {
     for (int i = 0; i < value->fields->count; i++) {
         struct field field = value->fields->items[i];
-        const char *lacking = field.base == FIELD_UZ && setup->units.dimensions == 2       ? "a 3D domain"
-                              : field.base == FIELD_TEMPERATURE && !setup->problem.heat.on ? "a [heat] section"
-                              : field.form != FORM_INSTANT && !setup->problem.means        ? "an [average] section"
-                                                                                           : NULL;
+        const char *lacking =
+            field.base == FIELD_UZ && setup->units.dimensions == 2 ? "a 3D domain"
+            : (field.base == FIELD_TEMPERATURE || field.base == FIELD_HEAT_FLUX) && !setup->problem.heat.on
+                ? "a [heat] section"
+            : field.form != FORM_INSTANT && !setup->problem.means ? "an [average] section"
+                                                                  : NULL;
         g_autofree char *name = field_name(field);
         if (lacking)
             return value_fail(value, error, "%s needs %s", name, lacking);
         if (on_surfaces && !field_is_on_surfaces(field))
-            return value_fail(value, error,
-                              "%s is no field of surfaces, which have pressure, cp, wall_shear and y_plus", name);
+            return value_fail(
+                value, error,
+                "%s is no field of surfaces, which have pressure, cp, wall_shear, y_plus, temperature and heat_flux",
+                name);
         if (!on_surfaces && !field_is_in_cells(field))
             return value_fail(value, error, "%s is known only on surfaces; ask for it in [surface.NAME]%s", name,
                               setup->units.dimensions == 3 ? ", or in an image with view = surface" : "");

@@ -17,6 +17,8 @@ struct conversion units_of(const struct units *units, enum dimension dimension)
         return (struct conversion){1 / units->dt, 0};
     case DIMENSION_RATE_SQUARED:
         return (struct conversion){1 / (units->dt * units->dt), 0};
+    case DIMENSION_HEAT_FLUX:
+        return (struct conversion){units->density * units->specific_heat * units->temperature_scale * speed, 0};
     case DIMENSION_NONE:
         break;
     }

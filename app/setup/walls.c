@@ -75,10 +75,11 @@ static bool check_cp(const struct setup *setup, const struct value *value, struc
 
 static struct field_list default_fields(const struct setup *setup)
 {
-    static const enum field_base bases[] = {FIELD_PRESSURE, FIELD_CP, FIELD_WALL_SHEAR, FIELD_Y_PLUS};
+    static const enum field_base bases[] = {FIELD_PRESSURE, FIELD_CP,          FIELD_WALL_SHEAR,
+                                            FIELD_Y_PLUS,   FIELD_TEMPERATURE, FIELD_HEAT_FLUX};
     struct field_list list = {0};
     for (enum field_form form = FORM_INSTANT; form <= (setup->problem.means ? FORM_MEAN : FORM_INSTANT); form++)
-        for (size_t i = 0; i < G_N_ELEMENTS(bases); i++)
+        for (size_t i = 0; i < G_N_ELEMENTS(bases) - (setup->problem.heat.on ? 0 : 2); i++)
             if (bases[i] != FIELD_CP || !setup->reference.velocity_estimated)
                 list.items[list.count++] = (struct field){bases[i], form};
     return list;

@@ -140,7 +140,8 @@ static enum rank rank_of(const struct setup *setup, const GPtrArray *results, co
     for (guint i = 0; setup->requests.results && i < setup->requests.results->len; i++)
         if (g_str_equal(name, ((const struct entry *)setup->requests.results->pdata[i])->key))
             return RANK_OWN;
-    if (MATCHES(name, "*.cd", "*.cl", "*.cz", "*.nusselt", "*.strouhal", "*_mixing", "permeability*"))
+    if (MATCHES(name, "*.cd", "*.cl", "*.cz", "*.nusselt", "*.strouhal", "*_mixing", "max_temperature",
+                "*.max_temperature", "permeability*"))
         return RANK_MAIN;
     if (MATCHES(name, "*.f?", "*.f?.rms") && has_result(results, name, strcspn(name, "."), ".cd"))
         return RANK_LEFT_OUT;

@@ -28,6 +28,9 @@ bool scalar_fills(const struct problem *problem, int index, const int at[3]);
 /* The conductor's volume in a cell of its own; with an axis instead of -1, a solid cell's cross-section along that. */
 double conductor_share(const struct problem *problem, const int at[3], int axis);
 
+/* In cells of fluid. A cell that is nearer to a wall than this has the wall's value anyway. */
+#define LEAST_RESISTANCE 0.01
+
 /* The way from a cell's centre along an axis, for heat or for a scalar that no body takes up. */
 struct passage {
     int64_t to;        /* the next cell, or -1 */

@@ -18,6 +18,7 @@ static const struct field_info fields[FIELD_BASE_COUNT] = {
     [FIELD_SOLID] = {"solid", "1 in solid cells, 0 in the fluid", DIMENSION_NONE, false, false},
     [FIELD_CP] = {"cp", "on surfaces: pressure coefficient", DIMENSION_NONE, true, true},
     [FIELD_Y_PLUS] = {"y_plus", "on surfaces: half a cell in wall units", DIMENSION_NONE, false, true},
+    [FIELD_HEAT_FLUX] = {"heat_flux", "on surfaces: heat flux into the fluid", DIMENSION_HEAT_FLUX, true, true},
     [FIELD_SCALAR] = {"NAME", "a `[scalar.NAME]`", DIMENSION_NONE, false, true},
 };
 
@@ -35,12 +36,13 @@ int field_components(struct field field, int dimensions)
 
 bool field_is_in_cells(struct field field)
 {
-    return field.base != FIELD_CP && field.base != FIELD_Y_PLUS;
+    return field.base != FIELD_CP && field.base != FIELD_Y_PLUS && field.base != FIELD_HEAT_FLUX;
 }
 
 bool field_is_on_surfaces(struct field field)
 {
-    return !field_is_in_cells(field) || field.base == FIELD_PRESSURE || field.base == FIELD_WALL_SHEAR;
+    return !field_is_in_cells(field) || field.base == FIELD_PRESSURE || field.base == FIELD_WALL_SHEAR ||
+           field.base == FIELD_TEMPERATURE;
 }
 
 bool field_is_size(struct field field)

@@ -17,6 +17,7 @@ enum field_base {
     FIELD_SOLID,
     FIELD_CP, /* these are only on surfaces */
     FIELD_Y_PLUS,
+    FIELD_HEAT_FLUX,
     FIELD_SCALAR, /* one with a name of the user's */
     FIELD_BASE_COUNT
 };
@@ -44,6 +45,7 @@ enum dimension {
     DIMENSION_TEMPERATURE,
     DIMENSION_RATE,
     DIMENSION_RATE_SQUARED,
+    DIMENSION_HEAT_FLUX,
 };
 
 struct field_info {

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* In cells of fluid. A cell that is nearer to a wall than this has the wall's value anyway. */
-static const double LEAST_RESISTANCE = 0.01;
-
 void bounds_add_value(struct bounds *bounds, double value)
 {
     *bounds = (struct bounds){fmin(bounds->low, value), fmax(bounds->high, value)};

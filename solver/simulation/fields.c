@@ -206,29 +206,36 @@ static double correct_at(const struct slot *slot, struct field field, const doub
     return value < 0 && field_is_size(field) ? 0 : value;
 }
 
-/* Adds the terms of one block's cells to each point's value, and then their number to its count. */
-static bool add_terms(struct simulation *simulation, struct block *block, int slot, struct field field,
-                      const struct interpolation *around, int count, double (*sums)[2], struct error *error)
+static bool read_block_cells(struct simulation *simulation, struct block *block, int slot, struct field field,
+                             const GArray *cells, double *values, bool *owned, struct error *error)
 {
-    g_autofree unsigned *cells = g_new(unsigned, (size_t)count *INTERPOLATION_MAX_CELLS + 1);
+    g_autofree unsigned *stored = g_new(unsigned, cells->len + 1), *places = g_new(unsigned, cells->len + 1);
     struct window window = bare_window(&block->plan, &(struct extract){.field = field, .scale = 1});
     window.listed = true;
-    for (int p = 0; p < count; p++)
-        for (int k = 0; k < around[p].count; k++)
-            window.total += tables_own_cell(&block->tables[slot], around[p].cells[k], &cells[window.total]);
-    size_t list_bytes = window.total * sizeof *cells;
+    for (guint n = 0; n < cells->len; n++) {
+        places[window.total] = n;
+        window.total += tables_own_cell(&block->tables[slot], g_array_index(cells, int64_t, n), &stored[window.total]);
+    }
+    size_t list_bytes = window.total * sizeof *stored;
     g_autofree float *read = g_new0(float, (size_t)window.total + 1);
     bool ok = scratch_reserve(&simulation->blocks, &simulation->list, list_bytes, error) &&
-              buffer_write(simulation->blocks.device, simulation->list.buffer, 0, list_bytes, cells, error) &&
+              buffer_write(simulation->blocks.device, simulation->list.buffer, 0, list_bytes, stored, error) &&
               read_window(simulation, block, slot, window, read, error);
-    const float *next = read;
-    for (int p = 0; p < count; p++)
-        for (int k = 0; k < around[p].count; k++)
-            if (tables_own_cell(&block->tables[slot], around[p].cells[k], cells)) {
-                sums[p][0] += around[p].weights[k] * *next++;
-                sums[p][1]++;
-            }
+    for (unsigned n = 0; n < window.total; n++) {
+        values[places[n]] = read[n];
+        if (owned)
+            owned[places[n]] = true;
+    }
     return ok;
+}
+
+bool fields_read_cells(struct simulation *simulation, int slot, struct field field, const GArray *cells, double *values,
+                       bool *owned, struct error *error)
+{
+    bool ok = true;
+    EACH_BLOCK (block, &simulation->blocks)
+        ok = ok && read_block_cells(simulation, block, slot, field, cells, values, owned, error);
+    return ranks_agree(simulation->blocks.ranks, ok, error);
 }
 
 bool simulation_read_points(struct simulation *simulation, int slot, struct field field, const double (*points)[3],
@@ -237,16 +244,23 @@ bool simulation_read_points(struct simulation *simulation, int slot, struct fiel
     const struct slot *own = &simulation->blocks.slots[slot];
     g_autofree struct interpolation *around = g_new(struct interpolation, count);
     g_autofree double *sums = g_new0(double, 2 * (size_t)count);
+    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(int64_t));
     for (int p = 0; p < count; p++) {
         interpolate_at(own->problem, points[p], &around[p]);
         if (!around[p].count && field.base == FIELD_TEMPERATURE)
             interpolate_in_conductor(own->problem, points[p], &around[p]);
+        g_array_append_vals(cells, around[p].cells, around[p].count);
     }
-    bool ok = true;
-    EACH_BLOCK (block, &simulation->blocks)
-        ok = ok && add_terms(simulation, block, slot, field, around, count, (double(*)[2])sums, error);
-    if (!ranks_agree(own->problem->ranks, ok, error))
+    g_autofree double *read = g_new0(double, cells->len + 1);
+    g_autofree bool *owned = g_new0(bool, cells->len + 1);
+    if (!fields_read_cells(simulation, slot, field, cells, read, owned, error))
         return false;
+    /* Each point has a sum of terms, and their number. */
+    for (int p = 0, n = 0; p < count; p++)
+        for (int k = 0; k < around[p].count; k++, n++) {
+            sums[2 * p] += around[p].weights[k] * read[n];
+            sums[2 * p + 1] += owned[n];
+        }
     ranks_combine(own->problem->ranks, COMBINE_SUM, sums, 2 * (size_t)count);
     for (int p = 0; p < count; p++)
         values[p] = correct_at(own, field, points[p], sums[2 * p + 1] > 0 ? sums[2 * p] : NAN);

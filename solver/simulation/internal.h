@@ -20,6 +20,11 @@ void state_list_kernels(GPtrArray *kernels);
 void fields_list_kernels(GPtrArray *kernels, const struct plan *plan);
 void walls_list_kernels(GPtrArray *kernels);
 
+/* fields.c. A scalar field in those of a list of cells, as int64_t, that this rank owns; `owned` marks them, unless it
+ * is NULL. All ranks take part. */
+bool fields_read_cells(struct simulation *simulation, int slot, struct field field, const GArray *cells, double *values,
+                       bool *owned, struct error *error);
+
 /* walls.c. All ranks take part in the first three. */
 bool walls_gather(struct simulation *simulation, int slot, struct error *error);
 bool walls_save(struct simulation *simulation, int slot, struct stream *stream, struct error *error);

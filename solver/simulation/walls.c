@@ -17,7 +17,9 @@ struct walls {
     guint *starts;     /* in that order, of each surface's cuts */
     struct wall *list; /* one a surface */
     int count;
-    int64_t step;  /* of their values */
+    int64_t step; /* of their values */
+    /* With heat, on every rank: a heat_link for each facet of all walls in turn, and their cells. */
+    GArray *heat_links, *heat_cells;
     GArray *cells; /* in order, on every rank, where the problem has walls_in_cells */
 };
 
@@ -28,10 +30,31 @@ void walls_list_kernels(GPtrArray *kernels)
     g_ptr_array_add(kernels, (void *)&exchanger);
 }
 
+/* Also for what starts with a cut. */
+static int by_surface(const void *first, const void *second)
+{
+    const struct cut *a = first, *b = second;
+    return a->surface != b->surface ? a->surface - b->surface : geometry_compare_cuts(a, b);
+}
+
 static int compare_cuts(const void *first, const void *second, void *cuts)
 {
-    const struct cut *a = (struct cut *)cuts + *(const guint *)first, *b = (struct cut *)cuts + *(const guint *)second;
-    return a->surface != b->surface ? a->surface - b->surface : geometry_compare_cuts(a, b);
+    return by_surface((struct cut *)cuts + *(const guint *)first, (struct cut *)cuts + *(const guint *)second);
+}
+
+static void list_heat_links(struct walls *walls, const struct problem *problem)
+{
+    walls->heat_links = g_array_new(false, false, sizeof(struct heat_link));
+    walls->heat_cells = g_array_new(false, false, sizeof(int64_t));
+    EACH_OWN_CUT (cut, problem)
+        if (problem->surfaces[cut->surface].mapped && cut->direction < 2 * problem->grid.dimensions) {
+            struct heat_link link = heat_link_of(problem, cut);
+            g_array_append_val(walls->heat_links, link);
+        }
+    ranks_gather(problem->ranks, walls->heat_links, true);
+    g_array_sort(walls->heat_links, by_surface);
+    for (guint n = 0; n < walls->heat_links->len; n++)
+        g_array_append_vals(walls->heat_cells, g_array_index(walls->heat_links, struct heat_link, n).cells, 2);
 }
 
 static void open_each(struct walls *walls, const struct problem *problem, const GArray *cuts)
@@ -80,6 +103,8 @@ static struct walls *walls_of(struct simulation *simulation, int slot)
     ranks_gather(problem->ranks, cuts, false);
     if (ranks_lead(problem->ranks))
         open_each(walls, problem, cuts);
+    if (problem->heat.on)
+        list_heat_links(walls, problem);
     return walls;
 }
 
@@ -92,6 +117,8 @@ void walls_forget(struct simulation *simulation, int slot)
         g_array_unref(*list);
     for (int s = 0; s < walls->count; s++)
         wall_close(&walls->list[s]);
+    g_clear_pointer(&walls->heat_links, g_array_unref);
+    g_clear_pointer(&walls->heat_cells, g_array_unref);
     g_array_unref(walls->order);
     g_array_unref(walls->cells);
     g_free(walls->lists);
@@ -117,6 +144,24 @@ static bool read_exchanges(struct simulation *simulation, struct block *block, i
                        &g_array_index(exchanges, struct exchange, exchanges->len - list->len), error);
 }
 
+static bool update_heat(struct simulation *simulation, int slot, const struct walls *walls, struct error *error)
+{
+    const struct problem *problem = simulation->blocks.slots[slot].problem;
+    g_autofree double *temperatures = g_new0(double, walls->heat_cells->len + 1);
+    if (!fields_read_cells(simulation, slot, (struct field){FIELD_TEMPERATURE}, walls->heat_cells, temperatures, NULL,
+                           error))
+        return false;
+    ranks_combine(problem->ranks, COMBINE_SUM, temperatures, walls->heat_cells->len);
+    size_t first = 0;
+    for (const struct wall *wall = walls->list; wall < walls->list + walls->count; wall++)
+        if (wall->heats) {
+            heat_on_wall(problem, wall->mesh, wall->fit, &g_array_index(walls->heat_links, struct heat_link, first),
+                         temperatures + 2 * first, wall->heats);
+            first += wall->mesh->facet_count;
+        }
+    return true;
+}
+
 /* With `gathers`, only the walls that are averaged, which then gain a sample. */
 static bool update(struct simulation *simulation, int slot, bool gathers, struct error *error)
 {
@@ -130,7 +175,7 @@ static bool update(struct simulation *simulation, int slot, bool gathers, struct
         const GArray *list = walls->lists[block - blocks->list];
         ok = ok && (!list->len || read_exchanges(simulation, block, slot, list, exchanges, error));
     }
-    if (!ranks_agree(blocks->ranks, ok, error))
+    if (!ranks_agree(blocks->ranks, ok, error) || (walls->heat_links && !update_heat(simulation, slot, walls, error)))
         return false;
     ranks_gather(blocks->ranks, exchanges, false);
     g_autofree struct exchange *sorted = g_new(struct exchange, walls->order->len + 1);

@@ -70,6 +70,12 @@ void edges_close(struct edges *edges)
     g_free(edges);
 }
 
+/* Of what a facet lacks, for a unit of sharp area. */
+static double share_of(const struct edges *edges, const struct nearby *nearby)
+{
+    return nearby->weight / fmax(edges->takers[nearby->facet], ENOUGH);
+}
+
 /* As a stress. The misfit of the staircase counts only by how the pressure differs from its mean there, or the result
  * would depend on the gauge. */
 static struct vec lack_around(const struct edges *edges, const struct nearby *nearby, int count,
@@ -80,7 +86,7 @@ static struct vec lack_around(const struct edges *edges, const struct nearby *ne
     for (int n = 0; n < count; n++) {
         int f = nearby[n].facet;
         struct vec area = edges->mesh->facets[f].area;
-        double weight = nearby[n].weight / fmax(edges->takers[f], ENOUGH);
+        double weight = share_of(edges, &nearby[n]);
         lack = vec_add(lack, weight,
                        vec_add(vec_add(forces[f], stresses[f].pressure, area), -vec_length(area), stresses[f].shear));
         misfit = vec_add(misfit, weight, edges->misfits[f]);
@@ -104,4 +110,17 @@ void edges_correct(const struct edges *edges, const struct vec *forces, struct s
         stress->pressure -= vec_dot(lacks[n], normal);
         stress->shear = vec_add(stress->shear, 1, vec_add(lacks[n], -vec_dot(lacks[n], normal), normal));
     }
+}
+
+void edges_correct_fluxes(const struct edges *edges, const double *rates, double *fluxes)
+{
+    const struct edge *list = (void *)edges->list->data;
+    const struct nearby *nearby = (void *)edges->nearby->data;
+    g_autofree double *before = g_memdup2(fluxes, edges->mesh->facet_count * sizeof *fluxes);
+    for (guint n = 0; n < edges->list->len; n++)
+        for (int k = 0; k < list[n].nearby_count; k++, nearby++) {
+            double lack =
+                rates[nearby->facet] - before[nearby->facet] * vec_length(edges->mesh->facets[nearby->facet].area);
+            fluxes[list[n].facet] += list[n].sharpness * share_of(edges, nearby) * lack;
+        }
 }

@@ -12,3 +12,5 @@ struct edges *edges_open(const struct wall_mesh *mesh, const struct vec *pushes)
 void edges_close(struct edges *edges);
 /* `forces` are those on each facet's links. */
 void edges_correct(const struct edges *edges, const struct vec *forces, struct stress *stresses);
+/* The same for anything else that crosses the wall: `rates` are through each facet's link, and `fluxes` a unit area. */
+void edges_correct_fluxes(const struct edges *edges, const double *rates, double *fluxes);

@@ -44,6 +44,12 @@ static inline bool wall_mesh_is_rim(const struct wall_mesh *mesh, const struct f
     return false;
 }
 
+/* Of the angle between a facet's link and its normal: the share of a flux across the wall that goes along the link. */
+static inline double wall_mesh_cosine(const struct wall_mesh *mesh, int facet)
+{
+    return fabs(mesh->facets[facet].normal.v[mesh->cuts[facet].direction / 2]);
+}
+
 /* From one place to another, the shortest way round periodic axes. */
 static inline struct vec wall_mesh_way(const struct wall_mesh *mesh, struct vec from, struct vec to)
 {

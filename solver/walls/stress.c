@@ -283,3 +283,20 @@ void stress_fit_apply(const struct stress_fit *fit, const struct exchange *excha
     if (fit->edges)
         edges_correct(fit->edges, forces, stresses);
 }
+
+void stress_fit_fluxes(const struct stress_fit *fit, const double *rates, double *fluxes)
+{
+    for (int part = 0; part < fit->parts; part++) {
+        const struct nearby *nearby = (void *)fit->nearby[part]->data;
+        for (int f = first_facet(fit, part); f < first_facet(fit, part + 1); f++) {
+            double rate = 0, area = 0;
+            for (int n = 0; n < fit->weights[f].nearby_count; n++, nearby++) {
+                rate += nearby->weight * rates[nearby->facet];
+                area += nearby->weight * wall_mesh_cosine(fit->mesh, nearby->facet);
+            }
+            fluxes[f] = rate / fmax(area, 0.1);
+        }
+    }
+    if (fit->edges)
+        edges_correct_fluxes(fit->edges, rates, fluxes);
+}

@@ -18,3 +18,6 @@ void stress_fit_close(struct stress_fit *fit);
 /* From an exchange for each cut to a stress for each facet. `modulation` is that of the wall's velocity. */
 void stress_fit_apply(const struct stress_fit *fit, const struct exchange *exchanges, double modulation,
                       struct stress *stresses);
+
+/* From the rate at which something passes along each facet's link to its flux, smoothed as the stresses are. */
+void stress_fit_fluxes(const struct stress_fit *fit, const double *rates, double *fluxes);

@@ -5,6 +5,8 @@ void wall_open(struct wall *wall, const struct problem *problem, int surface, co
     struct wall_mesh *mesh = wall_mesh_open(problem, cuts, count);
     *wall = (struct wall){problem, &problem->surfaces[surface], mesh, stress_fit_open(problem, mesh, cuts, count),
                           g_new0(struct stress, mesh->facet_count)};
+    if (problem->heat.on)
+        wall->heats = g_new0(struct wall_heat, mesh->facet_count);
     if (wall->surface->averaged)
         wall->statistics = g_new0(struct wall_statistics, mesh->facet_count);
 }
@@ -14,6 +16,7 @@ void wall_close(struct wall *wall)
     stress_fit_close(wall->fit);
     wall_mesh_release(wall->mesh);
     g_free(wall->stresses);
+    g_free(wall->heats);
     g_free(wall->statistics);
 }
 
@@ -33,6 +36,10 @@ static double track_value(const struct wall *wall, enum wall_track track, int fa
     case WALL_Y_PLUS:
         /* Half a cell, over the viscous length. */
         return 0.5 * sqrt(vec_length(stress->shear)) * 3 / (wall->problem->tau - 0.5);
+    case WALL_TEMPERATURE:
+        return wall->heats ? wall->heats[facet].temperature : 0;
+    case WALL_HEAT_FLUX:
+        return wall->heats ? wall->heats[facet].flux : 0;
     default:
         return stress->shear.v[track - WALL_SHEAR_X];
     }
@@ -54,9 +61,11 @@ void wall_gather(struct wall *wall)
 /* Until the first sample, a mean is the present value. */
 double wall_value(const struct wall *wall, struct field field, int facet)
 {
-    enum wall_track track = field.base == FIELD_WALL_SHEAR ? WALL_SHEAR
-                            : field.base == FIELD_Y_PLUS   ? WALL_Y_PLUS
-                                                           : WALL_PRESSURE;
+    static const enum wall_track tracks[FIELD_BASE_COUNT] = {
+        [FIELD_PRESSURE] = WALL_PRESSURE,       [FIELD_CP] = WALL_PRESSURE,
+        [FIELD_WALL_SHEAR] = WALL_SHEAR,        [FIELD_Y_PLUS] = WALL_Y_PLUS,
+        [FIELD_TEMPERATURE] = WALL_TEMPERATURE, [FIELD_HEAT_FLUX] = WALL_HEAT_FLUX};
+    enum wall_track track = tracks[field.base];
     if (field.form == FORM_RMS)
         return wall->samples ? sqrt(wall->statistics[facet].squares[track] / wall->samples) : 0;
     double value = field.form == FORM_MEAN && wall->samples ? wall->statistics[facet].means[track]

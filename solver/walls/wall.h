@@ -2,9 +2,17 @@
 #pragma once
 
 #include "solver/model/field.h"
-#include "solver/walls/stress.h"
+#include "solver/walls/heat.h"
 
-enum wall_track { WALL_PRESSURE, WALL_SHEAR, WALL_Y_PLUS, WALL_SHEAR_X, WALL_TRACKS = WALL_SHEAR_X + 3 };
+enum wall_track {
+    WALL_PRESSURE,
+    WALL_SHEAR,
+    WALL_Y_PLUS,
+    WALL_TEMPERATURE,
+    WALL_HEAT_FLUX,
+    WALL_SHEAR_X,
+    WALL_TRACKS = WALL_SHEAR_X + 3
+};
 
 /* Welford's mean and sum of squared deviations. */
 struct wall_statistics {
@@ -17,6 +25,7 @@ struct wall {
     struct wall_mesh *mesh;
     struct stress_fit *fit;
     struct stress *stresses;            /* one a facet */
+    struct wall_heat *heats;            /* the same, with heat */
     struct wall_statistics *statistics; /* one a facet, if the surface is averaged */
     unsigned samples;                   /* in those */
 };

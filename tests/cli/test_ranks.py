@@ -45,6 +45,7 @@ scale = 0.13
 angle = 0, -80, 0
 pivot = 20, 7, 5
 offset = 20, 7, 5
+[surface.ball]
 [probe.cut]
 at = 18, 4, 26.1
 [line.up]

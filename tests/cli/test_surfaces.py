@@ -93,6 +93,31 @@ fields = wall_shear, mean_wall_shear, rms_wall_shear, y_plus
 fields = mean_wall_shear
 """
 
+# A rod of radius 1 in a tube of radius 2, with fluid at rest between them.
+ANNULUS = """\
+[domain]
+size = 4.4, 4.4
+origin = -2.2, -2.21
+cells = 44
+[fluid]
+viscosity = 1
+density = 2
+[heat]
+conductivity = 3
+specific_heat = 5
+[body.tube]
+shape = circle
+center = 0, 0
+radius = 2
+invert = yes
+temperature = 10
+[surface.rod]
+[body.rod]
+shape = circle
+center = 0, 0
+radius = 1
+"""
+
 
 def read_table(path):
     return np.genfromtxt(path, delimiter=",", names=True)
@@ -207,6 +232,18 @@ invert = yes
     assert "cp" not in table.dtype.names
 
 
+@pytest.mark.parametrize(
+    "rod",
+    ["temperature = 10 + 2 * log(2)", "heat_flux = 6", "conductivity = 99\ndensity = 1\nspecific_heat = 1\npower = 12 * pi"],
+    ids=["held", "flux", "conducting"],
+)
+def test_a_rod_has_its_temperature_and_heat_flux(lbmsim, rod):
+    table = read_table(lbmsim.run(ANNULUS + rod) / "surface-rod.csv")
+    assert table["temperature"] - 10 == pytest.approx(2 * np.log(2), rel=0.03)
+    assert table["heat_flux"] == pytest.approx(6, rel=0.03)
+    assert table["heat_flux"] @ table["area"] == pytest.approx(lbmsim.summary()["results"]["rod.heat_rate"], rel=0.005)
+
+
 def test_the_mean_wall_shear_is_that_of_its_size_and_survives_a_checkpoint(lbmsim):
     unbroken = lbmsim.run(SHAKEN, "checkpoint.final=yes", output="unbroken")
     table, amplitude = read_table(unbroken / "surface-ymin.csv"), 0.1 * np.sqrt(0.5 * 2 * np.pi)
@@ -235,6 +272,7 @@ def test_means_cannot_be_added_to_an_average_under_way(lbmsim):
         ("surface.skin.body=xmin", 'there is no body or wall named "xmin"; the case has b'),
         ("surface.skin.fields=speed", "speed is no field of surfaces"),
         ("surface.skin.fields=mean_cp", "mean_cp needs an [average] section"),
+        ("surface.skin.fields=heat_flux", "heat_flux needs a [heat] section"),
         ("vtk.fields=cp", "cp is known only on surfaces"),
         ("image.a.view=surface", "in 2D, [surface.NAME] plots"),
         ("image.surface-skin.field=ux", "would collide with [surface.skin]"),
