@@ -312,8 +312,8 @@ static bool is_alike(const struct translation *translation, const struct unit *u
 static bool check_reach(struct translation *translation, const char *body, const struct unit *unit, guint first_base)
 {
     bool varies = translation->formula->variables;
-    bool twice = has_met(translation, unit, first_base) ||
-                 (translation->bases->len > first_base && !varies && unit_implies_si(unit));
+    bool derived = translation->bases->len > first_base && !varies && !strchr(body, '?');
+    bool twice = has_met(translation, unit, first_base) || (derived && unit_implies_si(unit));
     if ((unit->scale == 1 && unit->offset == 0) || !(twice || (varies && words_last_term(body))))
         return true;
     return error_set(translation->error, ERROR_INPUT,

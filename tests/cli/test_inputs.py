@@ -183,3 +183,11 @@ def test_a_run_starts_from_another_on_a_different_grid(lbmsim):
     assert last["results"]["kinetic_energy"] == pytest.approx(steady["results"]["kinetic_energy"], rel=1e-4)
     assert last["steps"] < 0.75 * steady["steps"]
     assert "has no fields.vti" in checked(lbmsim, lbmsim.cavity, "initial.from=.", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["sweep-mixer", "sweep-airfoil"])
+def test_every_point_of_an_example_in_si_is_valid(lbmsim, name):
+    lbmsim("example", name)
+    result = lbmsim("check", f"{name}.ini")
+    assert "the first point" in result.stdout
+    assert "warning" not in result.stderr
