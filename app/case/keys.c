@@ -71,8 +71,7 @@ static bool refuse_key(const struct address *address, const char *key, struct er
         suggestion_consider(&suggestion, option->key);
         g_string_append_printf(keys, "%s%s", keys->len ? ", " : "", option->key);
     }
-    for (const char *const *name = address->scalars; scalar_key_option(address->section, name ? *name : NULL, name);
-         name++) {
+    for (const char *const *name = address->scalars; name && scalar_key_option(address->section, *name, name); name++) {
         suggestion_consider(&suggestion, *name);
         g_string_append_printf(keys, ", %s", *name);
     }

@@ -246,6 +246,7 @@ static bool run_single(struct request *request, struct error *error)
     struct prepared prepared = {0};
     bool ok =
         command_prepare(request->arguments, request->file, &prepared, error) && run_prepared(request, &prepared, error);
+    request->prepared = NULL;
     setup_close(prepared.setup);
     return ok;
 }

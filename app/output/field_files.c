@@ -77,7 +77,8 @@ static void release_listing(void *data)
 
 bool field_files_list(struct field_files *files, enum file_durability durability, struct error *error)
 {
-    if (files->format == FORMAT_NUMPY || files->next_frame == files->first_frame || !ranks_lead(files->context->setup->problem.ranks))
+    if (files->format == FORMAT_NUMPY || files->next_frame == files->first_frame ||
+        !ranks_lead(files->context->setup->problem.ranks))
         return true;
     files->listed_frames = files->next_frame;
     struct listing_job listing = {g_build_filename(files->context->folder, VTK_STEM ".pvd", NULL), files->first_frame,

@@ -57,4 +57,5 @@ char **outputs_names(const struct requests *requests);
 /* Roughly the most disk space that they take in a run of requests.run.steps, in bytes. */
 double outputs_disk_bytes(const struct setup *setup);
 /* Writes a picture of the box, its openings, probes and lines, and the bodies in an excerpt of all of it. */
-bool outputs_draw_geometry(const struct setup *setup, const struct problem *bodies, const char *path, struct error *error);
+bool outputs_draw_geometry(const struct setup *setup, const struct problem *bodies, const char *path,
+                           struct error *error);

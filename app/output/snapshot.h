@@ -15,8 +15,8 @@ struct snapshot {
 
 size_t snapshot_bytes(const struct scene *scene);
 /* Where `level` is NaN, a 3D view chooses its own. Free the snapshot with g_free. */
-bool snapshot_take(struct snapshot **snapshot, const struct scene *scene, const struct problem *bodies, const struct output_context *context,
-                   int64_t step, double level, struct error *error);
+bool snapshot_take(struct snapshot **snapshot, const struct scene *scene, const struct problem *bodies,
+                   const struct output_context *context, int64_t step, double level, struct error *error);
 
 struct raster snapshot_raster(const struct snapshot *snapshot, const struct scene *scene);
 /* Whether there is a flow to draw streamlines of. */

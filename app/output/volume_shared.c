@@ -95,14 +95,14 @@ static bool save_field(struct share share, struct field field, struct error *err
     struct extract extract = volume_extract(share.contents, field);
     g_autoptr(GPtrArray) pieces = share.pieces = g_ptr_array_new_with_free_func(free_piece);
     share.extract = extract;
-    share.piece_rows = MIN(volume_piece_rows(&extract, volume_storage(share.contents, field).components), volume_rows(&extract));
+    share.piece_rows =
+        MIN(volume_piece_rows(&extract, volume_storage(share.contents, field).components), volume_rows(&extract));
 
     g_autoptr(GArray) table = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     uint64_t start = share.file->size;
     share.file->size += volume_begin_table(share.contents, field, share.piece_rows * extract.count[0], table);
     bool ok =
-        ranks_agree(ranks, encode_share(&share, error), error) &&
-        place_share(&share, table, error) &&
+        ranks_agree(ranks, encode_share(&share, error), error) && place_share(&share, table, error) &&
         (!ranks_lead(ranks) || file_write_at(share.file, start, table->data, table->len * sizeof(uint64_t), error));
     return ranks_agree(ranks, ok, error);
 }

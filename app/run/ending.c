@@ -87,8 +87,10 @@ bool ending_write(struct run *run, struct error *error)
         !finish_outputs(run, error))
         return false;
     g_clear_pointer(&run->outputs, outputs_close);
-    if (!run_leads(run))
-        return run->written = true;
+    if (!run_leads(run)) {
+        run->written = true;
+        return true;
+    }
 
     struct ending_job *job = g_new(struct ending_job, 1);
     *job = (struct ending_job){run, *simulation_plan(run->resources->simulation)};

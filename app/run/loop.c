@@ -71,8 +71,8 @@ static bool report_outcome(struct loop *loop, const struct run *run, struct erro
     struct outcome outcome;
     progress_clear(&loop->resources.progress);
     bool ok = outcome_read(run->point.folder, &outcome)
-                      ? loop->source->done(loop->source->context, &run->point, &outcome, error)
-                      : error_set(error, ERROR_WRITE, "cannot read %s/%s", run->point.folder, SUMMARY_FILE);
+                  ? loop->source->done(loop->source->context, &run->point, &outcome, error)
+                  : error_set(error, ERROR_WRITE, "cannot read %s/%s", run->point.folder, SUMMARY_FILE);
     outcome_clear(&outcome);
     return ok;
 }
@@ -171,7 +171,8 @@ static bool start_waiting(struct loop *loop, struct error *error)
 
 static bool fill_slots(struct loop *loop, struct error *error)
 {
-    while (!(loop->source->is_sweep ? signals_caught() : loop->stops) && (loop->busy < loop->slots || loop->busy == 0)) {
+    while (!(loop->source->is_sweep ? signals_caught() : loop->stops) &&
+           (loop->busy < loop->slots || loop->busy == 0)) {
         if (!loop->waiting) {
             /* While others run, a change of kernels would only make it wait. */
             if (!loop->busy && (loop->waiting = g_queue_pop_head(&loop->returned)))

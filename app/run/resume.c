@@ -13,7 +13,8 @@ static bool match_physics(const struct run *run, double *earlier_dt, struct erro
     g_auto(GStrv) recorded = folder_recall(run->point.folder, FOLDER_KEY_PHYSICS);
     *earlier_dt = recorded[0] ? setup_earlier_step(recorded[0]) : 0;
     if (recorded[0])
-        return setup_matches(run->point.setup, recorded[0], error) || error_context(error, "cannot resume %s", run->point.folder);
+        return setup_matches(run->point.setup, recorded[0], error) ||
+               error_context(error, "cannot resume %s", run->point.folder);
     g_autofree char *fingerprint = setup_fingerprint(run->point.setup);
     return folder_remember(run->point.folder, FOLDER_KEY_PHYSICS, (const char *[]){fingerprint, NULL}, error);
 }
@@ -22,7 +23,8 @@ static bool take_up_physics(const struct run *run, struct error *error)
 {
     double dt = 0;
     return (!run_leads(run) || match_physics(run, &dt, error)) && ranks_follow(run_ranks(run), &dt, sizeof dt, error) &&
-           (!(dt > 0 && isfinite(dt)) || setup_keep_step(run->point.setup, dt, error) || error_context(error, "cannot resume %s", run->point.folder));
+           (!(dt > 0 && isfinite(dt)) || setup_keep_step(run->point.setup, dt, error) ||
+            error_context(error, "cannot resume %s", run->point.folder));
 }
 
 static bool repeat_slowdowns(struct run *run, struct error *error)
@@ -30,7 +32,8 @@ static bool repeat_slowdowns(struct run *run, struct error *error)
     g_auto(GStrv) peaks = run_leads(run) ? folder_recall(run->point.folder, KEY_PEAK) : NULL;
     for (;; run->restarts++) {
         double peak = peaks && peaks[run->restarts] ? g_ascii_strtod(peaks[run->restarts], NULL) : NAN;
-        if (!ranks_follow(run_ranks(run), &peak, sizeof peak, error) || (!isnan(peak) && !setup_slow_down(run->point.setup, peak, error)))
+        if (!ranks_follow(run_ranks(run), &peak, sizeof peak, error) ||
+            (!isnan(peak) && !setup_slow_down(run->point.setup, peak, error)))
             return false;
         if (isnan(peak))
             return true;
@@ -43,7 +46,8 @@ bool resume_slow_down(struct run *run, double peak_speed, struct error *error)
     const char *values[] = {g_ascii_dtostr(text, sizeof text, peak_speed), NULL};
     run->restarts++;
     return ranks_agree(run_ranks(run), true, error) && setup_slow_down(run->point.setup, peak_speed, error) &&
-           (!run_leads(run) || (folder_remove(run->point.folder, CHECKPOINT_FILE, error) && folder_remember(run->point.folder, KEY_PEAK, values, error)));
+           (!run_leads(run) || (folder_remove(run->point.folder, CHECKPOINT_FILE, error) &&
+                                folder_remember(run->point.folder, KEY_PEAK, values, error)));
 }
 
 static bool find_ending(struct run *run, bool *has_ended, struct error *error)

@@ -59,8 +59,8 @@ struct run {
     atomic_bool written; /* its files are all there */
 };
 
-/* Ranks that share a grid all run it in step. The leader alone has the folder, the clock and the terminal, and the others
- * follow what it decides by them. */
+/* Ranks that share a grid all run it in step. The leader alone has the folder, the clock and the terminal, and the
+ * others follow what it decides by them. */
 static inline const struct ranks *run_ranks(const struct run *run)
 {
     return run->point.setup->problem.ranks;

@@ -25,7 +25,7 @@ static bool pass_stretches(const struct archive *archive, const struct plan *pla
     for (int64_t done = 0, now; done < count; done += now) {
         int at[3];
         box_position(&plan->own, first + done, at);
-        now = MIN(count - done, stretch - (first + done) % stretch);
+        now = MIN(count - done, stretch - (first + done) % MAX(stretch, 1));
         if (!stream->transfer(stream->context, stream->at + grid_index(grid, at) * cell_bytes,
                               bytes + done * cell_bytes, now * cell_bytes, error))
             return false;

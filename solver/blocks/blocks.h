@@ -78,8 +78,10 @@ struct blocks {
     unsigned generation; /* it grows when a common argument changes */
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_BLOCK(block, blocks)                                                                                      \
     for (struct block *block = (blocks)->list; block < (blocks)->list + (blocks)->count; block++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void inventory_clear(struct inventory *inventory);
 

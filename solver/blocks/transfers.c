@@ -32,9 +32,11 @@ struct transfers {
     int64_t reading, trading, writing; /* microseconds in all */
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_TRANSFER(transfer, transfers)                                                                             \
     for (struct transfer *transfer = (void *)(transfers)->list->data, *last = transfer + (transfers)->list->len;       \
          transfer < last; transfer++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static struct mailbox *mailbox_of(const struct transfers *transfers, int n)
 {

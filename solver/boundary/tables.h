@@ -35,9 +35,11 @@ struct cut_span {
     int shift[3]; /* from the grid to the block */
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_SPAN(span, tables)                                                                                        \
     for (const struct cut_span *span = (void *)(tables)->spans->data, *last = span + (tables)->spans->len;             \
          span < last; span++)
+// NOLINTEND(bugprone-macro-parentheses)
 #define TABLE_ROW(tables, type, table, n) (((type *)(void *)(tables)->rows[table]->data)[n])
 
 /* Builds the core tables. */

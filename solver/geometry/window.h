@@ -9,8 +9,10 @@ struct window_boxes {
     struct box boxes[8];
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_BOX(part, window)                                                                                         \
     for (const struct box *part = (window)->boxes; part < (window)->boxes + (window)->count; part++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* How many cells a cell lies beyond the share, along the axis where that is most; 0 within it. */
 int window_distance(const struct problem *problem, const int at[3]);

@@ -61,8 +61,11 @@ static inline int64_t box_index(const struct box *box, const int at[3])
 
 static inline void box_position(const struct box *box, int64_t index, int at[3])
 {
-    for (int a = 0; a < 3; index /= box_side(box, a++))
-        at[a] = box->low[a] + (int)(index % box_side(box, a));
+    for (int a = 0; a < 3; a++) {
+        int side = box->high[a] - box->low[a];
+        at[a] = box->low[a] + (int)(index % side);
+        index /= side;
+    }
 }
 
 /* Steps `at` to the next row of the box, leaving at[0] alone; false after the last. */
@@ -94,8 +97,10 @@ static inline bool box_next(const struct box *box, int at[3])
 }
 
 /* These declare `at`, and take it through a box that may be empty: to each cell, or to the start of each row. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define BOX_LOOP(at, box, next)                                                                                        \
     for (int at[3] = {(box)->low[0], (box)->low[1], (box)->low[2]}, more = box_count(box) > 0; more;                   \
          more = next(box, at))
+// NOLINTEND(bugprone-macro-parentheses)
 #define EACH_CELL(at, box) BOX_LOOP(at, box, box_next)
 #define EACH_ROW(at, box) BOX_LOOP(at, box, box_next_row)

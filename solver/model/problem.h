@@ -116,10 +116,12 @@ struct geometry {
 };
 
 /* Declares `cut`, and takes it through the cuts of the rank's share. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_OWN_CUT(cut, problem)                                                                                     \
     for (const struct cut *cut = (problem)->geometry.cuts;                                                             \
          cut != (problem)->geometry.cuts + (problem)->geometry.cut_count; cut++)                                       \
         if (!cut->foreign)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline bool surface_is_opening(const struct surface *surface)
 {

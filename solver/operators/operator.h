@@ -42,7 +42,9 @@ struct operator_info {
 EACH_OPERATOR_NAME(OPERATOR_DECLARATION)
 
 /* Declares `name`, and takes it through a list. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_OPERATOR(name, list) for (const struct operator_info *const *each = (list), *name; (name = *each); each++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Those that apply, or only those of them that are exported. The list ends in NULL; g_free it. */
 const struct operator_info **operators_for(const struct traits *traits, bool only_exported);

@@ -38,10 +38,11 @@ static void divide_sums(struct plan *plan, const struct device_info *device)
 {
     struct division *division = &plan->division;
     const struct box *own = &plan->storage.own;
-    division->team_items = device->is_cpu ? 1 : (int)MIN(round_up(divide_up(box_side(own, 0), 8), WARP), 1024);
+    int row = own->high[0] - own->low[0];
+    division->team_items = device->is_cpu ? 1 : (int)MIN(round_up(divide_up(row, 8), WARP), 1024);
     int64_t teams =
         device->is_cpu ? 64L * device->compute_units : CLAMP(box_count(own) / 32, 1024, 131072) / division->team_items;
-    division->sum_items = (int)MIN(teams, box_count(own) / box_side(own, 0)) * division->team_items;
+    division->sum_items = (int)MIN(teams, box_count(own) / row) * division->team_items;
 }
 
 bool schedule_divide(struct plan *plan, const struct device_info *device)

@@ -25,7 +25,7 @@ static bool divide(struct plan *plan, const struct device_info *device)
     int64_t rows_in_cache = cache / (storage->row_pitch * storage->values * storage->real_size);
     /* Past 8 steps, what is saved in memory is lost to narrow bands; whole planes gain from fewer launches. */
     int deepest = plan->traits.grid.dimensions == 2 ? 48 : (16 + 2) * (int64_t)rows <= rows_in_cache ? 16 : 8;
-    int depth = (int)CLAMP(planes / division->slabs / 2, 1, deepest);
+    int depth = (int)CLAMP(planes / MAX(division->slabs, 1) / 2, 1, deepest);
     /* Ghosts are computed twice, so they have to stay a small part. Only along the planes are spent ones left out. */
     for (int m = 0; m < 3; m++)
         if (box_side(&storage->own, m) < plan->traits.grid.cells[storage->axis[m]])

@@ -96,7 +96,7 @@ static double input_at(const struct problem *problem, const struct function *inp
 static double force_at(const struct host_flow *flow, int64_t cell, int a)
 {
     const struct problem *problem = flow->problem;
-    double warmth = problem->heat.on ? flow->temperature[cell] - problem->heat.neutral : 0;
+    double warmth = flow->temperature ? flow->temperature[cell] - problem->heat.neutral : 0;
     return problem->acceleration[a] + problem->heat.buoyancy[a] * warmth +
            input_at(problem, &problem->inputs.force[a], cell);
 }

@@ -161,7 +161,7 @@ bool simulation_restore(struct simulation *simulation, int slot, struct stream *
 {
     const struct population_set *set = &simulation_plan(simulation)->set;
     struct slot *own = &simulation->blocks.slots[slot];
-    struct saved saved;
+    struct saved saved = {0};
     if (!stream_transfer(stream, &saved, sizeof saved, error))
         return false;
     int heat =

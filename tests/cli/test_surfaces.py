@@ -234,7 +234,11 @@ invert = yes
 
 @pytest.mark.parametrize(
     "rod",
-    ["temperature = 10 + 2 * log(2)", "heat_flux = 6", "conductivity = 99\ndensity = 1\nspecific_heat = 1\npower = 12 * pi"],
+    [
+        "temperature = 10 + 2 * log(2)",
+        "heat_flux = 6",
+        "conductivity = 99\ndensity = 1\nspecific_heat = 1\npower = 12 * pi",
+    ],
     ids=["held", "flux", "conducting"],
 )
 def test_a_rod_has_its_temperature_and_heat_flux(lbmsim, rod):

@@ -89,5 +89,5 @@ void scratch_write(const char *path, const char *bytes, gssize length)
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0777), 0);
     remove(path); /* GLib would not cut an older, longer file short */
-assert_true(g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    assert_true(g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
 }
