@@ -17,7 +17,6 @@ struct walls {
     guint *starts;     /* in that order, of each surface's cuts */
     struct wall *list; /* one a surface */
     int count;
-    int64_t step; /* of their values */
     /* With heat, on every rank: a heat_link for each facet of all walls in turn, and their cells. */
     GArray *heat_links, *heat_cells;
     GArray *cells; /* in order, on every rank, where the problem has walls_in_cells */
@@ -87,7 +86,6 @@ static struct walls *walls_of(struct simulation *simulation, int slot)
                             .starts = g_new0(guint, problem->surface_count + 1),
                             .list = g_new0(struct wall, problem->surface_count),
                             .count = problem->surface_count,
-                            .step = -1,
                             .cells = g_array_new(false, false, sizeof(struct wall_cell))};
     g_autoptr(GArray) cuts = g_array_new(false, false, sizeof(struct cut));
     EACH_BLOCK (block, blocks) {
@@ -188,7 +186,6 @@ static bool update(struct simulation *simulation, int slot, bool gathers, struct
         if (gathers)
             wall_gather(wall);
     }
-    walls->step = gathers ? -1 : blocks->slots[slot].step;
     return true;
 }
 
@@ -262,8 +259,6 @@ void walls_fill_cells(const struct simulation *simulation, int slot, const struc
 bool simulation_measure_walls(struct simulation *simulation, int slot, struct error *error)
 {
     const struct slot *own = &simulation->blocks.slots[slot];
-    if (simulation->walls[slot] && simulation->walls[slot]->step == own->step)
-        return true;
     if (!update(simulation, slot, false, error))
         return false;
     if (own->problem->walls_in_cells)
