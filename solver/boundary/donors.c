@@ -1,6 +1,7 @@
 /* Fits a quadratic over the duct's cross-section, by least squares that favour the cells nearest to the virtual one. */
 #include "solver/boundary/donors.h"
 
+#include "solver/base/linear.h"
 #include "solver/geometry/geometry.h"
 
 #include <string.h>
@@ -20,17 +21,6 @@ static bool has_neighbour(const struct problem *problem, const struct cut *cut, 
            box_holds(&grid, (int[]){at[0] + c[0], at[1] + c[1], at[2] + c[2]});
 }
 
-/* The matrix is positive definite, and the last column becomes the solution. */
-static void eliminate(double rows[TERMS][TERMS + 1])
-{
-    for (int pivot = 0; pivot < TERMS; pivot++)
-        for (int row = 0; row < TERMS; row++) {
-            double factor = row == pivot ? 1 - 1 / rows[pivot][pivot] : rows[row][pivot] / rows[pivot][pivot];
-            for (int column = 0; column <= TERMS; column++)
-                rows[row][column] -= factor * rows[pivot][column];
-        }
-}
-
 void donors_weigh(const struct problem *problem, const struct cut *cut, double weights[STENCIL_MAX_LINKS + 1])
 {
     const struct stencil *stencil = stencil_get(problem->stencil);
@@ -48,7 +38,7 @@ void donors_weigh(const struct problem *problem, const struct cut *cut, double w
     }
     for (int k = 0; k < TERMS; k++)
         rows[k][k] += DAMPING[k];
-    eliminate(rows);
+    linear_eliminate(rows[0], TERMS, TERMS + 1, NULL);
     for (int i = 0; i <= stencil->links; i++) {
         double fitted = 0;
         for (int k = 0; k < TERMS; k++)

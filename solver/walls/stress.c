@@ -4,6 +4,7 @@
  * That is exact on a plane at any angle, needs no viscosity, and adds up to the force on the whole wall. */
 #include "solver/walls/stress.h"
 
+#include "solver/base/linear.h"
 #include "solver/base/parallel.h"
 #include "solver/walls/edges.h"
 
@@ -136,7 +137,7 @@ static void add_columns(const struct wall_mesh *mesh, const struct facet *own, c
     }
 }
 
-/* Gauss and Jordan, with `ridge` added to the diagonal but for the pressure. False if a pivot is below `least`. */
+/* With `ridge` added to the diagonal but for the pressure. False if a pivot is below `least`. */
 static bool invert(double columns[UNKNOWNS][UNKNOWNS], double ridge, double least, float inverse[GRADIENT][UNKNOWNS])
 {
     double rows[UNKNOWNS][2 * UNKNOWNS] = {{0}};
@@ -146,16 +147,11 @@ static bool invert(double columns[UNKNOWNS][UNKNOWNS], double ridge, double leas
         rows[i][i] += i >= GRADIENT ? ridge + least : i >= SHEAR ? ridge : 0;
         rows[i][UNKNOWNS + i] = 1;
     }
-    for (int i = 0; i < UNKNOWNS; i++) {
-        double pivot = rows[i][i];
-        if (!(pivot > (i >= GRADIENT ? least / 2 : i >= SHEAR ? 10 * least : 0)))
+    double pivots[UNKNOWNS];
+    linear_eliminate(rows[0], UNKNOWNS, 2 * UNKNOWNS, pivots);
+    for (int i = 0; i < UNKNOWNS; i++)
+        if (!(pivots[i] > (i >= GRADIENT ? least / 2 : i >= SHEAR ? 10 * least : 0)))
             return false;
-        for (int k = 0; k < 2 * UNKNOWNS; k++)
-            rows[i][k] /= pivot;
-        for (int other = 0; other < UNKNOWNS; other++)
-            for (int k = 2 * UNKNOWNS - 1; other != i && k >= i; k--)
-                rows[other][k] -= rows[other][i] * rows[i][k];
-    }
     for (int i = 0; i < GRADIENT; i++)
         for (int k = 0; k < UNKNOWNS; k++)
             inverse[i][k] = (float)rows[i][UNKNOWNS + k];
