@@ -141,7 +141,7 @@ void lbm_step(struct lbm *lbm, unsigned long long steps)
 #endif
 #ifdef TABLE_SEALS
         const unsigned *rows = lbm->member.table_count;
-        if (lbm->step % SEALING_STEPS == 0 && rows[TABLE_SEALS]) {
+        if ((lbm->step + TRT) % SEALING_STEPS <= TRT && rows[TABLE_SEALS]) {
             LAUNCH(survey_leaks, rows[TABLE_LEAKS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
             LAUNCH(adapt_seals, rows[TABLE_SEALS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));
             LAUNCH(seal_links, rows[TABLE_LEAKY_LINKS], 1, LATTICE_ARGUMENTS(lbm), launch_of(lbm, 1));

@@ -24,7 +24,8 @@ kernel void survey_leaks(LATTICE_PARAMETERS)
     TABLE(&lattice, real, TABLE_LEAKS)[get_global_id(0)] = leak;
 }
 
-/* Follows a survey, with one work-item a seal. */
+/* Follows a survey, with one work-item a seal. Seals adapt at even steps. With TRT a wall's leak may flicker for long,
+ * so it is also surveyed a step before. Half of each change waits for that odd step, or it would start a flicker. */
 kernel void adapt_seals(LATTICE_PARAMETERS)
 {
     OPEN_LATTICE(lattice, get_global_id(1));
@@ -34,7 +35,18 @@ kernel void adapt_seals(LATTICE_PARAMETERS)
     real leak = 0;
     for (unsigned part = seal->parts.first; part < seal->parts.end; part++)
         leak += TABLE(&lattice, const real, TABLE_LEAKS)[part];
-    TABLE(&lattice, real, TABLE_SEAL_SPEEDS)[get_global_id(0)] -= leak / seal->area.value;
+    global real *speed = TABLE(&lattice, real, TABLE_SEAL_SPEEDS) + get_global_id(0);
+    global real *pending = TABLE(&lattice, real, TABLE_PENDING_CHANGES) + get_global_id(0);
+    real change = -leak / seal->area.value;
+    if (!TRT) {
+        *speed += change;
+    } else if (lattice.launch.step % 2) {
+        *speed += *pending;
+        *pending = change;
+    } else {
+        *pending = (*pending + change) / 4;
+        *speed += *pending;
+    }
 }
 
 /* One work-item a link. */

@@ -33,11 +33,40 @@ INLINE bool link_needs_flow(struct link link)
     return OPENINGS && kind != LINK_WALL && (kind > LINK_OUTFLOW || (SUCTION && link_flows_out(link)));
 }
 
+/* What a curved wall adds to bounce-back is wall_bend, and wall_share of the population that streams in. */
+#if TRT
+/* The central rule does not damp a flicker from step to step, which a moving wall close to a cell's centre feeds. So
+ * such a link takes this share of away + g - out, which is also right for a linear profile. */
+INLINE scalar wall_damping(struct link link)
+{
+    return 2 * fabs(link.value) * max(-link.shape, (scalar)0);
+}
+
+INLINE scalar wall_bend(struct link link, const struct sender *cell, scalar push)
+{
+    scalar central = link.shape * (cell->away + push);
+    return central + wall_damping(link) * (cell->away - 2 * cell->out + push - central);
+}
+
+INLINE scalar wall_share(struct link link)
+{
+    return wall_damping(link) * (1 + link.shape) - link.shape;
+}
+#else
+INLINE scalar wall_bend(struct link link, const struct sender *cell, scalar push)
+{
+    return link.shape * (link.shape > 0 ? cell->away - cell->out + push : cell->out);
+}
+
+INLINE scalar wall_share(struct link link)
+{
+    return max(-link.shape, (scalar)0);
+}
+#endif
+
 INLINE scalar link_share(struct link link)
 {
-    if (!CURVED || (OPENINGS && LINK_KIND(link.info) != LINK_WALL))
-        return 0;
-    return TRT ? -link.shape : max(-link.shape, (scalar)0);
+    return CURVED && !(OPENINGS && LINK_KIND(link.info) != LINK_WALL) ? wall_share(link) : 0;
 }
 
 INLINE scalar sender_along(const struct sender *cell, int i)
@@ -86,9 +115,7 @@ INLINE scalar sender_returning(const struct sender *cell, int i)
 /* `value` is 6 w c.u_wall, with density 1: the local density would let the mass drift. */
 INLINE struct reply send_to_wall(struct link link, const struct sender *cell)
 {
-    scalar push = link.value * link.drive, bend = 0;
-    if (CURVED)
-        bend = link.shape * (TRT ? cell->away + push : link.shape > 0 ? cell->away - cell->out + push : cell->out);
+    scalar push = link.value * link.drive, bend = CURVED ? wall_bend(link, cell, push) : 0;
     struct reply reply = {cell->out - push + bend, -bend};
     return reply;
 }

@@ -10,7 +10,8 @@ enum { MOST_PARTS = 1024, LINKS_A_PART = 8 };
 
 static const struct table_info links = {"LEAKY_LINKS", sizeof(struct leaky_link)},
                                parts = {"LEAK_PARTS", sizeof(struct index_range)}, leaks = {"LEAKS", .reals = 1},
-                               seals = {"SEALS", sizeof(struct seal)}, speeds = {"SEAL_SPEEDS", .reals = 1};
+                               seals = {"SEALS", sizeof(struct seal)}, speeds = {"SEAL_SPEEDS", .reals = 1},
+                               pending = {"PENDING_CHANGES", .reals = 1};
 
 static const struct kernel_info survey = {"survey_leaks", .over = &leaks, .driven = true},
                                 adapt = {"adapt_seals", .over = &seals},
@@ -125,6 +126,7 @@ static void add_seals(struct tables *tables, GArray *found, const GArray *totals
         add_seal(tables, own, total);
     }
     tables_reserve(tables, &speeds, totals->len);
+    tables_reserve(tables, &pending, totals->len);
 }
 
 static void build(struct tables *const *blocks, int count)
@@ -140,7 +142,8 @@ static void build(struct tables *const *blocks, int count)
 
 static int64_t next(const struct slot *slot, int64_t step)
 {
-    return operator_next_multiple(step, slot->drives.outlets.seal_period);
+    int64_t due = operator_next_multiple(step, slot->drives.outlets.seal_period);
+    return due - (slot->problem->collision == COLLISION_TRT && step < due - 1);
 }
 
 static bool run(struct blocks *blocks, const unsigned *due, struct error *error)
@@ -157,7 +160,7 @@ static bool keep(const struct archive *archive, struct error *error)
 {
     if (archive->stream->format == 1)
         return true;
-    if (!archive_table(archive, &speeds, NULL, error))
+    if (!archive_table(archive, &speeds, NULL, error) || !archive_table(archive, &pending, NULL, error))
         return false;
     queue_slot(archive->blocks, &renew, archive->slot, !archive->saving);
     return true;
@@ -166,7 +169,7 @@ static bool keep(const struct archive *archive, struct error *error)
 const struct operator_info operator_seals = {
     .applies = traits_seals,
     .sources = {"operators/seals.h", "operators/seals.cl"},
-    .tables = {&links, &parts, &leaks, &seals, &speeds},
+    .tables = {&links, &parts, &leaks, &seals, &speeds, &pending},
     .kernels = {&survey, &adapt, &renew},
     .writes_links = true,
     .exported = true,

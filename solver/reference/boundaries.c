@@ -51,11 +51,16 @@ static double interpolate(const struct cut_link *link, int i, double added, cons
     return (link->f[i] + (2 * q - 1) * link->f[i ^ 1] + added) / (2 * q);
 }
 
-/* Ginzburg's central linear interpolation. */
-static double interpolate_centrally(const struct cut_link *link, int i, double added, const double *arrived)
+/* Ginzburg's central linear interpolation, damped at a wall that moves. */
+static double interpolate_centrally(const struct cut_link *link, int i, double added, double most_added,
+                                    const double *arrived)
 {
     double q = link->fed ? link->q : 0.5;
-    return link->f[i] + ((1 - 2 * q) * (link->fed ? arrived[i] - link->f[i ^ 1] : 0) + 2 * added) / (1 + 2 * q);
+    double back = link->f[i] + ((1 - 2 * q) * (link->fed ? arrived[i] - link->f[i ^ 1] : 0) + 2 * added) / (1 + 2 * q);
+    if (q >= 0.5)
+        return back;
+    double damping = 2 * fabs(most_added) * (1 - 2 * q) / (1 + 2 * q);
+    return (1 - damping) * back + damping * (link->f[i ^ 1] + arrived[i] - link->f[i]);
 }
 
 static double equilibrium_back(const struct population_set *set, const struct cut_link *link, const double u[3])
@@ -111,8 +116,12 @@ static double flow_back(const struct host_flow *flow, const struct cut_link *lin
     if (link->surface->kind == SURFACE_VELOCITY && link->wall[face / 2] * face_outward(face) > 0)
         return w * (link->cell.density + reference_quadratic(&flow->set, link->c, link->cell.j) -
                     3 * reference_dot(link->c, link->wall) - 6 * speed * link->modulation);
-    return flow->problem->collision == COLLISION_TRT ? interpolate_centrally(link, i, added, arrived)
-                                                     : interpolate(link, i, added, arrived);
+    if (flow->problem->collision != COLLISION_TRT)
+        return interpolate(link, i, added, arrived);
+    double unmodulated[3];
+    problem_cut_velocity(flow->problem, &flow->problem->geometry.cuts[k], unmodulated);
+    double most_added = 6 * w * (reference_dot(link->c, unmodulated) + (link->surface->shape ? speed : 0));
+    return interpolate_centrally(link, i, added, most_added, arrived);
 }
 
 /* The same by extrapolation from the fluid. */
@@ -226,6 +235,13 @@ void reference_seal(struct host_flow *flow, const double *arrived)
         }
     }
     int count = flow->problem->surface_count;
-    for (struct host_seal *seal = flow->seals; seal < flow->seals + count * count; seal++)
-        *seal = (struct host_seal){seal->area > 0 ? seal->speed - seal->leak / seal->area : 0};
+    for (struct host_seal *seal = flow->seals; seal < flow->seals + count * count; seal++) {
+        double change = seal->area > 0 ? -seal->leak / seal->area : 0;
+        if (flow->step % 2)
+            seal->speed += seal->pending;
+        else if (flow->problem->collision == COLLISION_TRT)
+            *seal = (struct host_seal){seal->speed + change / 2, change / 2};
+        else
+            *seal = (struct host_seal){seal->speed + change};
+    }
 }

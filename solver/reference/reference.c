@@ -201,7 +201,8 @@ void reference_step(struct host_flow *flow)
                     flow->f[cell * set->count + i];
         }
     reference_let_in(flow, arrived);
-    if (flow->seals && flow->step > 0 && flow->step % flow->outlets.seal_period == 0)
+    int earlier = problem->collision == COLLISION_TRT; /* a survey a step before */
+    if (flow->seals && flow->step > 0 && (flow->step + earlier) % flow->outlets.seal_period <= earlier)
         reference_seal(flow, arrived);
     reference_bounce(flow, arrived);
     g_free(flow->f);

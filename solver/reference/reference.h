@@ -14,7 +14,7 @@ struct host_flow {
     struct outlet_model outlets;
     double *speed, *shear; /* of pressure openings, one a cut */
     struct host_seal {
-        double speed, leak, area;
+        double speed, pending, leak, area;
     } * seals; /* by body, then stream; NULL unless anything is sealed */
     bool seals_bodies;
     double (*forces)[3];             /* on each surface in the last step */

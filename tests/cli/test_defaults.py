@@ -150,6 +150,16 @@ def test_a_shaken_wall_makes_the_layer_that_stokes_found(lbmsim):
     assert found["a.ux.rms"] == pytest.approx(np.exp(-7.5 / 64 * 10) / np.sqrt(2), rel=0.01)
 
 
+@pytest.mark.parametrize("viscosity", [0.05, 0.5])
+def test_a_turning_cylinder_close_to_a_cell_has_couettes_torque(lbmsim, viscosity):
+    case = (
+        f"[domain]\nsize = 4.4, 4.4\norigin = -2.2, -2.2\ncells = 64\n[fluid]\nviscosity = {viscosity}\n"
+        "[body.rotor]\nshape = circle\ncenter = 0, 0\nradius = 1\nvelocity = -y, x\n"
+        "[body.cup]\nshape = circle\ncenter = 0, 0\nradius = 2\ninvert = yes\n"
+    )
+    assert results(lbmsim, case)["rotor.torque"] == pytest.approx(-16 / 3 * np.pi * viscosity, rel=0.004)
+
+
 def test_no_size_on_a_line_is_negative(lbmsim):
     lines = "[line.a]\nfrom = 0.5, 0\nto = 0.5, 1\n[line.b]\nfrom = 0, 0.001\nto = 1, 0.999\npoints = 400\n"
     lbmsim.run(lbmsim.cavity + lines, "run.until=4", "average.from=1")

@@ -257,6 +257,17 @@ def test_what_flows_into_a_vessel_is_its_true_flow_and_flows_out(lbmsim, tube, a
     assert found["xmax.flow_rate"] == pytest.approx(-found["xmin.flow_rate"], rel=2e-4)
 
 
+def test_creeping_flow_over_grooves_settles_without_a_flicker(lbmsim):
+    case = (
+        "[domain]\nsize = 600, 100 um\nspacing = 5 um\n[fluid]\nmaterial = water\n"
+        "[boundary.xmin]\ntype = inlet\nvelocity = 2, 0 mm/s\n[boundary.xmax]\ntype = outlet\n"
+        "[body.floor]\nshape = formula\n"
+        "inside = max(y - 35e-6, min(250e-6 - abs(x - 300e-6), 20e-6 * sin(2 * pi * (x - 2.5e-6) / 130e-6)))\n"
+    )
+    assert results(lbmsim, case)["xmax.flow_rate"] == pytest.approx(0.002 * 65e-6, rel=1e-4)
+    assert lbmsim.summary()["steps"] < 10_000
+
+
 def test_each_of_two_vessels_in_one_body_keeps_its_own_flow(lbmsim):
     ports = "".join(
         f"[boundary.{name}{end}]\nface = {face}\n{corner}\n{keys}\n"
