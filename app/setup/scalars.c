@@ -182,6 +182,15 @@ void scalars_choose_diffusivities(struct setup *setup)
     fluid->conductivity = capacity * fluid->diffusivity;
 }
 
+static bool has_frames(const struct settings *settings)
+{
+    bool any = false;
+    for (enum section_id id = SECTION_IMAGE; id <= SECTION_ARRAY; id++)
+        for (int i = 0; i < settings_count(settings, id); i++)
+            any |= heading_given(settings_get(settings, id, i), "every") != NULL;
+    return any;
+}
+
 static void convert_scalar(struct setup *setup, int index)
 {
     const struct units *units = &setup->units;
@@ -193,6 +202,7 @@ static void convert_scalar(struct setup *setup, int index)
     scalar->diffusivity = carried->diffusivity * units->dt / (units->dx * units->dx);
     scalar->decay = carried->keys ? carried->keys->decay.number * units->dt : 0;
     scalar->rest = unstated.constant;
+    scalar->waits = scalar->solved && !has_frames(&setup->state->settings);
     scalar->initial = carried->initial ? convert_formula(setup, carried->initial->formulas[0], conversion) : unstated;
     scalar->source = convert_formula(setup, carried->source->formulas[0], (struct conversion){content / units->dt});
     for (int s = 0; s < setup->problem.surface_count; s++) {
@@ -272,12 +282,14 @@ bool scalars_check(struct setup *setup, struct error *error)
                        "cell; refine to see what the grid mixes",
                        peclet, problem->scalars[n].name);
     }
-    for (int i = 0; i < setup->state->body_count; i++)
-        if (problem->surfaces[body_surface(setup, i)].conductor.on &&
-            problem->geometry.conductors->sizes[body_surface(setup, i)].volume == 0)
+    for (int i = 0; i < setup->state->body_count && problem->geometry.conductors; i++) {
+        const struct conductor *conductor = &problem->surfaces[body_surface(setup, i)].conductor;
+        const struct conductor_size *size = &problem->geometry.conductors->sizes[body_surface(setup, i)];
+        if (conductor->on && size->volume == 0 && (conductor->power != 0 || !size->fills_gaps))
             return heading_fail(&setup->state->bodies[i].settings->heading, error,
                                 "conducts, but has no cell of its own: it is too small for the cells, or later bodies "
                                 "cover it. Where bodies overlap, the later one counts");
+    }
     if (problem->heat.settling_period && !is_steady(setup))
         setup_note(setup,
                    problem->heat.held_until ? "bodies that conduct are brought to their mean temperatures before time "

@@ -1,13 +1,22 @@
 /* The fluid in a cell that may have INPUTS. Such a cell has a pattern of its own, whose number leads to them; so a walk
  * through the bulk meets none, and keeps the code that it would have without them. */
 
-/* Boussinesq's, of LANES cells. The temperature is the first scalar. */
-INLINE struct fluid with_buoyancy(const struct lattice *lattice, struct fluid fluid, offset cell)
+/* The temperature of LANES cells, where it moves the fluid. */
+INLINE real warmth_at(const struct lattice *lattice, offset cell)
 {
 #if BUOYANT
-    real temperature = load_lanes(scalar_array(lattice, ARRAY_NOW, 0) + cell, 1);
+    return load_lanes(scalar_array(lattice, ARRAY_NOW, 0) + cell, 1);
+#else
+    return 0;
+#endif
+}
+
+/* Boussinesq's. */
+INLINE struct fluid with_buoyancy(const struct lattice *lattice, struct fluid fluid, real warmth)
+{
+#if BUOYANT
     EACH (a, DIMENSIONS)
-        fluid.acceleration[a] += lattice->parameters.buoyancy[a].value * temperature;
+        fluid.acceleration[a] += lattice->parameters.buoyancy[a].value * warmth;
 #endif
     return fluid;
 }
@@ -43,10 +52,11 @@ INLINE struct fluid fluid_at(const struct lattice *lattice, offset cell, struct 
         EACH (k, INPUT_VALUES)
             inputs.lanes[k][lane] = input_of(lattice, tag, k);
     }
-    return fluid_with(with_buoyancy(lattice, fluid_of(&lattice->parameters), cell), inputs.all, flow, when);
+    return fluid_with(with_buoyancy(lattice, fluid_of(&lattice->parameters), warmth_at(lattice, cell)), inputs.all,
+                      flow, when);
 }
 #else
 #define fluid_of_tag(lattice, usual, tag, flow, when) (usual)
 #define fluid_at(lattice, cell, flow, when)                                                                            \
-    ((void)(flow), with_buoyancy(lattice, fluid_of(&(lattice)->parameters), cell))
+    ((void)(flow), with_buoyancy(lattice, fluid_of(&(lattice)->parameters), warmth_at(lattice, cell)))
 #endif

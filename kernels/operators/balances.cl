@@ -2,30 +2,60 @@
 #ifndef KERNELS_BALANCES
 #define KERNELS_BALANCES
 
-/* How far a link, of those that a route numbers, has come along each axis when it reaches a face. False if it is not
- * among those that cross it. */
-INLINE bool route_crosses(int a, int i, int set, int come[3])
+/* The cells round one, and how the faces at its high ends take their populations. */
+struct surroundings {
+    offset cell, steps[2 * DIMENSIONS]; /* the way to the next cell along each axis link */
+    global const unsigned char *route;  /* unless they are `plain` */
+    bool plain;
+};
+
+/* Adds the populations of the cell that lies this far away. One that crosses a face is on a link from the cell on
+ * either side of it, or has come beside that cell along some of the other axes. */
+INLINE void add_crossing(const struct lattice *lattice, const struct surroundings *around, int x, int y, int z,
+                         real flows[DIMENSIONS])
 {
-    bool crosses = VELOCITY[i][a] > 0;
-    come[a] = 0;
-    EACH (k, 2) {
-        int b = (a + 1 + k) % 3;
-        come[b] = set >> k & 1 ? VELOCITY[i][b] : 0;
-        crosses &= come[b] || !(set >> k & 1);
-    }
-    return crosses;
+    int shift[3] = {x, y, z};
+    offset cell = around->cell;
+    EACH (a, DIMENSIONS)
+        cell += shift[a] ? around->steps[2 * a + (shift[a] < 0)] : 0;
+    real v[VALUES], f[POPULATIONS];
+    read_values(lattice, cell, v);
+    populations_from_values(f, v);
+    EACH (a, DIMENSIONS)
+        EACH (i, LINKS) {
+            int b = (a + 1) % 3, c = (a + 2) % 3, set = (shift[b] != 0) + 2 * (shift[c] != 0);
+            int norm = 1 + (VELOCITY[i][b] != 0) + (VELOCITY[i][c] != 0);
+            if (shift[a] < 0 || VELOCITY[i][a] != 1 - 2 * shift[a] || (shift[b] && shift[b] != -VELOCITY[i][b]) ||
+                (shift[c] && shift[c] != -VELOCITY[i][c]))
+                continue;
+            scalar share = around->plain
+                               ? (scalar)1 / (norm == 3 && set % 3 ? 6 : norm)
+                               : around->route[(a * LINKS + i) * ROUTE_SETS + set] * ((scalar)1 / ROUTE_WHOLE);
+            flows[a] += share != 0 ? (shift[a] ? -share : share) * f[i] : NOTHING;
+        }
 }
 
-INLINE void write_flows(const struct lattice *lattice, offset cell, const real flows[DIMENSIONS])
+/* Written out, as a loop would be too long for a compiler to unroll. */
+#define ADD_ROW(y, z)                                                                                                  \
+    add_crossing(lattice, around, -1, y, z, flows), add_crossing(lattice, around, 0, y, z, flows),                     \
+        add_crossing(lattice, around, 1, y, z, flows)
+#define ADD_PLANE(z) ADD_ROW(-1, z), ADD_ROW(0, z), ADD_ROW(1, z)
+
+/* Adds what the links carry to `flows`, and keeps them. */
+INLINE void write_flows(const struct lattice *lattice, const struct surroundings *around, real flows[DIMENSIONS])
 {
+    ADD_PLANE(0);
+#if DIMENSIONS == 3
+    ADD_PLANE(-1), ADD_PLANE(1);
+#endif
 #if SMAGORINSKY
     real v[VALUES], m[MOMENTS];
-    read_values(lattice, cell, v);
+    read_values(lattice, around->cell, v);
     moments_from_values(m, v);
-    store_lanes(scalar_array(lattice, ARRAY_EDDY, 0) + cell, 1, eddy_diffusivity(m, &lattice->parameters));
+    store_lanes(scalar_array(lattice, ARRAY_EDDY, 0) + around->cell, 1, eddy_diffusivity(m, &lattice->parameters));
 #endif
     EACH (a, DIMENSIONS)
-        store_lanes(scalar_array(lattice, ARRAY_FLOW, a) + cell, 1, flows[a]);
+        store_lanes(scalar_array(lattice, ARRAY_FLOW, a) + around->cell, 1, flows[a]);
 }
 
 INLINE global const scalar *scalar_parameters(const struct lattice *lattice, int index)

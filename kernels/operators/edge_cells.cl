@@ -1,10 +1,13 @@
 /* The scalars' kernels for listed cells, one work-item a cell. */
 
-/* Round periodic axes; it stays put at any other end of the block. */
-INLINE void move_along(int at[3], int i)
+/* The cell that lies `distance` along axis link i, round a periodic axis. Beyond any other end, it is nonsense that the
+ * scalars' arrays have room for. */
+INLINE long cell_along(offset cell, int i, int distance)
 {
-    int from[3] = {at[0], at[1], at[2]};
-    source_of(from, OPPOSITE(i), at);
+    int m = AXIS_OF(i / 2), at[3];
+    place_of_cell(cell, at);
+    int to = at[m] + SHIFT[i][m] * distance;
+    return (long)cell + (long)NEIGHBOUR[i & ~1] * ((PERIODIC[m] ? (to + 2 * EXTENT[m]) % EXTENT[m] : to) - at[m]);
 }
 
 /* A sliding wall takes fluid from a cell by one diagonal link, and gives it to the next cell by the mirrored one. This
@@ -27,36 +30,27 @@ kernel void find_routed_flows(LATTICE_PARAMETERS)
     if (!has_row(&lattice, TABLE_ROUTED_CELLS))
         return;
     struct routed_cell routed = TABLE(&lattice, const struct routed_cell, TABLE_ROUTED_CELLS)[get_global_id(0)];
-    global const unsigned char *route = TABLE(&lattice, const unsigned char, TABLE_ROUTES) + routed.route;
-    real flows[DIMENSIONS];
-    EACH (a, DIMENSIONS) {
-        int next[3];
-        place_of_cell(routed.cell, next);
-        move_along(next, 2 * a);
-        flows[a] = dragged_through(&lattice, routed.cell, 2 * a) - dragged_through(&lattice, cell_at(next), 2 * a + 1);
-        EACH (i, LINKS)
-            EACH (set, ROUTE_SETS) {
-                int come[3], tail[3];
-                unsigned share = route_crosses(a, i, set, come) ? route[(a * LINKS + i) * ROUTE_SETS + set] : 0;
-                if (!share)
-                    continue;
-                place_of_cell(routed.cell, tail);
-                EACH (b, DIMENSIONS)
-                    if (come[b])
-                        move_along(tail, 2 * b + (come[b] > 0));
-                flows[a] += (scalar)share / ROUTE_WHOLE *
-                            (read_population(&lattice, cell_at(tail), i) - read_arrival(&lattice, tail, OPPOSITE(i)));
-            }
+    struct surroundings around = {
+        routed.cell, {0}, TABLE(&lattice, const unsigned char, TABLE_ROUTES) + routed.route, false};
+    int at[3], next[3];
+    place_of_cell(routed.cell, at);
+    EACH (i, 2 * DIMENSIONS) {
+        source_of(at, OPPOSITE(i), next);
+        around.steps[i] = cell_at(next) - routed.cell;
     }
-    write_flows(&lattice, routed.cell, flows);
+    real flows[DIMENSIONS];
+    EACH (a, DIMENSIONS)
+        flows[a] = dragged_through(&lattice, routed.cell, 2 * a) -
+                   dragged_through(&lattice, routed.cell + around.steps[2 * a], 2 * a + 1);
+    write_flows(&lattice, &around, flows);
 }
 
-INLINE real outflow_of(const struct lattice *lattice, struct edge edge, int i, offset next,
+INLINE real outflow_of(const struct lattice *lattice, struct edge edge, int i, long next,
                        global const scalar *potential)
 {
     if (!has_link(edge.flags, i))
         return 0;
-    real outflow = (i & 1 ? -1 : 1) * scalar_array(lattice, ARRAY_FLOW, i / 2)[i & 1 ? next : edge.cell];
+    real outflow = (i & 1 ? -1 : 1) * scalar_array(lattice, ARRAY_FLOW, i / 2)[i & 1 ? next : (long)edge.cell];
     return CURVED && has_link(edge.flags, EDGE_ALONG + i) ? outflow + (potential[edge.cell] - potential[next])
                                                           : outflow;
 }
@@ -74,12 +68,8 @@ kernel void return_leaks(LATTICE_PARAMETERS)
     unsigned odd = lattice.launch.stage & 1;
     global const scalar *from = scalar_array(&lattice, odd ? ARRAY_STAGE : ARRAY_POTENTIAL, 0);
     real leak = LEAK_FADING * from[edge.cell];
-    EACH (i, 2 * DIMENSIONS) {
-        int at[3];
-        place_of_cell(edge.cell, at);
-        move_along(at, i);
-        leak += outflow_of(&lattice, edge, i, cell_at(at), from);
-    }
+    EACH (i, 2 * DIMENSIONS)
+        leak += outflow_of(&lattice, edge, i, cell_along(edge.cell, i, 1), from);
     scalar_array(&lattice, odd ? ARRAY_POTENTIAL : ARRAY_STAGE, 0)[edge.cell] =
         edge.flags & EDGE_OPENING
             ? 0
@@ -99,34 +89,21 @@ INLINE struct balance faces_balance(const struct lattice *lattice, int index, gl
 {
     global const scalar *terms = edge_terms(lattice, edge, index);
     *inflow = 0;
-    EACH (a, DIMENSIONS) {
-        offset cells[2][2];
-        EACH (side, 2) {
-            int at[3];
-            place_of_cell(edge.cell, at);
-            EACH (k, 2) {
-                move_along(at, 2 * a + side);
-                cells[side][k] = cell_at(at);
-            }
-        }
-        EACH (side, 2) {
-            int i = 2 * a + side;
-            offset next = cells[side][0];
-            bool open = has_link(edge.flags, i), conducts = has_link(conducting, i);
-            real own = values[edge.cell], other = open || terms[TERM_LINKS + i] > 0 ? values[next] : own;
-            struct slopes slopes = {
-                own - values[cells[1 - side][0]],
-                other - own,
-                values[cells[side][1]] - other,
-                {open && has_link(edge.flags, OPPOSITE(i)), has_link(edge.flags, EDGE_FURTHER + i)}};
-            real outflow = outflow_of(lattice, edge, i, next, scalar_array(lattice, ARRAY_POTENTIAL, 0));
-            /* Along a thin conductor, heat is not the fluid's to sharpen. */
-            if (terms[TERM_LINKS + i] != scalar_parameters(lattice, index)[SCALAR_DIFFUSIVITY])
-                slopes.known[0] = slopes.known[1] = false;
-            balance_add_face(&balance, i, slopes, outflow, conducts ? terms[TERM_LINKS + i] : 0,
-                             open && conducts ? eddy_between(lattice, edge.cell, next) : 0, in_full);
-            *inflow += outflow;
-        }
+    EACH (i, 2 * DIMENSIONS) {
+        long next = cell_along(edge.cell, i, 1);
+        bool open = has_link(edge.flags, i), conducts = has_link(conducting, i);
+        real own = values[edge.cell], other = open || terms[TERM_LINKS + i] > 0 ? values[next] : own;
+        struct slopes slopes = {own - values[cell_along(edge.cell, OPPOSITE(i), 1)],
+                                other - own,
+                                values[cell_along(edge.cell, i, 2)] - other,
+                                {open && has_link(edge.flags, OPPOSITE(i)), has_link(edge.flags, EDGE_FURTHER + i)}};
+        real outflow = outflow_of(lattice, edge, i, next, scalar_array(lattice, ARRAY_POTENTIAL, 0));
+        /* Along a thin conductor, heat is not the fluid's to sharpen. */
+        if (terms[TERM_LINKS + i] != scalar_parameters(lattice, index)[SCALAR_DIFFUSIVITY])
+            slopes.known[0] = slopes.known[1] = false;
+        balance_add_face(&balance, i, slopes, outflow, conducts ? terms[TERM_LINKS + i] : 0,
+                         open && conducts ? eddy_between(lattice, edge.cell, next) : 0, in_full);
+        *inflow += outflow;
     }
     balance_add_given(&balance, terms[TERM_INLET] * max(*inflow, (real)0), in_full ? terms[TERM_INLET_VALUE] : 0,
                       values[edge.cell]);

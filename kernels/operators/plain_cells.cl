@@ -12,26 +12,13 @@ kernel void find_plain_flows(LATTICE_PARAMETERS)
     /* Without a margin, a link from a row's first or last cell may lead out of the buffer. */
     if (LANES == 1 && (at[0] == 0 || at[0] == EXTENT[0] - 1))
         return;
-    offset cell = cell_at(at);
+    struct surroundings around = {cell_at(at), {0}, 0, true};
     real flows[DIMENSIONS];
-    EACH (a, DIMENSIONS) {
-        flows[a] = NOTHING;
-        EACH (i, LINKS)
-            EACH (set, ROUTE_SETS) {
-                int come[3], norm = 0;
-                if (!route_crosses(a, i, set, come))
-                    continue;
-                offset tail = cell;
-                EACH (b, DIMENSIONS) {
-                    tail -= (offset)(come[b] * NEIGHBOUR[2 * b]);
-                    norm += VELOCITY[i][b] != 0;
-                }
-                scalar share = (scalar)1 / (norm == 3 && set % 3 ? 6 : norm);
-                flows[a] += share * (read_population(&lattice, tail, i) -
-                                     read_population(&lattice, tail + (offset)NEIGHBOUR[i], OPPOSITE(i)));
-            }
+    EACH (i, 2 * DIMENSIONS) {
+        around.steps[i] = (offset)NEIGHBOUR[i];
+        flows[i / 2] = NOTHING;
     }
-    write_flows(&lattice, cell, flows);
+    write_flows(&lattice, &around, flows);
 }
 
 kernel void step_plain_cells(LATTICE_PARAMETERS)

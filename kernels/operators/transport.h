@@ -7,8 +7,8 @@
 struct routed_cell {
     unsigned cell, route;
 };
-/* A route has a byte for each axis, each link, and each set of the two other axes that the link has crossed before it
- * reaches the face on this one. */
+/* A route has a byte for each axis, each population, and each set of the two other axes that the population has crossed
+ * when it reaches the face on this one. */
 enum { ROUTE_WHOLE = 60, ROUTE_SETS = 4 };
 
 /* A cell within two cells of a boundary, or of a conductor. */
@@ -29,7 +29,7 @@ enum { LEAK_STAGES = 4 };
     {                                                                                                                  \
         0.519f, 7.47f, 0.714f, 1.52f                                                                                   \
     }
-#define LEAK_FADING 1e-4f
+#define LEAK_FADING 1e-6f
 
 enum {
     TERM_LINKS,    /* a conductance along each */

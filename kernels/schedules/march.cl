@@ -22,6 +22,7 @@ struct stage {
     real open[VALUES];
     real rising[POPULATIONS];
     unsigned tag; /* of the plane that `open` belongs to */
+    real warmth;  /* likewise */
 };
 
 /* Adds the populations that move by `rise` planes to a cell's open sums. */
@@ -169,11 +170,8 @@ INLINE bool leaves_by_mirror(int plane, int rise)
 /* Follows `send` and a barrier. Leaves the values and the tag of the plane below, after its next collision. */
 INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, const struct walker *walker,
                      local const real *own, struct stage *stage, real v[VALUES], real f[POPULATIONS], unsigned *tag,
-                     unsigned cut, int plane)
+                     real *warmth, unsigned cut, int plane)
 {
-    int at[3] = {walker->at[0], walker->at[1], plane - !ONE_PLANE};
-    wrap(2, &at[2]);
-    struct fluid usual = with_buoyancy(lattice, *fluid, cell_at(at));
     real open[VALUES];
     EACH (k, VALUES)
         open[k] = NOTHING;
@@ -200,7 +198,11 @@ INLINE void complete(const struct lattice *lattice, const struct fluid *fluid, c
     unsigned below = stage->tag;
     stage->tag = *tag;
     *tag = ONE_PLANE ? *tag : below;
-    struct fluid here = fluid_of_tag(lattice, usual, *tag, flow_from_values(v), BEFORE_COLLISION);
+    real warmth_below = stage->warmth;
+    stage->warmth = *warmth;
+    *warmth = ONE_PLANE ? *warmth : warmth_below;
+    struct fluid here =
+        fluid_of_tag(lattice, with_buoyancy(lattice, *fluid, *warmth), *tag, flow_from_values(v), BEFORE_COLLISION);
 #if STORES_MOMENTS
     summarize(v, &here);
 #else
@@ -223,6 +225,7 @@ INLINE void keep_rising(const struct walker *walker, local const real *own, stru
 struct fetched {
     stored raw[WORDS + 3];
     unsigned cell_class;
+    real warmth;
     offset cell;
 };
 
@@ -231,6 +234,7 @@ INLINE void fetch_plane(const struct lattice *lattice, const struct walker *walk
     int at[3] = {walker->at[0], walker->at[1], plane};
     bool inside = wrap(2, &at[2]) & walker->inside;
     next->cell = cell_at(at);
+    next->warmth = lattice->launch.count ? warmth_at(lattice, next->cell) : 0; /* an idle slot has no tables */
     next->cell_class = walker->in_bulk ? CLASS_BULK : inside ? class_of(lattice, next->cell) : CLASS_SOLID;
 #if STORES_MOMENTS
     fetch_values(lattice, next->cell, next->raw);
@@ -250,7 +254,7 @@ INLINE unsigned take_plane(const struct lattice *lattice, const struct fluid *fl
     if (tag > CLASS_SOLID)
         mend_arrivals(lattice, next->cell, tag, v);
     struct fluid here =
-        fluid_of_tag(lattice, with_buoyancy(lattice, *fluid, next->cell), tag, flow_from_values(v), BEFORE_COLLISION);
+        fluid_of_tag(lattice, with_buoyancy(lattice, *fluid, next->warmth), tag, flow_from_values(v), BEFORE_COLLISION);
     collide_populations(v, &here);
 #endif
     return tag;
@@ -267,6 +271,7 @@ INLINE void march(const struct lattice *lattice, local real *shared, struct walk
             stages[n].open[k] = NOTHING;
         EACH (i, POPULATIONS)
             stages[n].rising[i] = 0;
+        stages[n].warmth = 0;
         stages[n].tag = in_bulk ? CLASS_BULK : CLASS_SOLID;
     }
     int used = (int)lattice->launch.count - PULLS;
@@ -275,7 +280,7 @@ INLINE void march(const struct lattice *lattice, local real *shared, struct walk
     struct fetched next;
     fetch_plane(lattice, &walker, walk.start, &next);
     for (int plane = walk.start; plane < walk.end; plane++) {
-        real v[VALUES];
+        real v[VALUES], warmth = next.warmth;
         unsigned tag = take_plane(lattice, &fluid, &next, v);
         if (!ONE_PLANE && !loads_late)
             fetch_plane(lattice, &walker, plane + 1, &next);
@@ -294,7 +299,7 @@ INLINE void march(const struct lattice *lattice, local real *shared, struct walk
                 fetch_plane(lattice, &walker, plane + 1, &next);
             /* No result needs a stage's first plane, but leaving it out pays only where there is a branch anyway. */
             if (active && warp_is_inside(n + 1) && !(IN_RINGS && plane - n == lead_in))
-                complete(lattice, &fluid, &walker, own, &stages[n], v, f, &tag, cut, plane - n);
+                complete(lattice, &fluid, &walker, own, &stages[n], v, f, &tag, &warmth, cut, plane - n);
             else if (active)
                 keep_rising(&walker, own, &stages[n], f, cut, plane - n);
         }

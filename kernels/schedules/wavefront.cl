@@ -27,7 +27,7 @@ INLINE void begin_cells(const struct lattice *lattice, const struct fluid *fluid
     sums_from_populations(m, f);
     if (INPUTS)
         stage->fluid = fluid_at(lattice, cell, flow_from_moments(m), BEFORE_COLLISION);
-    struct fluid here = INPUTS ? stage->fluid : with_buoyancy(lattice, *fluid, cell);
+    struct fluid here = INPUTS ? stage->fluid : with_buoyancy(lattice, *fluid, warmth_at(lattice, cell));
     if (SMAGORINSKY)
         stage->eddy = squared_nonequilibrium(m, &here);
     else
@@ -41,7 +41,7 @@ INLINE void finish_cells(const struct lattice *lattice, const struct fluid *flui
                          const struct pipeline *stage)
 {
     real m[MOMENTS];
-    struct fluid here = INPUTS ? stage->fluid : with_buoyancy(lattice, *fluid, cell);
+    struct fluid here = INPUTS ? stage->fluid : with_buoyancy(lattice, *fluid, warmth_at(lattice, cell));
     EACH (k, MOMENTS)
         m[k] = IS_STAGED(k) ? stage->m[k] : NOTHING;
     if (SMAGORINSKY)

@@ -40,7 +40,7 @@ struct transfers {
 
 static struct mailbox *mailbox_of(const struct transfers *transfers, int n)
 {
-    return (struct mailbox *)(void *)transfers->mailboxes->data + n;
+    return transfers->mailboxes->len ? &g_array_index(transfers->mailboxes, struct mailbox, n) : NULL;
 }
 
 static size_t bytes_of(const struct transfers *transfers, const struct transfer *transfer)

@@ -62,36 +62,49 @@ static struct cut end_of_link(const struct problem *problem, int64_t cell, int d
     return found ? *found : end;
 }
 
+struct layer {
+    int surface; /* -1 for fluid */
+    double length;
+};
+
+static int matter_of(const struct problem *problem, int64_t cell)
+{
+    return is_fluid(problem, cell) ? -1 : problem->geometry.conductors->owners[cell];
+}
+
+/* Past its own cell's matter, a link crosses the two halves of what lies between, and the next cell's matter. */
+static int layers_beyond(const struct problem *problem, const struct cut *near, int64_t next, struct layer layers[3])
+{
+    bool from_fluid = is_fluid(problem, near->cell), to_fluid = is_fluid(problem, next);
+    struct cut far = next < 0 ? (struct cut){0} : end_of_link(problem, next, near->direction ^ 1, near->cell);
+    double between = (next < 0 ? 0.5 : 1) - near->fraction - far.fraction;
+    int first = from_fluid || !to_fluid ? near->surface : far.surface, second = to_fluid ? far.surface : first;
+    int count = 0;
+    if (between > TOUCHING || (from_fluid && to_fluid)) {
+        layers[count++] = (struct layer){first ? first : -1, fmax(between, 0) / 2};
+        layers[count++] = (struct layer){first ? second : -1, fmax(between, 0) / 2};
+    }
+    if (next >= 0)
+        layers[count++] = (struct layer){matter_of(problem, next), far.fraction};
+    return count;
+}
+
 struct passage passage_of(const struct problem *problem, const int at[3], int direction, bool of_heat)
 {
     int to[3], axis = direction / 2;
     int64_t cell = grid_index(&problem->grid, at), next = cell_along(problem, at, direction, to);
     struct cut near = end_of_link(problem, cell, direction, next);
-    bool fluid = is_fluid(problem, cell);
+    bool fluid = is_fluid(problem, cell), conducting = of_heat && problem->geometry.conductors;
     if (fluid && !geometry_find_cut(&problem->geometry, cell, direction))
         return (struct passage){next, -1, 1};
 
-    /* The link crosses its own cell's matter, the two halves of what lies between, and the next cell's matter. */
-    const uint16_t *owners = of_heat && problem->geometry.conductors ? problem->geometry.conductors->owners : NULL;
-    struct layer {
-        int surface; /* -1 for fluid */
-        double length;
-    } layers[4] = {{fluid ? -1 : owners[cell], near.fraction}, {near.surface, 1}};
+    struct layer layers[4] = {{matter_of(problem, cell), near.fraction}, {near.surface, 1}};
     int count = 2;
-    if (owners && (!fluid || problem->surfaces[near.surface].shape)) {
-        struct cut far = next < 0 ? (struct cut){0} : end_of_link(problem, next, direction ^ 1, cell);
-        double between = (next < 0 ? 0.5 : 1) - near.fraction - far.fraction;
-        int first = fluid || !is_fluid(problem, next) ? near.surface : far.surface;
-        int second = is_fluid(problem, next) ? far.surface : first;
-        count = 1;
-        for (int half = 0; half < 2 && (between > TOUCHING || (fluid && is_fluid(problem, next))); half++)
-            layers[count++] = (struct layer){!first ? -1 : half ? second : first, fmax(between, 0) / 2};
-        if (next >= 0)
-            layers[count++] = (struct layer){is_fluid(problem, next) ? -1 : owners[next], far.fraction};
-    }
+    if (conducting && (!fluid || problem->surfaces[near.surface].shape))
+        count = 1 + layers_beyond(problem, &near, next, layers + 1);
     struct passage passage = {next, -1, 0, {at[0] + 0.5, at[1] + 0.5, at[2] + 0.5}};
     for (const struct layer *layer = layers; layer < layers + count; layer++) {
-        if (layer->surface >= 0 && !(owners && conducts(problem, layer->surface))) {
+        if (layer->surface >= 0 && !(conducting && conducts(problem, layer->surface))) {
             passage.to = -1;
             passage.surface = layer->surface;
             return passage;
@@ -186,7 +199,7 @@ static bool is_nearer(const struct problem *problem, const struct cut *cut, int6
 
 /* What the ranks add up of a body. */
 struct census {
-    double volume, sheet_volume, sheet_cells, thickness, crossings;
+    double volume, sheet_volume, sheet_cells, thickness, crossings, grazings, gaps;
 };
 
 /* Links that only graze a body, as they do a thick one, make no sheet. */
@@ -197,8 +210,12 @@ static void mark_thin_walls(const struct problem *problem, struct census *census
         double area = (double)cut->area / CUT_AREA_UNITS, thickness;
         int at[3], to[3];
         grid_position(&problem->grid, cut->cell, at);
-        if (area < 0.5 || !conducts(problem, cut->surface) || window_distance(problem, at) >= MARGIN ||
+        if (cut->direction >= 2 * problem->grid.dimensions || !conducts(problem, cut->surface) ||
+            window_distance(problem, at) >= MARGIN ||
             !is_nearer(problem, cut, cell_along(problem, at, cut->direction, to), &thickness))
+            continue;
+        census[cut->surface].grazings += area < 0.5 && !cut->foreign;
+        if (area < 0.5)
             continue;
         geometry->conductors->owners[cut->cell] = cut->surface;
         census[cut->surface].sheet_volume += cut->foreign ? 0 : thickness * area * area;
@@ -232,6 +249,9 @@ static void bridge_edges(const struct problem *problem)
 static void measure_sizes(const struct problem *problem, struct census *census)
 {
     struct box share = problem_share(problem);
+    const GArray *exits = problem->geometry.conductors->exits;
+    for (guint n = 0; n < exits->len; n++)
+        census[g_array_index(exits, struct cut, n).surface].gaps++;
     EACH_CELL (at, &share) {
         int64_t cell = grid_index(&problem->grid, at);
         int surface = conductor_at(problem, cell);
@@ -245,9 +265,13 @@ static void measure_sizes(const struct problem *problem, struct census *census)
     for (int s = 0; s < problem->surface_count; s++) {
         /* A hollow mesh has no thickness, and its power has to go somewhere. */
         double each = fmax(census[s].sheet_volume / fmax(census[s].sheet_cells, 1), 1e-6);
+        /* A slanted sheet is thinner than its crossings are long, and its cells make a longer way than it does. */
+        double slope = fmin(census[s].grazings / fmax(census[s].crossings, 1), 1),
+               slanting = (1 + slope) / (1 + slope * slope);
         problem->geometry.conductors->sizes[s] =
             (struct conductor_size){census[s].volume + each * census[s].sheet_cells,
-                                    census[s].crossings > 0 ? census[s].thickness / census[s].crossings : 1, each};
+                                    census[s].crossings > 0 ? slanting * census[s].thickness / census[s].crossings : 1,
+                                    each, census[s].gaps > 0};
     }
 }
 

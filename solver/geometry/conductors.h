@@ -14,6 +14,7 @@ struct conductors {
     struct conductor_size {
         double volume;
         double thickness, sheet_volume; /* of its sheet: the mean, and the body's volume in each cell */
+        bool fills_gaps;                /* between the cells of others */
     } * sizes;                          /* one a surface */
 };
 

@@ -80,9 +80,9 @@ double scalar_rate(const struct problem *problem, int index, bool conductors_hel
         if (problem->surfaces[s].conductor.on)
             fastest =
                 fmax(fastest, problem->surfaces[s].conductor.conductivity / problem->surfaces[s].conductor.capacity);
-    /* A wall half a cell away counts as two neighbours, and diffusion of fourth order may be a sixth faster. */
+    /* Diffusion of fourth order is a third faster on a checkerboard, which only dies out with a little to spare. */
     const struct scalar *scalar = &problem->scalars[index];
-    return (2 * problem->grid.dimensions + 1) * (7.0 / 6) * scalar->diffusivity * fastest + scalar->decay;
+    return 2 * problem->grid.dimensions * 1.4 * scalar->diffusivity * fastest + scalar->decay;
 }
 
 bool problem_starts_uniform(const struct problem *problem)

@@ -30,6 +30,7 @@ struct scalar {
     struct function initial, source;
     const struct scalar_boundary *boundaries; /* one a surface */
     bool solved;                              /* simulation_solve_scalars finds its steady state */
+    bool waits;                               /* for that, and is not stepped until then */
 };
 
 /* A body that heat goes into. */

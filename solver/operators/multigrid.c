@@ -1,6 +1,7 @@
 #include "solver/operators/multigrid.h"
 
 #include "kernels/operators/multigrid.h"
+#include "solver/base/linear.h"
 #include "solver/plan/storage.h"
 
 #include <math.h>
@@ -77,7 +78,7 @@ static void queue_level(const struct hierarchy *hierarchy, const struct kernel_i
 {
     const struct level *level = &hierarchy->levels[launch.index];
     launch.count = 1;
-    launch.steps = hierarchy->blocks->device->info.is_cpu ? (unsigned)level->extent[0] : 1;
+    launch.steps = hierarchy->blocks->device->info.is_cpu ? (unsigned)MAX(level->extent[0], 1) : 1;
     queue_items(hierarchy->blocks, hierarchy->block, kernel, hierarchy->slot, launch, cells_of(level) / launch.steps);
 }
 
@@ -118,13 +119,15 @@ static bool take_step(const struct equations *equations, int newest, int count, 
 {
     struct blocks *blocks = equations->blocks;
     int table = tables_number(blocks->inventory.tables, &products);
-    bool ok = true;
-    memset(sums, 0, PRODUCT_VALUES * sizeof *sums);
     EACH_BLOCK (block, blocks) {
         struct hierarchy hierarchy = hierarchy_of(blocks, block, equations->slot);
+        cycle(&hierarchy, 0, true);
+    }
+    bool ok = !equations->correct || equations->correct(blocks, error);
+    memset(sums, 0, PRODUCT_VALUES * sizeof *sums);
+    EACH_BLOCK (block, blocks) {
         size_t rows = block->parameters[equations->slot].table_count[table];
         g_autofree double *terms = g_new(double, rows *PRODUCT_VALUES);
-        cycle(&hierarchy, 0, true);
         queue_items(blocks, block, &record, equations->slot,
                     (struct launch){1, .stage = (unsigned)newest, .stages = (unsigned)count,
 
@@ -147,18 +150,15 @@ static void shortest_mixture(double gram[MIXED][MIXED], int count, double weight
 {
     /* The products are rounded, which must not pass for a difference between two steps. */
     const double rounding = 1e-5;
-    double rows[MIXED][MIXED + 1], sum = 0;
+    double rows[MIXED][MIXED + 1] = {{0}}, sum = 0;
     for (int i = 0; i < count; i++) {
         for (int j = 0; j < count; j++)
             rows[i][j] = gram[i][j] / sqrt(gram[i][i] * gram[j][j]) + rounding * (i == j);
         rows[i][count] = 1 / sqrt(gram[i][i]);
     }
-    for (int pivot = 0; pivot < count; pivot++)
-        for (int i = 0; i < count; i++)
-            for (int j = count; i != pivot && j >= pivot; j--)
-                rows[i][j] -= rows[i][pivot] / rows[pivot][pivot] * rows[pivot][j];
+    linear_eliminate(rows[0], count, MIXED + 1, NULL);
     for (int i = 0; i < count; i++)
-        sum += weights[i] = rows[i][count] / rows[i][i] / sqrt(gram[i][i]);
+        sum += weights[i] = rows[i][count] / sqrt(gram[i][i]);
     for (int i = 0; i < count; i++)
         weights[i] /= sum;
 }

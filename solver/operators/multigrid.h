@@ -16,6 +16,8 @@ struct equations {
     double tolerance; /* of a cycle's step over the solution, by their rms */
     double floor;     /* the solution's rms counts as at least this */
     int most_iterations;
+    /* Unless NULL, it adds to the step that the blocks' cycles leave. */
+    bool (*correct)(struct blocks *blocks, struct error *error);
 };
 
 /* The solution is the one last posed, and `residual` says how good it is. All ranks take part. */

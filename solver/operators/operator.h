@@ -9,7 +9,9 @@
     ROW(outlets)                                                                                                       \
     ROW(seals)                                                                                                         \
     ROW(transport)                                                                                                     \
-    ROW(multigrid) ROW(steady_scalars) ROW(totals) ROW(surfaces) ROW(probes) ROW(watch) ROW(means) ROW(scalar_results)
+    ROW(multigrid)                                                                                                     \
+    ROW(conductor_levels)                                                                                              \
+    ROW(steady_scalars) ROW(totals) ROW(surfaces) ROW(probes) ROW(watch) ROW(means) ROW(scalar_results)
 
 struct operator_info {
     bool (*applies)(const struct traits *traits);

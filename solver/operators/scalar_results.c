@@ -107,7 +107,7 @@ static void combine_row(double *sums, const double *row, int highest, int column
 
 static double *empty_rows(size_t count, int highest, int columns)
 {
-    double *rows = g_new(double, count *columns);
+    double *rows = g_new0(double, count *columns);
     for (size_t n = 0; n < count * columns; n++)
         rows[n] = (int)(n % columns) < highest ? -INFINITY : 0;
     return rows;

@@ -4,6 +4,7 @@
 
 #include "kernels/operators/steady_scalars.h"
 #include "solver/blocks/transfers.h"
+#include "solver/operators/conductor_levels.h"
 #include "solver/operators/multigrid.h"
 #include "solver/operators/transport.h"
 
@@ -12,8 +13,8 @@
 /* A cycle's step is less than the error, so the solver aims this far below the run's tolerance. */
 static const double MARGIN = 0.1;
 /* A settling is one of many, and need not be exact. */
-static const double SETTLING_TOLERANCE = 0.02;
-enum { LEAK_ROUNDS = 100, MOST_ITERATIONS = 400, MOST_SETTLING_ITERATIONS = 16 };
+static const double SETTLING_TOLERANCE = 0.005;
+enum { LEAK_ROUNDS = 200, MOST_ITERATIONS = 400, MOST_SETTLING_ITERATIONS = 32 };
 
 static const struct table_info posed_table = {"POSED", .reals = POSED_VALUES};
 static const struct kernel_info publish = {"publish_solution", .over = &table_levels, .most_items = TILE_ITEMS},
@@ -67,13 +68,7 @@ static bool solve(const struct balances *balances, double inertia, double share,
     struct blocks *blocks = balances->equations.blocks;
     int slot = balances->equations.slot;
     struct bounds bounds = transport_bounds(blocks, slot)[balances->index];
-    g_autofree unsigned *wanted = g_new0(unsigned, blocks->slot_count);
-    wanted[slot] = 1;
-    transport_find_flows(blocks, wanted);
-    bool ok = true;
-    for (int round = 0; ok && !balances->how && round < LEAK_ROUNDS; round++)
-        ok = transport_follow_leaks(blocks, wanted, error);
-    ok = ok && queue_flush(blocks, error);
+    bool ok = queue_flush(blocks, error);
     EACH_BLOCK (block, blocks)
         ok = ok && reals_write(blocks, block->table_buffer, block_table_byte(blocks, block, slot, &posed_table),
                                (double[]){bounds.low, bounds.high, inertia, share}, POSED_VALUES, error);
@@ -85,9 +80,17 @@ bool steady_scalars_solve(struct blocks *blocks, int slot, double tolerance, dou
     const struct problem *problem = blocks->slots[slot].problem;
     const int *cells = problem->grid.cells;
     double longest = fmax(cells[0], fmax(cells[1], cells[2]));
+    g_autofree unsigned *wanted = g_new0(unsigned, blocks->slot_count);
+    wanted[slot] = 1;
+    transport_find_flows(blocks, wanted);
+    for (int round = 0; round < LEAK_ROUNDS; round++)
+        if (!transport_follow_leaks(blocks, wanted, error))
+            return false;
     *residual = 0;
     for (int index = 0; index < problem->scalar_count; index++) {
-        struct balances balances = {{pose, blocks, slot, MARGIN * tolerance, 0.01, MOST_ITERATIONS}, index};
+        struct balances balances = {
+            {pose, blocks, slot, MARGIN * tolerance, 0.01, MOST_ITERATIONS, index ? NULL : conductor_levels_shift},
+            index};
         /* A pocket that nothing leads out of would make the equations singular. */
         double inertia = 1e-3 * problem->scalars[index].diffusivity / (longest * longest), left = 0;
         if (problem->scalars[index].solved && !solve(&balances, inertia, 1, &left, error))
@@ -114,7 +117,8 @@ static bool run(struct blocks *blocks, const unsigned *due, struct error *error)
         const struct heat *heat = &blocks->slots[s].problem->heat;
         double period = (double)heat->settling_period, residual;
         double late = fmax((double)(blocks->slots[s].step - heat->held_until / 2) / period, 0);
-        struct balances balances = {{pose, blocks, s, SETTLING_TOLERANCE, 0, MOST_SETTLING_ITERATIONS}, 0, POSE_CHANGE};
+        struct balances balances = {
+            {pose, blocks, s, SETTLING_TOLERANCE, 0, MOST_SETTLING_ITERATIONS, conductor_levels_shift}, 0, POSE_CHANGE};
         if (!solve(&balances, 1 / period, 4 / (4 + late), &residual, error) ||
             !publish_solution(&balances, POSE_CHANGE | POSE_LAST, error))
             return false;

@@ -49,12 +49,12 @@ int transport_array(const struct blocks *blocks, enum scalar_array kind, int ind
 
 unsigned transport_first_peak(const struct problem *problem)
 {
-    return 3 * transport_least_peak(problem);
+    return 8 * transport_least_peak(problem);
 }
 
 unsigned transport_least_peak(const struct problem *problem)
 {
-    return (unsigned)ceil(fmin(problem->speed, 1) * RATE_UNITS);
+    return (unsigned)ceil(fmin(problem->speed, 1) / 4 * RATE_UNITS);
 }
 
 unsigned transport_own_rate(const struct problem *problem, int index, bool conductors_held)
@@ -157,10 +157,11 @@ static struct launch launch_of(const struct blocks *blocks, int s, int index, bo
     const struct slot *slot = &blocks->slots[s];
     const struct problem *problem = slot->problem;
     unsigned steps = shown ? (unsigned)(slot->step % problem->scalar_period) : (unsigned)problem->scalar_period;
+    steps *= !problem->scalars[index].waits;
     bool held = slot->step - steps < problem->heat.held_until;
     unsigned part = held * STEP_HELD | (shown ? STEP_SHOWN
                                               : (held && problem->heat.settling_period) * STEP_GAINS |
-                                                    (index == 0 && slot->step % PEAK_STEPS == 0) * STEP_PEAK);
+                                                    (slot->step % PEAK_STEPS == 0) * STEP_PEAK);
     return (struct launch){
         1, .part = part, .index = (unsigned)index, .steps = steps,
         .stages = STAGES_FOR(steps, (unsigned)progress_of(blocks, s)->peak, transport_own_rate(problem, index, held))};
@@ -171,7 +172,9 @@ static bool step_scalar(struct blocks *blocks, const unsigned *wanted, int index
     g_autofree struct launch *launches = g_new0(struct launch, blocks->slot_count);
     unsigned most = 0;
     for (int s = 0; s < blocks->slot_count; s++) {
-        launches[s] = wanted[s] ? launch_of(blocks, s, index, shown) : launches[s];
+        launches[s] = wanted[s] && (shown || !blocks->slots[s].problem->scalars[index].waits)
+                          ? launch_of(blocks, s, index, shown)
+                          : launches[s];
         most = MAX(most, launches[s].stages);
     }
     for (unsigned stage = 0; stage < most; stage++) {
@@ -231,7 +234,10 @@ static bool take_peak(struct blocks *blocks, int slot, struct error *error)
 
 static int64_t next(const struct slot *slot, int64_t step)
 {
-    return operator_next_multiple(step, slot->problem->scalar_period);
+    for (int n = 0; n < slot->problem->scalar_count; n++)
+        if (!slot->problem->scalars[n].waits)
+            return operator_next_multiple(step, slot->problem->scalar_period);
+    return INT64_MAX;
 }
 
 static bool run(struct blocks *blocks, const unsigned *due, struct error *error)

@@ -88,14 +88,33 @@ static uint8_t share_of(const struct surroundings *around, const int c[3], int i
     return (uint8_t)(through ? ROUTE_WHOLE * through / open : 0);
 }
 
+/* The population that comes back along a link has crossed the axes that the link has still to cross. Off a mirror it
+ * has not, and it sets out the same way as the link there. */
+static int place_of_return(const struct stencil *stencil, const struct surroundings *around, int i, int a, int set)
+{
+    int c[3] = {0}, crossed = 0;
+    c[a] = -1;
+    for (int k = 0; k < 2; k++) {
+        int b = (a + 1 + k) % 3, way = stencil->c[i][b];
+        bool is_ahead = way && !(set >> k & 1), turns = is_ahead && around->mirrors >> axis_link(b, way) & 1;
+        c[b] = turns ? way : -way;
+        crossed |= (is_ahead && !turns) << k;
+    }
+    return (a * stencil->links + stencil_find(stencil, c)) * ROUTE_SETS + crossed;
+}
+
 static GBytes *route_of(const struct stencil *stencil, const struct surroundings *around)
 {
-    uint8_t shares[MOST_SHARES], *next = shares;
+    uint8_t shares[MOST_SHARES] = {0};
     for (int a = 0; a < stencil->dimensions; a++)
         for (int i = 0; i < stencil->links; i++)
-            for (int set = 0; set < ROUTE_SETS; set++)
-                *next++ = share_of(around, stencil->c[i], i, a, set);
-    return g_bytes_new(shares, next - shares);
+            for (int set = 0; set < ROUTE_SETS; set++) {
+                uint8_t share = share_of(around, stencil->c[i], i, a, set);
+                if (share)
+                    shares[(a * stencil->links + i) * ROUTE_SETS + set] =
+                        shares[place_of_return(stencil, around, i, a, set)] = share;
+            }
+    return g_bytes_new(shares, (size_t)stencil->dimensions * stencil->links * ROUTE_SETS);
 }
 
 /* Only a cell at an end of the block, or beside one with a cut along an axis, can differ from the bulk. */

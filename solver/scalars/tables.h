@@ -33,7 +33,7 @@ struct cell_terms {
         int surface;
         unsigned faces;
         double numbers[CONTACT_VALUES];
-    } contacts[STENCIL_MAX_LINKS + 7];
+    } contacts[STENCIL_MAX_LINKS + 13];
     int contact_count;
     bool has_opening;
 };

@@ -50,8 +50,9 @@ static double area_of(const struct site *site, const struct cut *cut)
     return cut->area * site->area_factors[cut->surface];
 }
 
-/* A sheet conducts along itself. It lies across an axis if it cuts the cell's links along no other. */
-static double sheet_conductance(const struct site *site, int64_t cell, int axis)
+/* A sheet conducts along itself. It lies across an axis if it cuts the cell's links along no other, unless it is
+ * slanted and here `steps_over` to the cell on its other side. */
+static double sheet_conductance(const struct site *site, int64_t cell, int axis, bool steps_over)
 {
     const struct geometry *geometry = &site->problem->geometry;
     int conductor = conductor_at(site->problem, cell);
@@ -62,9 +63,9 @@ static double sheet_conductance(const struct site *site, int64_t cell, int axis)
         const struct cut *cut = geometry_find_cut(geometry, cell, i);
         across |= (unsigned)(cut && cut->surface == conductor) << i / 2;
     }
-    return across == 1U << axis ? 0
-                                : site->problem->surfaces[conductor].conductor.conductivity *
-                                      geometry->conductors->sizes[conductor].thickness;
+    return across == 1U << axis && !steps_over ? 0
+                                               : site->problem->surfaces[conductor].conductor.conductivity *
+                                                     geometry->conductors->sizes[conductor].thickness;
 }
 
 /* A solid cell at a surface is wider or narrower than a cell, which counts where it conducts better than the fluid. */
@@ -76,8 +77,9 @@ static double widening(const struct site *site, const int at[3], int axis)
 }
 
 /* Over the fluid's. */
-static double conductance_of(const struct site *site, const struct passage *passage, int axis)
+static double conductance_of(const struct site *site, const struct passage *passage, int i)
 {
+    int axis = i / 2;
     const struct problem *problem = site->problem;
     bool ends = passage->to < 0, to_solid = !ends && geometry_is_solid(&problem->geometry, passage->to);
     if (site->solid && (ends || to_solid)) {
@@ -91,8 +93,9 @@ static double conductance_of(const struct site *site, const struct passage *pass
     if (!site->conductor ||
         (ends ? problem->surfaces[passage->surface].kind != SURFACE_WALL : !conductor_at(problem, passage->to)))
         return conductance;
-    double own = sheet_conductance(site, site->cell, axis);
-    return conductance + (ends ? 2 * own : fmax(own, sheet_conductance(site, passage->to, axis)));
+    bool steps_over = !ends && !site->solid && !to_solid && geometry_find_cut(&problem->geometry, site->cell, i);
+    double own = sheet_conductance(site, site->cell, axis, steps_over);
+    return conductance + (ends ? 2 * own : fmax(own, sheet_conductance(site, passage->to, axis, steps_over)));
 }
 
 static void meet_surface(const struct site *site, const struct passage *passage, int i, const struct cut *cut)
@@ -102,7 +105,7 @@ static void meet_surface(const struct site *site, const struct passage *passage,
         return;
     double *terms = site->found->terms, *numbers = add_contact(site, passage->surface, 0);
     double given = function_at(&boundary->given, passage->point);
-    double conductance = site->scalar->diffusivity * conductance_of(site, passage, i / 2);
+    double conductance = site->scalar->diffusivity * conductance_of(site, passage, i);
     if (boundary->kind == EXCHANGE_VALUE) {
         terms[TERM_HELD] += numbers[CONTACT_CONDUCTANCE] = conductance;
         terms[TERM_HELD_VALUE] +=
@@ -114,20 +117,26 @@ static void meet_surface(const struct site *site, const struct passage *passage,
     }
 }
 
-/* A flux on a conductor goes into the solid cell behind its surface, if there is one. */
+static double flux_on_conductor(const struct site *site, const struct cut *cut)
+{
+    if (!cut || !site->problem->surfaces[cut->surface].conductor.on ||
+        site->scalar->boundaries[cut->surface].kind != EXCHANGE_FLUX)
+        return 0;
+    double point[3];
+    problem_cut_point(site->problem, cut, point);
+    return function_at(&site->scalar->boundaries[cut->surface].given, point) * area_of(site, cut);
+}
+
+/* A flux on a conductor goes into its cell behind the surface. Where a link only grazes it, there is none. */
 static void meet_heated_conductor(const struct site *site, const struct passage *passage, int i, const struct cut *cut)
 {
-    const struct problem *problem = site->problem;
-    bool to_solid = passage->to >= 0 && geometry_is_solid(&problem->geometry, passage->to);
-    if (site->solid)
-        cut = passage->to >= 0 && !to_solid ? geometry_find_cut(&problem->geometry, passage->to, i ^ 1) : NULL;
-    if (!cut || to_solid || !problem->surfaces[cut->surface].conductor.on ||
-        site->scalar->boundaries[cut->surface].kind != EXCHANGE_FLUX)
-        return;
-    double point[3];
-    problem_cut_point(problem, cut, point);
-    site->found->terms[TERM_SOURCE] +=
-        function_at(&site->scalar->boundaries[cut->surface].given, point) * area_of(site, cut);
+    bool to_conductor = conductor_at(site->problem, passage->to);
+    double flux = site->conductor || !to_conductor ? flux_on_conductor(site, cut) : 0;
+    if (flux != 0 && !site->conductor)
+        add_contact(site, cut->surface, 0)[CONTACT_FLUX] = flux;
+    if (site->conductor && passage->to >= 0 && !to_conductor)
+        flux += flux_on_conductor(site, geometry_find_cut(&site->problem->geometry, passage->to, i ^ 1));
+    site->found->terms[TERM_SOURCE] += flux;
 }
 
 /* The cell's openings share the flow that its faces leave over. One along an axis stands for its surface. */
@@ -190,14 +199,14 @@ void terms_of_cell(const struct problem *problem, const double *area_factors, in
         return;
     unsigned to_fluid = 0;
     for (int i = 0; i < 2 * problem->grid.dimensions; i++) {
-        if (!(cut >> i & 1) && !site.conductor) {
+        if (!(cut >> i & 1) && !site.conductor && at[i / 2] != (i & 1 ? 0 : problem->grid.cells[i / 2] - 1)) {
             found->terms[TERM_LINKS + i] = site.scalar->diffusivity;
             continue;
         }
         struct passage passage = passage_of(problem, at, i, of_heat);
         const struct cut *own = site.solid ? NULL : geometry_find_cut(&problem->geometry, cell, i);
         if (passage.to >= 0)
-            found->terms[TERM_LINKS + i] = site.scalar->diffusivity * conductance_of(&site, &passage, i / 2);
+            found->terms[TERM_LINKS + i] = site.scalar->diffusivity * conductance_of(&site, &passage, i);
         else if (passage.surface >= 0)
             meet_surface(&site, &passage, i, own);
         if (of_heat)
