@@ -18,7 +18,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from commands import COMMANDS, Command, write_ball
+from commands import COMMANDS, GPU_COMMANDS, Command, write_ball
 from rows import CASES, Peer, Roofline, Row, Run, name_of, rows_for
 
 PEER_VARIANTS = ["aa", "aa-cse", "esotwist", "pull", "pull-nt"]
@@ -116,8 +116,9 @@ class Bench:
                 write_ball(Path(folder, "ball.stl"), command.triangles)
             times = [self.time_command(command, Path(folder)) for _ in range(1 + self.repeats)]
         seconds = statistics.median(times[1:])
-        reached = not (self.is_cpu and command.limit) or seconds < command.limit
-        verdict = f"  limit {command.limit:g} s{'' if reached else ' MISSED'}" if self.is_cpu and command.limit else ""
+        limited = command.limit and self.is_cpu != (command in GPU_COMMANDS)
+        reached = not limited or seconds < command.limit
+        verdict = f"  limit {command.limit:g} s{'' if reached else ' MISSED'}" if limited else ""
         print(f"{command.name:<13} {seconds:>8.2f} s{verdict}", flush=True)
         return reached
 
@@ -195,7 +196,7 @@ def main() -> int:
         bench = Bench(arguments)
     except subprocess.CalledProcessError as failure:
         sys.exit(failure.stderr.strip())
-    sets = rows_for(bench.is_cpu) | {"commands": COMMANDS}
+    sets = rows_for(bench.is_cpu) | {"commands": COMMANDS} | ({} if bench.is_cpu else {"answers": GPU_COMMANDS})
     if arguments.list:
         for name, rows in sets.items():
             print(f"{name}:", *(row.name for row in rows))

@@ -14,7 +14,7 @@ class Command:
     name: str
     words: list[str]
     settings: list[str]
-    limit: float = 0  # seconds on a CPU
+    limit: float = 0  # seconds
     cold: bool = False  # with empty kernel caches
     triangles: int = 0  # of ball.stl, if it reads that
     after: "Command | None" = None  # runs first, untimed, into the same folder
@@ -59,3 +59,5 @@ COMMANDS = [
     Command("resume", [CUBE, "--resume"], ["run.until=4 steps", "checkpoint.final=no"], after=CHECKPOINT),
     Command("small-sweep", [SQUARE], [*SMALL, "sweep.fluid.reynolds=linspace(10, 100, 100)"]),
 ]
+
+GPU_COMMANDS = [Command("heat-sink", [str(EXAMPLES / "heat-sink.ini")], ["domain.spacing=0.16 mm"], limit=60)]

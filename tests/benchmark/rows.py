@@ -154,7 +154,8 @@ def gpu_others() -> list[Row]:
         Row("inplace", on("inplace", large), one_step),
         Row("fixed16", large.but("lattice.precision", "fixed16"), goals=(Goal(1, large, "single"),)),
         Row("double-march", on("march", double), goals=(Goal(1, Roofline(2 * 19 * 8 + 1), "roofline"),)),
-        Row("heat", cubic("heated.ini", 384), (26_500, 35_500)),
+        Row("heat", cubic("heated.ini", 384), (42_000, 42_000)),
+        Row("scalar", cubic("dyed.ini", 384), (42_000, 42_000)),
         untuned("cylinder", cylinder(4400, 820)),
     ]
 
@@ -167,6 +168,7 @@ def cpu_others() -> list[Row]:
         *options(192),
         Row("cylinder", cylinder(660, 123), goals=(Goal(0.75, box(660, 123), "empty"),)),
         Row("heat", cubic("heated.ini", 192), goals=(empty,)),
+        Row("scalar", cubic("dyed.ini", 192), goals=(empty,)),
     ]
 
 

@@ -195,6 +195,8 @@ def test_a_full_disk_exits_4_and_keeps_the_last_checkpoint(lbmsim):
         ("ramp", 301, ["xmin.flow_rate", "xmin.flow_rate.mean", "bulk.ux", "bulk.ux.mean", "kinetic_energy"], 0.005),
         ("weight", 300, ["mass", "low.ux", "low.pressure", "low.pressure.mean", "kinetic_energy.mean"], 0.01),
         ("pulse", 300, ["mass", "xmin.pressure", "xmax.pressure", "middle.pressure"], 0.05),
+        ("heat", 301, ["kinetic_energy", "near.temperature", "near.temperature.mean", "xmin.heat_rate"], 0.02),
+        ("heat-moments", 301, ["kinetic_energy", "near.temperature", "near.temperature.mean", "xmin.heat_rate"], 0.02),
     ],
 )
 def test_a_checkpoint_of_format_1_still_resumes(lbmsim, name, step, same, tolerance):
@@ -212,6 +214,9 @@ def test_a_checkpoint_of_format_1_still_resumes(lbmsim, name, step, same, tolera
     assert summary["time"] == pytest.approx(ending["time"], rel=1e-9)
     for key in same:
         assert summary["results"][key] == pytest.approx(ending[key], rel=tolerance), key
+    if name.startswith("heat"):
+        for key in ["mean_temperature", "rms_temperature"]:
+            assert float(lbmsim.table("results/line-across.csv")[0][key]) == pytest.approx(ending[key], abs=0.1), key
     if name == "weight":
         low, high = (float(row["mean_pressure"]) for row in lbmsim.table("results/line-up.csv"))
         assert low - high == pytest.approx(3.715, rel=2e-3)

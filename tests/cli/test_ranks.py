@@ -218,7 +218,9 @@ def assert_same_tables(lbmsim, ours, theirs, tolerance):
     assert [row.pop("status", "") for row in rows[0]] == [row.pop("status", "") for row in rows[1]]
     kinds = {}
     for name in rows[1][0]:
-        kind = re.sub(r"[xyz]$|(?<=\.c)[dl]$|.*[._](?=pressure$|temperature$|heat_rate$)", "", name.replace("torque", "f"))
+        kind = re.sub(
+            r"[xyz]$|(?<=\.c)[dl]$|.*[._](?=pressure$|temperature$|heat_rate$)", "", name.replace("torque", "f")
+        )
         kinds.setdefault(kind, []).append(name)
     for kind, names in kinds.items():
         values = [[[float(row[name] or "nan") for name in names] for row in table] for table in rows]

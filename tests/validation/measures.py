@@ -173,3 +173,46 @@ def taylor_green(folder: Path) -> Measurement:
 def heated_cavity(folder: Path, rayleigh: float) -> Measurement:
     nusselt = look_up("heated-cavity", "rayleigh", rayleigh, "nusselt")
     return Measurement([compare("Nusselt number", results(folder)["xmin.nusselt"], nusselt)])
+
+
+def slabs(folder: Path) -> Measurement:
+    exact = 1 / 8 / (0.27 / 50 + 0.24 / 0.4 + 0.48 + 0.01 / 0.02)
+    return Measurement([compare("heat rate", results(folder)["xmin.heat_rate"], exact)])
+
+
+def conducting_array(folder: Path) -> Measurement:
+    b, f = 9114 / 9116, 0.3
+    higher = 0.305827 * b**2 * f**4 / (1 - 1.402958 * b**2 * f**8) + 0.013362 * b**2 * f**8
+    return Measurement(
+        [compare("conductivity", results(folder)["xmin.heat_rate"], 1 + 2 * b * f / (1 - b * f - higher))]
+    )
+
+
+def heated_channel(folder: Path) -> Measurement:
+    u, temperature = (np.load(folder / f"{name}.npy").squeeze()[:, 170] for name in ("ux", "temperature"))
+    wall = temperature[0] + 0.5 / len(u)
+    return Measurement([compare("Nusselt number", float(2 / (wall - u @ temperature / u.sum())), 140 / 17)])
+
+
+def taylor_aris(folder: Path) -> Measurement:
+    dye = np.load(folder / "dye.npy").squeeze().mean(axis=0)
+    time = json.loads((folder / "summary.json").read_text(encoding="utf-8"))["time"]
+    dispersion = -math.log(2 * abs(np.fft.rfft(dye)[1]) / len(dye)) / time / (2 * math.pi / 64) ** 2
+    return Measurement([compare("dispersion", dispersion, 0.05 + 1 / (210 * 0.05))])
+
+
+def heat_sink(folder: Path) -> Measurement:
+    found = results(folder)
+    return Measurement([compare("heat out", -found["xmax.heat_rate"] - found["xmin.heat_rate"], 10)])
+
+
+def heated_pipe(folder: Path) -> Measurement:
+    found, prandtl = results(folder), 0.71
+    reynolds = 5300 * speed_in_pipe(found["bulk.ux.mean"], 80)
+    eighth = (0.79 * math.log(reynolds) - 1.64) ** -2 / 8
+    gnielinski = eighth * (reynolds - 1000) * prandtl / (1 + 12.7 * math.sqrt(eighth) * (prandtl ** (2 / 3) - 1))
+    u, temperature = (np.load(folder / f"mean_{name}.npy").astype(float) for name in ("ux", "temperature"))
+    flux = -found["pipe.heat_rate.mean"] / (5 * math.pi)
+    return Measurement(
+        [compare("Nusselt number", flux * 5300 * prandtl * u.sum() / (u * temperature).sum(), gnielinski)]
+    )

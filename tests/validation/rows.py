@@ -170,6 +170,52 @@ GROUPS = [
         ],
     ),
     Group(
+        "scalars",
+        "Conduction and dispersion",
+        "Resistances in series; Rayleigh's array of cylinders (Perrins et al. 1979); the Nusselt number 140/17 between "
+        "plates with a flux; Taylor and Aris's dispersion at a Péclet number of 20; the heat that leaves the duct of "
+        "the heat-sink example; and the turbulent pipe above, heated within and cooled by its wall, against Gnielinski "
+        "(1976).",
+        [
+            Row("slabs", "Slabs and a sheet, 32 cells", {}, measures.slabs, (0.1,), CASES / "slabs.ini", small=True),
+            Row(
+                "conducting-array",
+                "Cylinders, ratio 9,115, 32 cells",
+                {},
+                measures.conducting_array,
+                (0.3,),
+                CASES / "conducting-array.ini",
+                small=True,
+            ),
+            Row(
+                "heated-channel",
+                "Heated channel, 20 cells",
+                {},
+                measures.heated_channel,
+                (1,),
+                CASES / "heated-channel.ini",
+                small=True,
+            ),
+            Row("taylor-aris", "Dye in a channel, 24 cells", {}, measures.taylor_aris, (2,), CASES / "taylor-aris.ini"),
+            Row("heat-sink", "Aluminium sink, 10 W in air", {}, measures.heat_sink, (0.5,), CONFIGS / "heat-sink.ini"),
+            Row(
+                "heated-pipe-5300",
+                "Pipe, Re 5300, `smagorinsky = 0.1`",
+                {
+                    "lattice.smagorinsky": 0.1,
+                    "heat.prandtl": 0.71,
+                    "heat.source": 0.02,
+                    "initial.temperature": 1,
+                    "body.pipe.temperature": 0,
+                    "array.fields": "mean_ux, mean_temperature",
+                },
+                measures.heated_pipe,
+                (20,),
+                CASES / "pipe-5300.ini",
+            ),
+        ],
+    ),
+    Group(
         "fixed16",
         "16-bit storage",
         "The cavity and the shedding cylinder with `precision = fixed16`, at twice the tolerances above.",
