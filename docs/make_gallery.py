@@ -100,6 +100,28 @@ RUNS = [
         {"porous-slice": "speed.png", "porous": "pores.png"},
     ),
     Run(
+        "heat-sink",
+        "Heat sink",
+        "The temperature of a sink's surface, and of the air and the fins in a slice.",
+        (),
+        {"heat-sink": "sink.png", "heat-sink-slice": "temperature.png"},
+    ),
+    Run(
+        "micromixer",
+        "Micromixer",
+        "Dye over herringbone grooves, and across the outlet.",
+        (),
+        {"micromixer": "dye.png", "micromixer-outlet": "outlet.png"},
+    ),
+    Run("vessel", "Branching vessel", "Wall shear, painted on the mesh.", (), {"vessel": "shear.png"}),
+    Run(
+        "sweep-airfoil",
+        "An airfoil's polar",
+        "A `[plot]` of one result against another, and the pressure along the wing at one angle.",
+        (),
+        {"polar": "plot-polar.png", "wing-pressure": "point-0004/surface-wing.png"},
+    ),
+    Run(
         "sweep-cavity",
         "A sweep",
         "The contact sheet puts every point on one colour scale.",
