@@ -23,6 +23,14 @@ static enum family family_of(const struct setup *setup, const struct column *col
     return g_str_equal(name, "kinetic_energy") ? FAMILY_ENERGY : FAMILY_NONE;
 }
 
+/* As does the side force on a symmetric body, whose wake may keep to one side for dozens of flow times. */
+static bool swings_about_zero(const struct history *history, const struct setup *setup, int column, int64_t from)
+{
+    struct series series = history_series(history, column, MAX(setup->requests.average.earliest, from / 2));
+    struct statistics statistics = series_statistics(&series);
+    return fabs(statistics.mean) < statistics.rms;
+}
+
 /* For each column, the size that its errors count against; 0 unless it is a main result. g_free them. */
 static double *sizes_of(const struct history *history, const struct setup *setup, int64_t from)
 {
@@ -42,7 +50,8 @@ static double *sizes_of(const struct history *history, const struct setup *setup
         largest[FAMILY_DRAG] = largest[FAMILY_FORCE] = 0;
     largest[FAMILY_FORCE] = fmax(largest[FAMILY_FORCE], LATERAL_SLACK * largest[FAMILY_DRAG]);
     for (guint i = 0; i < history->columns->len; i++)
-        sizes[i] = largest[families[i]];
+        sizes[i] =
+            families[i] == FAMILY_FORCE && swings_about_zero(history, setup, (int)i, from) ? 0 : largest[families[i]];
     return sizes;
 }
 

@@ -4,6 +4,7 @@
 #include "solver/boundary/wall_cells.h"
 #include "solver/geometry/geometry.h"
 #include "solver/operators/wall_model.h"
+#include "solver/plan/storage.h"
 #include "solver/walls/join.h"
 
 #include <stdlib.h>
@@ -232,9 +233,18 @@ static int count_averaged(const struct problem *problem)
     return count;
 }
 
+/* Of the fields' samples, the walls' means take every so many. One costs the host as much as a GPU's steps up to the
+ * next, and the mean of a turbulent flow is none the better for samples that close. */
+static unsigned sample_stride(const struct simulation *simulation)
+{
+    return simulation_plan(simulation)->traits.wall_model ? 4 : 1;
+}
+
 bool walls_gather(struct simulation *simulation, int slot, struct error *error)
 {
-    return !count_averaged(simulation->blocks.slots[slot].problem) || update(simulation, slot, true, error);
+    const struct slot *own = &simulation->blocks.slots[slot];
+    return !count_averaged(own->problem) || (own->mean_samples - 1) % sample_stride(simulation) != 0 ||
+           update(simulation, slot, true, error);
 }
 
 /* ---- In cells ---- */
@@ -363,7 +373,7 @@ bool walls_restore(struct simulation *simulation, int slot, struct stream *strea
     int64_t count = 0;
     bool ok = stream->format == 1 || stream_transfer(stream, &count, sizeof count, error);
     for (; ok && count > 0; count--)
-        ok = restore_wall(walls, own->mean_samples, stream, error);
+        ok = restore_wall(walls, (unsigned)divide_up(own->mean_samples, sample_stride(simulation)), stream, error);
     for (int s = 0; ok && walls && s < walls->count; s++)
         if (walls->list[s].mesh && own->problem->surfaces[s].averaged && !walls->list[s].samples)
             ok = error_set(error, ERROR_INPUT,
