@@ -62,7 +62,7 @@ struct body_settings {
     struct heading heading;
     struct value shape, center, radius, axis, length, min, max, digits, chord, at, attack, inside, file, scale, fit,
         offset, hollow, ground, counts, solid, angle, pivot, invert, velocity, surface, temperature, heat_flux,
-        material, conductivity, density, specific_heat, power, wall, roughness;
+        material, conductivity, density, specific_heat, power, wall, roughness, spin, displacement, free;
 };
 
 static inline bool body_is_mask(const struct body_settings *body)

@@ -51,8 +51,8 @@ static const char *const shape_names[] = {"circle", "sphere", "cylinder", "box",
      .help = "voxels along each axis"}, \
     {KEY(body, solid, VALUES), .unit = ANY_UNIT, .flags = FLOW, .variants = BIT(BODY_VOXELS), .otherwise = "`v != 0`", \
      .help = "the values that are solid, as in `0` or `1, 3` or `v > 128`"}, \
-    {KEY(body, angle, NUMBERS), .unit = "deg", .flags = FLOW, .counts = COUNT_ONE | COUNT_THREE, .preset = "0", \
-     .help = "degrees anticlockwise about z; or three, about x, then y, then z"}, \
+    {KEY(body, angle, NUMBERS), .unit = "deg", .flags = FLOW | OF_TIME, .counts = COUNT_ONE | COUNT_THREE, \
+     .preset = "0", .help = "degrees anticlockwise about z; or three, about x, then y, then z. A body's may use `t`"}, \
     {VECTOR(body, pivot), .unit = "m", .flags = FLOW, .otherwise = "the shape's centre", \
-     .help = "point that `angle` turns about, and a body's torques are taken about"}
+     .help = "point that `angle` and `spin` turn about, and a body's torques are taken about"}
 // clang-format on

@@ -43,9 +43,12 @@ static bool check_range(const struct option *option, double *number, struct erro
 static bool read_item(struct value *value, int item, const char *text, GHashTable *parameters, struct error *error)
 {
     enum option_type type = value->option->type;
-    if (type == OPTION_FORMULA || type == OPTION_FORMULAS || type == OPTION_TIME_FORMULA) {
-        value->formulas[item] =
-            formula_compile(text, parameters, type == OPTION_TIME_FORMULA ? VARIABLE_T : VARIABLES_OF_POSITION, error);
+    bool of_time = type == OPTION_TIME_FORMULA || value->option->flags & OF_TIME;
+    if (type == OPTION_FORMULA || type == OPTION_FORMULAS || of_time) {
+        value->formulas[item] = formula_compile(text, parameters, of_time ? VARIABLE_T : VARIABLES_OF_POSITION, error);
+        if (value->formulas[item] && type == OPTION_NUMBERS &&
+            !isfinite(value->numbers[item] = formula_at(value->formulas[item], (double[3]){0})))
+            return error_set(error, ERROR_INPUT, "is not a finite number at t = 0");
         return value->formulas[item] && value_take_units(value, item, formula_units(value->formulas[item]), error);
     }
     struct formula_units units;

@@ -46,6 +46,7 @@ enum option_flag {
     FLOW = 256,        /* decides the flow or its statistics, so it cannot change when a run is resumed */
     FRAMES = 512,      /* decides the frames, so in a section that has `every` it cannot change either */
     DIFFERENCE = 1024, /* of temperatures, so that 5 degC is 5 K */
+    OF_TIME = 2048,    /* its numbers may be formulas of t, and are their values at the start */
     FOLDER = 1 << 16,  /* the path may also be a folder, or a pattern of files */
 };
 

@@ -1,6 +1,7 @@
 /* The picture that `check` draws. A 3D box is shown from the front, the side and above, each cut through the bodies. */
 #include "app/output/outputs.h"
 #include "app/output/scene.h"
+#include "app/picture/moving_bodies.h"
 #include "solver/geometry/ends.h"
 #include "solver/model/vec.h"
 
@@ -67,6 +68,14 @@ static void find_middle(const struct problem *problem, int middle[3])
                 sum[a] += nest_area(patch) * at[a];
             area += nest_area(patch);
         }
+    g_autoptr(GArray) moving = placed_at_start(problem);
+    if (moving->len) {
+        const struct placed_body *body = (void *)moving->data;
+        memcpy(sum, vec_times(1 << level, placed_wrapped(body, body->surface->motion.field->centre)).v, sizeof sum);
+        for (int a = 0; a < 3; a++)
+            sum[a] = CLAMP(floor(sum[a]), 0, nest_level_box(problem, level).high[a] - 1);
+        area = 1;
+    }
     for (int a = 0; a < 3; a++)
         middle[a] = area > 0 ? (int)lround(sum[a] / area) : nest_level_box(problem, level).high[a] / 2;
 }
@@ -103,6 +112,30 @@ static void draw_shadows(const struct panel *panel, const struct problem *proble
     cairo_scale(cairo, panel->plot.width / width, panel->plot.height / height);
     raster_cover(panel->canvas, (struct rect){0, 0, width, height}, cover);
     cairo_restore(cairo);
+}
+
+/* Where they start, with their surfaces before and behind the cut. */
+static void draw_moving(const struct panel *panel)
+{
+    const struct section *section = &panel->section;
+    int width = (int)panel->plot.width, height = (int)panel->plot.height;
+    g_autoptr(GArray) bodies = placed_at_start(&panel->setup->problem);
+    g_autofree uint32_t *cover = g_new0(uint32_t, (size_t)width * height);
+    for (guint n = 0; n < bodies->len && panel->setup->units.dimensions == 3; n++) {
+        const struct placed_body *body = &g_array_index(bodies, struct placed_body, n);
+        const struct distance_field *field = body->surface->motion.field;
+        double pixel[2],
+            side = field->spacing * nest_size(field->holder, 1) * width / body->root->grid.cells[section->axes[0]];
+        for (guint k = 0; k < field->points->len; k++) {
+            project(panel, placed_wrapped(body, g_array_index(field->points, struct surface_point, k).at).v, pixel);
+            canvas_rect(panel->canvas, (struct rect){pixel[0] - side / 2, pixel[1] - side / 2, side + 1, side + 1});
+            canvas_color(panel->canvas, COLOR_SHADOW, 1);
+            cairo_fill(panel->canvas->cairo);
+        }
+    }
+    moving_bodies_draw(cover, width, height, 1, bodies, section,
+                       section->first[3 - section->axes[0] - section->axes[1]] + 0.5);
+    raster_cover(panel->canvas, panel->plot, cover);
 }
 
 /* Wherever they lie across the plane. Their tints add up, so finer ones are darker. */
@@ -255,6 +288,7 @@ static void draw_panel(const struct canvas *canvas, const struct setup *setup, c
             draw_boundary(&panel, &problem->surfaces[i], i >= FACE_COUNT);
     if (bodies_exist(problem))
         bodies_draw(canvas, plot, problem, &panel.section, true);
+    draw_moving(&panel);
     cairo_restore(canvas->cairo);
     draw_ends(&panel);
     draw_markers(&panel);

@@ -117,6 +117,8 @@ static void plan_slice(struct scene *scene, const struct setup *setup)
                         edge_of(figure->plot, k ? SIDE_LEFT : SIDE_BOTTOM));
     }
 
+    for (int s = 0; s < setup->problem.surface_count; s++)
+        scene->moving |= setup->problem.surfaces[s].motion.kind && !request->bare && request->field.base != FIELD_SOLID;
     scene->grid = sample_section(scene, 1, &scene->extract);
     scene->extract.in_solids = NAN; /* so they count neither for the range nor for their neighbours' colours */
     scene->extract.field = scene->coloring.field;

@@ -24,7 +24,8 @@ struct scene {
     struct section section;
     struct extract extract, flow_extract;
     struct flow flow; /* shapes again; empty without streamlines */
-    uint32_t *bodies; /* a cover, or NULL */
+    uint32_t *bodies; /* a cover of those that rest, or NULL */
+    bool moving;      /* so each snapshot has a cover of its own */
 
     /* A 3D view. */
     struct sight sight;

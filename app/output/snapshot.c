@@ -2,6 +2,7 @@
 
 #include "app/output/view.h"
 #include "app/output/volume.h"
+#include "app/picture/moving_bodies.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,10 +10,17 @@
 #define RANGE_NOTE "Range"
 #define LEVEL_NOTE "Level"
 
+static size_t cover_pixels(const struct scene *scene)
+{
+    return scene->request.view != VIEW_SLICE
+               ? raster_size(&scene->grid)
+               : scene->moving * (size_t)(scene->figure.plot.width * scene->figure.plot.height);
+}
+
 size_t snapshot_bytes(const struct scene *scene)
 {
-    size_t extra = scene->request.view != VIEW_SLICE ? raster_size(&scene->grid) : 2 * raster_size(&scene->flow.u);
-    return sizeof(struct snapshot) + sizeof(float) * (raster_size(&scene->grid) + extra);
+    return sizeof(struct snapshot) +
+           sizeof(float) * (raster_size(&scene->grid) + 2 * raster_size(&scene->flow.u) + cover_pixels(scene));
 }
 
 struct raster snapshot_raster(const struct snapshot *snapshot, const struct scene *scene)
@@ -24,8 +32,9 @@ struct raster snapshot_raster(const struct snapshot *snapshot, const struct scen
 
 const uint32_t *snapshot_cover(const struct snapshot *snapshot, const struct scene *scene)
 {
-    return scene->request.view != VIEW_SLICE ? (const void *)(snapshot->values + raster_size(&scene->grid))
-                                             : scene->bodies;
+    return cover_pixels(scene)
+               ? (const void *)(snapshot->values + raster_size(&scene->grid) + 2 * raster_size(&scene->flow.u))
+               : scene->bodies;
 }
 
 bool snapshot_flow(const struct snapshot *snapshot, const struct scene *scene, struct flow *flow)
@@ -68,6 +77,18 @@ static bool read_plane(const struct scene *scene, const struct output_context *c
     return true;
 }
 
+static bool cover_bodies(uint32_t *cover, const struct scene *scene, const struct output_context *context,
+                         struct error *error)
+{
+    g_autoptr(GArray) bodies = simulation_place_bodies(context->simulation, context->slot, error);
+    if (!bodies)
+        return false;
+    memcpy(cover, scene->bodies, cover_pixels(scene) * sizeof *cover);
+    moving_bodies_draw(cover, (int)scene->figure.plot.width, (int)scene->figure.plot.height, scene->figure.zoom, bodies,
+                       &scene->section, scene->request.slice_at);
+    return true;
+}
+
 static bool take_slice(struct snapshot *snapshot, const struct scene *scene, const struct output_context *context,
                        struct error *error)
 {
@@ -78,7 +99,7 @@ static bool take_slice(struct snapshot *snapshot, const struct scene *scene, con
         extract.field = scene_flow_field(scene, (enum field_base)(FIELD_UX + scene->section.axes[k]));
         ok = read_plane(scene, context, &extract, k ? flow.v : flow.u, error);
     }
-    return ok;
+    return ok && (!scene->moving || cover_bodies((uint32_t *)snapshot_cover(snapshot, scene), scene, context, error));
 }
 
 bool snapshot_take(struct snapshot **snapshot, const struct scene *scene, const struct problem *bodies,

@@ -10,7 +10,7 @@ struct snapshot {
     int64_t step;
     double level; /* of a 3D view's isosurface */
     struct spread spread;
-    float values[]; /* the scene's grid; then two velocities for streamlines, or the cover of a 3D view */
+    float values[]; /* the scene's grid; then two velocities for streamlines; then any cover of its own */
 };
 
 size_t snapshot_bytes(const struct scene *scene);

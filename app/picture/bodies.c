@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { OUTLINE_COLOR = 0x2a2a2a, FRACTION_STEPS = 254, SHARP_CELL = 4 };
+enum { FRACTION_STEPS = 254, SHARP_CELL = 4 };
 
 /* The mesh joins the centres of every stride-th cell, at most one a pixel. Each square of it holds one polygon of
  * solid, as in marching squares, but the diagonal links add corners, and a plate may pass between two fluid nodes. */
@@ -200,7 +200,7 @@ static void draw_patch(const struct canvas *canvas, struct rect plot, const stru
     cairo_fill(canvas->cairo);
     trace_mesh(canvas, plot, &mesh, true);
     cairo_set_line_cap(canvas->cairo, CAIRO_LINE_CAP_ROUND);
-    canvas_stroke(canvas, OUTLINE_COLOR, 1.1);
+    canvas_stroke(canvas, COLOR_OUTLINE, OUTLINE_WIDTH);
     g_free(mesh.nodes);
 }
 

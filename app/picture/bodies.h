@@ -4,6 +4,9 @@
 #include "app/picture/canvas.h"
 #include "solver/model/nest.h"
 
+enum { COLOR_OUTLINE = 0x2a2a2a };
+#define OUTLINE_WIDTH 1.1
+
 /* The cells of a picture: count[k] of them along axes[k] from `first` on. The first axis runs right, the second up. */
 struct section {
     int axes[2];

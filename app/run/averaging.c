@@ -9,7 +9,16 @@ static const double LEAST_TIMES = 8, LEAST_SHARE = 0.5;
 static const double LATERAL_SLACK = 3;
 
 /* An error counts against the largest mean of its family, so that one near zero is not waited for. */
-enum family { FAMILY_NONE, FAMILY_ENERGY, FAMILY_DRAG, FAMILY_FORCE, FAMILY_DRIVE, FAMILY_HEAT, FAMILIES };
+enum family {
+    FAMILY_NONE,
+    FAMILY_ENERGY,
+    FAMILY_DRAG,
+    FAMILY_FORCE,
+    FAMILY_DRIVE,
+    FAMILY_HEAT,
+    FAMILY_POWER,
+    FAMILIES
+};
 
 static enum family family_of(const struct setup *setup, const struct column *column, int stream, bool has_obstacles)
 {
@@ -20,7 +29,9 @@ static enum family family_of(const struct setup *setup, const struct column *col
         return FAMILY_DRIVE;
     if (g_str_equal(name, "heat_rate") && !surface_is_opening(&setup->problem.surfaces[column->index]))
         return FAMILY_HEAT;
-    return g_str_equal(name, "kinetic_energy") ? FAMILY_ENERGY : FAMILY_NONE;
+    return g_str_equal(name, "kinetic_energy") ? FAMILY_ENERGY
+           : g_str_equal(name, "power")        ? FAMILY_POWER
+                                               : FAMILY_NONE;
 }
 
 /* As does the side force on a symmetric body, whose wake may keep to one side for dozens of flow times. */

@@ -142,7 +142,10 @@ static void describe_surface(GString *text, const struct setup *setup, int index
                                    is_flux ? " flux" : "");
     }
     if (surface->shape) {
-        g_string_append(text, surface->staircase ? ", staircase" : ", curved");
+        g_string_append(text, surface->motion.kind == MOTION_FREE ? ", free"
+                              : surface->motion.kind              ? ", moves"
+                              : surface->staircase                ? ", staircase"
+                                                                  : ", curved");
         if (scales->length > 0)
             g_string_append_printf(text, ", length %.4g (%.3g cells)", scales->length,
                                    scales->length / scales->spacing);

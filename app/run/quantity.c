@@ -155,6 +155,34 @@ QUANTITY(coefficient)
     return force(reading, index, axis) / (dynamic_pressure * setup->scales[index].area);
 }
 
+QUANTITY(body_position)
+{
+    double at[3];
+    units_to_user(&reading->setup->units, reading->sample->surfaces[index].pose.position.v, at);
+    return at[axis];
+}
+
+QUANTITY(body_velocity)
+{
+    return user_value(reading, DIMENSION_VELOCITY, reading->sample->surfaces[index].pose.velocity.v[axis]);
+}
+
+QUANTITY(body_spin)
+{
+    const struct motion *motion = &reading->setup->problem.surfaces[index].motion;
+    return (motion->kind ? reading->sample->surfaces[index].pose.spin.v : motion->spin)[axis] /
+           reading->setup->units.dt;
+}
+
+QUANTITY(power)
+{
+    double sum = 0;
+    for (int a = 0; a < 3; a++)
+        sum -= force(reading, index, a) * body_velocity(reading, index, a) +
+               torque(reading, index, a) * body_spin(reading, index, a);
+    return sum;
+}
+
 QUANTITY(probe_velocity)
 {
     return user_value(reading, DIMENSION_VELOCITY, reading->sample->probes[index].velocity[axis]);
@@ -220,6 +248,18 @@ const struct quantity quantities[] = {
     {"cd", OWNER_BODY, coefficient, 0, NEED_AREA, PLOT_LINEAR, "drag coefficient, 2 fx / (density × velocity² × area)"},
     {"cl", OWNER_BODY, coefficient, 1, NEED_AREA, PLOT_LINEAR, "lift coefficient, the same of fy"},
     {"cz", OWNER_BODY, coefficient, 2, NEED_3D | NEED_AREA, PLOT_LINEAR, "the same of fz: the lift, where z is up"},
+    {"x", OWNER_BODY, body_position, 0, NEED_TRAVEL, PLOT_NEVER,
+     "where a moving body's pivot is, or a free one's centre of mass; it counts on through periodic faces"},
+    {"y", OWNER_BODY, body_position, 1, NEED_TRAVEL, PLOT_NEVER, "the same along y"},
+    {"z", OWNER_BODY, body_position, 2, NEED_3D | NEED_TRAVEL, PLOT_NEVER, "the same along z"},
+    {"ux", OWNER_BODY, body_velocity, 0, NEED_TRAVEL, PLOT_IF_FREE, "x velocity of that point"},
+    {"uy", OWNER_BODY, body_velocity, 1, NEED_TRAVEL, PLOT_IF_FREE, "the same along y"},
+    {"uz", OWNER_BODY, body_velocity, 2, NEED_3D | NEED_TRAVEL, PLOT_IF_FREE, "the same along z"},
+    {"spin", OWNER_BODY, body_spin, 2, NEED_TRAVEL, PLOT_NEVER, "angular velocity about z, in radians per unit time"},
+    {"spin_x", OWNER_BODY, body_spin, 0, NEED_3D | NEED_TRAVEL, PLOT_NEVER, "the same about x"},
+    {"spin_y", OWNER_BODY, body_spin, 1, NEED_3D | NEED_TRAVEL, PLOT_NEVER, "the same about y"},
+    {"power", OWNER_BODY, power, 0, NEED_MOTION, PLOT_LINEAR,
+     "work that a body which moves or spins does on the fluid, per unit time; negative for a turbine"},
 
     {"y_plus", OWNER_SURFACE, y_plus, 0, NEED_MODELLED, PLOT_NEVER,
      "of a modelled wall: the mean friction velocity × half a cell / viscosity"},
@@ -287,8 +327,9 @@ static void add_column(GArray *columns, const struct quantity *quantity, struct 
     column.name = g_string_free(name, false);
     column.owner_name = g_strdup(column.owner_name);
     column.quantity = quantity;
-    column.plotted =
-        quantity->plotting == PLOT_WITHOUT_AREA ? !(features & NEED_AREA) : quantity->plotting != PLOT_NEVER;
+    column.plotted = quantity->plotting == PLOT_WITHOUT_AREA ? !(features & NEED_AREA)
+                     : quantity->plotting == PLOT_IF_FREE    ? (features & NEED_FREE) != 0
+                                                             : quantity->plotting != PLOT_NEVER;
     g_array_append_val(columns, column);
 }
 
@@ -316,7 +357,9 @@ static void add_surface_columns(GArray *columns, const struct setup *setup, int 
     bool has_nusselt =
         !is_opening && scales->wetted > 0 && scales->length > 0 && setup->reference.temperature_difference > 0;
     features |= (scales->area > 0 ? NEED_AREA : 0) | (has_nusselt ? NEED_NUSSELT : 0) |
-                (surface->rule != WALL_NO_SLIP ? NEED_MODELLED : 0);
+                (surface->rule != WALL_NO_SLIP ? NEED_MODELLED : 0) | (surface->motion.kind ? NEED_TRAVEL : 0) |
+                (surface->motion.kind || vector_length(surface->motion.spin) > 0 ? NEED_MOTION : 0) |
+                (surface->motion.kind == MOTION_FREE ? NEED_FREE : 0);
     guint first = columns->len;
     if (scales->wetted > 0 && (is_opening || surface->shape))
         add_columns(columns, setup, is_opening ? OWNER_OPENING : OWNER_BODY, index, surface->name, features);
@@ -371,6 +414,8 @@ const char *quantity_unit(const struct units *units, const char *result)
         {flow_rate, "m³/s", "m²/s"}, {force, "N", "N/m"},
         {torque, "N m", "N m/m"},    {heat_rate, "W", "W/m"},
         {acceleration, "m/s²"},      {sample_permeability, "m²"},
+        {body_position, "m"},        {body_velocity, "m/s"},
+        {body_spin, "rad/s"},        {power, "W", "W/m"},
     };
     if (!units->si || g_str_equal(result, "time"))
         return units->si ? "s" : NULL;

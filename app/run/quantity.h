@@ -26,9 +26,12 @@ enum need {
     NEED_SAMPLE_X = 1 << 14,
     NEED_SAMPLE_Y = 1 << 15,
     NEED_SAMPLE_Z = 1 << 16,
+    NEED_TRAVEL = 1 << 17, /* the body moves as a whole */
+    NEED_MOTION = 1 << 18, /* or it spins in place */
+    NEED_FREE = 1 << 19,
 };
 
-enum plotting { PLOT_NEVER, PLOT_LINEAR, PLOT_LOG, PLOT_WITHOUT_AREA };
+enum plotting { PLOT_NEVER, PLOT_LINEAR, PLOT_LOG, PLOT_WITHOUT_AREA, PLOT_IF_FREE };
 
 /* One instant of a run. */
 struct reading {

@@ -196,5 +196,6 @@ double drives_estimate_speed(const struct setup *setup)
     /* An initial pressure with a velocity is taken to be in balance with it. */
     double release =
         initial->count && drives->initial_speed == 0 ? sqrt((initial->high - initial->low) / setup->units.density) : 0;
-    return fmax(fmax(forced_speed(setup), held_speed(setup)), fmax(free_fall, release));
+    return fmax(fmax(forced_speed(setup), held_speed(setup)),
+                fmax(fmax(free_fall, release), motions_falling_speed(setup)));
 }

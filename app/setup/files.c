@@ -58,6 +58,9 @@ char *setup_describe_values(const struct setup *setup)
 
 void body_clear(struct body *body)
 {
+    distance_field_close(body->field);
+    for (int a = 0; a < body->sliding.count; a++)
+        formula_free(body->sliding.formulas[a]);
     g_clear_pointer(&body->ends, g_array_unref);
     g_clear_pointer(&body->values, g_free);
     g_clear_pointer(&body->outline.points, g_free);

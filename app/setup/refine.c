@@ -70,7 +70,16 @@ static bool add_bodies(struct setup *setup, const struct refine_settings *keys, 
             return false;
         g_ptr_array_set_size(setup->notes, (int)notes);
         bool conducts = body->settings->material.given || body->settings->conductivity.given;
-        struct refinement refinement = nesting_around(&body->shape, &setup->problem.grid, level, conducts);
+        bool moves = setup->problem.surfaces[body_surface(setup, index)].motion.kind;
+        struct shape swept = {SHAPE_BOX};
+        if (moves) {
+            struct path path = motions_path(setup, index);
+            memcpy(swept.min, path.swept.min, sizeof swept.min);
+            memcpy(swept.max, path.swept.max, sizeof swept.max);
+            shape_prepare(&swept, setup->units.dimensions);
+        }
+        struct refinement refinement =
+            nesting_around(moves ? &swept : &body->shape, &setup->problem.grid, level, conducts || moves);
         g_array_append_val(refinements, refinement);
     }
     return *names || value_fail(&keys->around, error, "names no body");

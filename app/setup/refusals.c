@@ -34,15 +34,13 @@ static bool check_sliding(const struct setup *setup, int body, struct error *err
 {
     double at[3];
     const struct problem *holder = setup->state->survey[body_surface(setup, body)].holder;
-    if (!crossflow_find(holder, body_surface(setup, body), at))
+    if (setup->state->bodies[body].sliding.given || !crossflow_find(holder, body_surface(setup, body), at))
         return true;
     nest_to_root(holder, at, at);
     g_autofree char *place = units_place_text(&setup->units, at);
     return value_fail(&setup->state->bodies[body].settings->velocity, error,
                       "this moves the surface across itself, most of all near %s, but the body stays in place and "
-                      "can only slide along itself. To spin, a body has to be round about its axis; bodies that "
-                      "turn or travel as a whole are not supported. Remove this key, or hold the body still and move "
-                      "the walls and the inlet instead",
+                      "can only slide along itself. To move it as a whole, give spin or displacement instead",
                       place);
 }
 

@@ -99,7 +99,7 @@ static bool lay_out_conductor(struct setup *setup, const struct body_settings *k
     bool has_sink = setup->state->carried->has_sink;
     conductor->on = PROPERTY(keys, conductivity) > 0;
     for (size_t i = 0; i < G_N_ELEMENTS(unused) && !conductor->on; i++)
-        if (unused[i]->given)
+        if (unused[i]->given && !(unused[i] == &keys->density && keys->free.choice))
             return value_fail(unused[i], error,
                               "is for a body that conducts; give it a \"material\" or a \"conductivity\"");
     if (!conductor->on)

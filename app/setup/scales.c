@@ -179,6 +179,18 @@ bool scales_choose(struct setup *setup, struct error *error)
 {
     const struct settings *settings = &setup->state->settings;
     const struct drives *drives = &setup->state->drives;
+    const struct value *until = &settings->run->until;
+    /* A run that is counted in steps gets its length from the speed, so the two are found in turns. */
+    for (int round = 0; setup->state->has_motion && round < (until->in_steps ? 4 : 1); round++) {
+        double speed = fmax(drives->wall_speed, 1e-9 * setup->units.dx);
+        double step = setup->state->lattice_units   ? 1
+                      : settings->lattice->dt.given ? settings->lattice->dt.number
+                      : round                       ? 0.1 * setup->units.dx / speed
+                                                    : 1e-3;
+        if (!motions_measure(setup, until->number * (until->in_steps ? step : 1), error))
+            return false;
+        drives_measure(setup, 0);
+    }
     drives_measure(setup, 0);
     choose_length(setup);
     double known = settings->reference->velocity.given ? settings->reference->velocity.number
@@ -192,10 +204,10 @@ bool scales_choose(struct setup *setup, struct error *error)
         return value_fail(&settings->run->until, error,
                           "no wall or body holds the driven fluid back, so it never becomes steady; give a duration");
     choose_speeds(setup, known);
-    if (setup->state->has_modulation && !include_modulations(setup, known, error))
+    if ((setup->state->has_modulation || setup->state->has_motion) && !include_modulations(setup, known, error))
         return false;
     if (known == 0 && drives->initial_speed == 0 && drives->force == 0 && drives->pressure_span == 0 &&
-        !setup->problem.scalar_count)
+        !setup->problem.scalar_count && motions_falling_speed(setup) == 0)
         setup_warn(setup, "nothing sets the fluid moving: there is no moving wall, inlet, force or initial velocity");
     choose_surface_scales(setup);
     const struct lattice_settings *lattice = settings->lattice;

@@ -60,7 +60,7 @@ void scheme_choose_collision(struct setup *setup)
     struct problem *problem = &setup->problem;
     if (setup->state->settings.lattice->collision.choice)
         return;
-    bool free = problem->smagorinsky == 0 && !setup->state->turbulent &&
+    bool free = problem->smagorinsky == 0 && !setup->state->has_motion && !setup->state->turbulent &&
                 problem->choices.precision != PRECISION_FIXED16 && setup->state->kept_dt == 0;
     problem->collision = free && is_creeping(setup) && !starts_suddenly(setup) ? COLLISION_TRT : COLLISION_REGULARIZED;
 }

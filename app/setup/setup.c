@@ -91,6 +91,7 @@ static void warn_of_idle_overrides(struct setup *setup)
 static void convert_all(struct setup *setup)
 {
     convert_problem(setup);
+    motions_convert(setup);
     pressures_convert(setup);
     start_convert(setup);
     turbulence_convert(setup);
@@ -114,10 +115,10 @@ static bool lay_out(struct setup *setup, struct error *error)
     struct domain_settings domain = *state->settings.domain;
     if (!around_fit(setup, &domain, error) || !domain_lay_out(setup, &domain, error) || !choose_scheme(setup, error) ||
         !permeability_lay_out(setup, error) || !boundaries_lay_out(setup, error) || !bodies_lay_out(setup, error) ||
-        !ends_lay_out(setup, error) || !rheology_lay_out(setup, error) || !zones_lay_out(setup, error) ||
-        !place_probes(setup, error) || !refine_lay_out(setup, error) || !scales_check(setup, error) ||
-        !timing_check(setup, error) || !turbulence_check(setup, error) || !earlier_read(setup, error) ||
-        !scalars_lay_out(setup, error) || !requests_lay_out(setup, error))
+        !motions_lay_out(setup, error) || !ends_lay_out(setup, error) || !rheology_lay_out(setup, error) ||
+        !zones_lay_out(setup, error) || !place_probes(setup, error) || !refine_lay_out(setup, error) ||
+        !scales_check(setup, error) || !timing_check(setup, error) || !turbulence_check(setup, error) ||
+        !earlier_read(setup, error) || !scalars_lay_out(setup, error) || !requests_lay_out(setup, error))
         return false;
     /* With dt = 1 for now: traits_of and the geometry are needed before the time step can be chosen. */
     convert_all(setup);
@@ -180,10 +181,12 @@ bool setup_build(struct setup *setup, bool has_double, struct error *error)
 {
     struct setup_state *state = setup->state;
     state->has_double = has_double;
-    if (!ranks_agree(setup->problem.ranks, bodies_build(setup, error) && ends_attach(setup, error), error))
+    if (!ranks_agree(setup->problem.ranks,
+                     bodies_build(setup, error) && motions_build(setup, error) && ends_attach(setup, error), error))
         return false;
     geometry_build(&setup->problem);
     state->survey = geometry_survey(&setup->problem);
+    motions_survey(setup);
     if (!bodies_check_links(setup, error) || !sample_surfaces(setup, error) || !boundaries_check_links(setup, error) ||
         !refusals_check(setup, error) || !check_probes(setup, error))
         return false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/setup/state.h"
+#include "solver/motion/path.h"
 
 /* convert.c: from the case's values to the problem's, by the units as they stand. */
 /* A function whose context is copied, and lasts as long as the setup. */
@@ -66,6 +67,22 @@ bool bodies_refuse_name(const struct setup *setup, const struct value *name, str
 bool bodies_measure(struct setup *setup, int body, int dimensions, double min[3], double max[3], struct error *error);
 bool bodies_build(struct setup *setup, struct error *error);
 bool bodies_check_links(struct setup *setup, struct error *error);
+
+/* motions.c */
+bool motions_lay_out(struct setup *setup, struct error *error);
+/* Of a body that moves, once its shape is built. */
+struct path motions_path(const struct setup *setup, int body);
+/* Follows bodies_build. A round body that only spins then stays put. */
+bool motions_build(struct setup *setup, struct error *error);
+void motions_convert(struct setup *setup);
+
+/* motion_scales.c */
+/* Adds the moving bodies to the survey. */
+void motions_survey(struct setup *setup);
+/* Fills in their conditions' speeds for a run of this length. */
+bool motions_measure(struct setup *setup, double duration, struct error *error);
+/* The highest that gravity is likely to give a free body. */
+double motions_falling_speed(const struct setup *setup);
 
 /* around.c */
 

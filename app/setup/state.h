@@ -4,6 +4,7 @@
 #include "app/case/settings.h"
 #include "app/setup/setup.h"
 #include "solver/geometry/geometry.h"
+#include "solver/geometry/nesting.h"
 #include "solver/geometry/shape.h"
 #include "solver/model/nest.h"
 
@@ -60,8 +61,11 @@ struct body {
     struct mesh mesh;
     struct voxels voxels;
     struct outline outline;
-    char *values; /* those found in a voxel file, in words */
-    GArray *ends; /* struct mesh_end; NULL until they are asked for */
+    char *values;                 /* those found in a voxel file, in words */
+    GArray *ends;                 /* struct mesh_end; NULL until they are asked for */
+    struct distance_field *field; /* if it moves */
+    struct extent swept;          /* and then the box round its path */
+    struct value sliding;         /* the velocity of its surface, if it spins in place */
 };
 
 /* The sizes of what sets the fluid moving. */
@@ -93,6 +97,7 @@ struct setup_state {
     bool is_tunnel;       /* the box is fitted round an obstacle, so a face that is never mentioned slips */
     double tunnel_length; /* the longest side of that obstacle; 0 for ground */
     bool has_inlet, has_modulation, has_modulated_pressure;
+    bool has_motion; /* a body moves, once they are built */
     struct surface *surfaces;
     struct condition *conditions;  /* one a surface */
     struct surface_survey *survey; /* one a surface */

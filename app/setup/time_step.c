@@ -71,6 +71,16 @@ static void advise_on_step(struct setup *setup, const char *name, double usual)
         setup_warn(setup, "the modulation of %s is too fast for this time step; set lattice.dt = %.2g", name, needed);
 }
 
+/* The shortest of any of a value's formulas of time. */
+static double period_of(const struct value *value, double horizon, double duration, double step)
+{
+    double period = INFINITY;
+    for (int i = 0; !value_is_uniform(value) && i < value->count; i++)
+        period = fmin(period, fmin(modulation_period(value->formulas[i], horizon, step / 1000),
+                                   modulation_period(value->formulas[i], duration, step / 1000)));
+    return period;
+}
+
 void time_step_limit(struct setup *setup, double duration)
 {
     struct setup_state *state = setup->state;
@@ -79,11 +89,12 @@ void time_step_limit(struct setup *setup, double duration)
     double horizon = 400 * sqrt(3) * domain_longest_side(setup) / setup->units.dx * usual;
     const char *name = NULL;
     for (int s = 0; s < setup->problem.surface_count; s++) {
-        const struct value *modulation = state->conditions[s].modulation;
-        if (!modulation)
-            continue;
-        double period = fmin(modulation_period(modulation->formulas[0], horizon, usual / 1000),
-                             modulation_period(modulation->formulas[0], duration, usual / 1000));
+        const struct body_settings *body =
+            s >= body_surface(setup, 0) ? state->bodies[s - body_surface(setup, 0)].settings : NULL;
+        double period = period_of(state->conditions[s].modulation, horizon, duration, usual);
+        if (body)
+            period = fmin(period_of(&body->displacement, horizon, duration, usual),
+                          period_of(&body->angle, horizon, duration, usual));
         double step = isfinite(period) ? step_for_period(setup, &setup->problem.surfaces[s], period) : INFINITY;
         state->period = fmin(state->period, period);
         name = step < longest ? setup->problem.surfaces[s].name : name;

@@ -56,7 +56,8 @@ static enum wall_rule choose_rule(const struct setup *setup, int surface)
     const struct setup_state *state = setup->state;
     const struct condition *condition = &state->conditions[surface];
     int choice = condition->wall ? condition->wall->choice : WALL_CHOICE_AUTO;
-    if (!regime_is_wall(setup, surface) || choice == WALL_CHOICE_NO_SLIP || condition->modulation || state->kept_dt > 0)
+    if (!regime_is_wall(setup, surface) || choice == WALL_CHOICE_NO_SLIP || condition->modulation ||
+        state->kept_dt > 0 || setup->problem.surfaces[surface].motion.kind)
         return WALL_NO_SLIP;
     bool rough = condition->roughness && condition->roughness->number > 0;
     bool needed = state->turbulent && regime_has_turbulent_layer(setup, surface) &&
@@ -121,7 +122,8 @@ void turbulence_choose(struct setup *setup)
         condition->is_blunt |= is_turbulent_profile(setup, s);
     }
     const struct heading *average = settings_get(&state->settings, SECTION_AVERAGE, 0);
-    problem->means = state->may_average = average->given || (state->turbulent && !run->until.given);
+    problem->means = state->may_average =
+        average->given || ((state->turbulent || state->has_motion) && !run->until.given);
     for (int n = 0; n < problem->scalar_count; n++)
         state->scalars[n].solved &= !problem->means;
 }

@@ -112,6 +112,14 @@ static void frame_image(const struct setup *setup, struct image_request *image)
                 ends[1][a] = fmax(ends[1][a], point[a]);
             }
         }
+    for (int s = 0; s < problem->surface_count; s++)
+        for (int a = 0; a < 3 && image->walls[s] && problem->surfaces[s].motion.kind; a++) {
+            const struct extent *swept = &setup->state->bodies[s - body_surface(setup, 0)].swept;
+            bool roams = problem->surfaces[s].motion.kind == MOTION_FREE ||
+                         (problem->grid.periodic[a] && (swept->min[a] < 0 || swept->max[a] > problem->grid.cells[a]));
+            ends[0][a] = fmax(ends[0][a], roams ? 0 : -swept->min[a]);
+            ends[1][a] = fmax(ends[1][a], roams ? problem->grid.cells[a] : swept->max[a]);
+        }
     ranks_combine(problem->ranks, COMBINE_MAX, *ends, 6);
     for (int a = 0; a < 3; a++)
         size = fmax(size, ends[0][a] + ends[1][a]);

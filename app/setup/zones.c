@@ -20,6 +20,8 @@ static bool check_keys(const struct setup *setup, const struct zone_settings *ke
         return heading_fail(&keys->body.heading, error,
                             "does nothing; give it \"permeability\", \"inertial_resistance\", \"acceleration\" or "
                             "\"power\"");
+    if (!value_is_uniform(&keys->body.angle))
+        return value_fail(&keys->body.angle, error, "cannot use t, as a zone does not move");
     if (!value_is_zero(&keys->body.angle) &&
         (differs_by_axis(&keys->permeability) || differs_by_axis(&keys->inertial_resistance)))
         return value_fail(&keys->body.angle, error,

@@ -1,6 +1,7 @@
 #include "solver/boundary/drives.h"
 
 #include "kernels/shared.h"
+#include "solver/motion/bricks.h"
 #include "solver/plan/plan.h"
 
 void drives_open(struct drives *drives, const struct problem *problem)
@@ -17,6 +18,9 @@ void drives_open(struct drives *drives, const struct problem *problem)
         drives->columns[s] = 1 + drives->count;
         drives->count += surface->kind == SURFACE_PRESSURE ? PRESSURE_DRIVES : 1;
     }
+    drives->first_pose = drives->count;
+    EACH_MOVING_BODY (surface, problem)
+        drives->count += POSE_VALUES;
 }
 
 void drives_close(struct drives *drives)
@@ -42,5 +46,11 @@ void drives_fill(const struct drives *drives, int64_t step, double *row)
         columns[DRIVE_MODULATION] = surface_modulation(&problem->surfaces[s], *time);
         if (problem->surfaces[s].kind == SURFACE_PRESSURE)
             columns[DRIVE_RISE] = 3 * function_at(&problem->surfaces[s].rise, time);
+    }
+    row += drives->first_pose;
+    EACH_MOVING_BODY (surface, problem) {
+        if (surface->motion.kind == MOTION_GIVEN)
+            bricks_pose(problem, surface, step, row);
+        row += POSE_VALUES;
     }
 }

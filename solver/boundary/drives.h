@@ -5,9 +5,9 @@
 
 struct drives {
     const struct problem *problem;
-    unsigned *columns; /* by surface: 0, or 1 + its first column */
-    unsigned count;
-    bool has_pressure; /* openings, whose shared columns come first */
+    unsigned *columns;          /* by surface: 0, or 1 + its first column */
+    unsigned count, first_pose; /* the poses of moving bodies come last */
+    bool has_pressure;          /* openings, whose shared columns come first */
     struct outlet_model outlets;
 };
 

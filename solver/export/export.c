@@ -15,6 +15,8 @@ bool export_plan(struct plan *plan, const struct traits *traits, struct error *e
                          : traits->held_flow ? "fluid.bulk_velocity; give fluid.acceleration instead"
                                              : "synthetic eddies; set turbulence = 0 on the inlets, or give "
                                                "initial.velocity");
+    if (traits->moving)
+        return error_set(error, ERROR_INPUT, "an export has no body that moves");
     if (traits->pass_limit)
         return error_set(error, ERROR_INPUT, "an export has one grid, and no [refine]");
     if (traits->permeameter)

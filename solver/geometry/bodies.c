@@ -120,7 +120,7 @@ void bodies_open(struct bodies *bodies, const struct problem *problem)
     for (int a = 0; a < 3; a++)
         bodies->bin_box.high[a] = (grid->cells[a] - 1) / BIN_SIDE + 1;
     for (int i = FACE_COUNT; i < problem->surface_count; i++) {
-        if (!problem->surfaces[i].shape)
+        if (!problem->surfaces[i].shape || problem->surfaces[i].motion.kind)
             continue;
         if (!bodies->bins) {
             bodies->bins = g_new0(GSList *, box_count(&bodies->bin_box));

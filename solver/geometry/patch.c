@@ -30,7 +30,8 @@ static double call_in_space(void *context, const double at[3])
 static double call_in_time(void *context, const double at[3])
 {
     const struct translation *translation = context;
-    return function_at(&translation->function, (double[3]){*at * nest_size(translation->patch, 1)});
+    return translation->factor *
+           function_at(&translation->function, (double[3]){*at * nest_size(translation->patch, 1)});
 }
 
 static void translate(const struct problem *patch, struct function *function,
@@ -48,7 +49,7 @@ static void *copy_translation(void *context)
     return keep(copy.patch, &copy, sizeof copy);
 }
 
-static const struct shape *shape_on(const struct problem *patch, const struct shape *given)
+const struct shape *patch_shape(const struct problem *patch, const struct shape *given)
 {
     struct shape shape = *given;
     double *points[] = {shape.center, shape.min, shape.max, shape.at, shape.offset, shape.pivot};
@@ -110,7 +111,7 @@ void patch_place_shapes(struct problem *patch)
     for (int s = FACE_COUNT; s < patch->surface_count; s++) {
         const struct surface *given = &patch->nest.root->surfaces[s];
         surfaces_of(patch)[s].end = given->end ? end_on(patch, given->end) : NULL;
-        surfaces_of(patch)[s].shape = given->shape ? shape_on(patch, given->shape) : NULL;
+        surfaces_of(patch)[s].shape = given->shape ? patch_shape(patch, given->shape) : NULL;
         if (given->shape)
             inherit_filling(patch, s);
     }
@@ -130,8 +131,12 @@ static struct surface surface_on(const struct problem *patch, struct surface sur
     nest_from_root(patch, surface.pivot, surface.pivot);
     surface.roughness *= nest_size(patch, -1);
     surface.conductor.power /= nest_area(patch);
-    for (int a = 0; a < 3; a++)
+    for (int a = 0; a < 3; a++) {
         translate(patch, &surface.velocity[a], call_in_space, 1);
+        translate(patch, &surface.motion.displacement[a], call_in_time, nest_size(patch, -1));
+        translate(patch, &surface.motion.angle[a], call_in_time, 1);
+        surface.motion.spin[a] *= nest_size(patch, 1);
+    }
     translate(patch, &surface.pressure, call_in_space, 1);
     translate(patch, &surface.swing, call_in_space, 1);
     translate(patch, &surface.modulation, call_in_time, 1);

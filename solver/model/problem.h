@@ -5,6 +5,7 @@
 #include "solver/model/end.h"
 #include "solver/model/field.h"
 #include "solver/model/function.h"
+#include "solver/model/motion.h"
 #include "solver/model/permeameter.h"
 #include "solver/model/profile.h"
 #include "solver/model/rheology.h"
@@ -67,6 +68,7 @@ struct surface {
     const struct shape *shape; /* of a body */
     bool staircase;            /* a body whose links are all cut half way */
     double pivot[3];           /* torques are taken about it */
+    struct motion motion;      /* a body that has one cuts no links */
     struct function velocity[3];
     double flow_rate;           /* inwards; unless 0, it stands in for `velocity` */
     bool developed;             /* the profile of that flow, which is otherwise uniform */

@@ -1,6 +1,8 @@
 /* What a simulation is asked to do between two looks at it, and what it answers. All is in lattice units. */
 #pragma once
 
+#include "solver/model/motion.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,6 +19,7 @@ struct surface_sample {
     double flow_rate;           /* volume a step, out of the fluid */
     double pressure, sides;     /* the mean over an opening, and the sides of cells that it is over */
     double y_plus, area;        /* the same over a modelled wall */
+    struct pose pose;           /* of a moving body */
 };
 
 struct probe_sample {

@@ -8,6 +8,7 @@
 #define EACH_OPERATOR_NAME(ROW)                                                                                        \
     ROW(multigrid)                                                                                                     \
     ROW(pressure_guess)                                                                                                \
+    ROW(moving_bodies)                                                                                                 \
     ROW(outlets)                                                                                                       \
     ROW(drift)                                                                                                         \
     ROW(seals)                                                                                                         \
@@ -15,6 +16,7 @@
     ROW(synthetic_eddies)                                                                                              \
     ROW(held_flow)                                                                                                     \
     ROW(transport)                                                                                                     \
+    ROW(moving_scalars)                                                                                                \
     ROW(wall_films)                                                                                                    \
     ROW(conductor_levels)                                                                                              \
     ROW(steady_scalars)                                                                                                \

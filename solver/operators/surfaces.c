@@ -2,6 +2,7 @@
 #include "solver/operators/operator.h"
 
 #include "kernels/operators/surfaces.h"
+#include "solver/motion/distance_field.h"
 
 #include <math.h>
 
@@ -116,6 +117,8 @@ static void collect(struct blocks *blocks, int slot, G_GNUC_UNUSED struct sample
     }
     ranks_combine(problem->ranks, COMBINE_SUM, all, (size_t)problem->surface_count * SUM_VALUES);
     for (int s = 0; s < problem->surface_count; s++) {
+        if (problem_moves(problem, &problem->surfaces[s]))
+            continue;
         const double *sums = all + s * SUM_VALUES;
         struct surface_sample *surface = &blocks->slots[slot].surfaces[s];
         memcpy(surface->force, sums + SUM_FORCE, sizeof surface->force);

@@ -86,6 +86,7 @@ static void emit_switches(GString *text, const struct plan *plan)
     defines_add(text, "SUCTION", traits->suction);
     defines_add(text, "SLANTED", traits->slanted);
     defines_add(text, "OPEN_MIRRORS", traits->permeameter);
+    defines_add(text, "FREE_BODIES", traits->free_bodies);
     defines_add(text, "MODULATED", traits->modulated);
     define_scalar(text, plan, "ROOT_THREE", sqrt(3));
     define_scalar(text, plan, "TRT_MAGIC", TRT_MAGIC);

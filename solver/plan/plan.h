@@ -24,8 +24,9 @@ struct traits {
     bool slanted;   /* a pressure opening lies on an end of a mesh */
     bool porous;    /* curved walls are so dense that a march of populations is slower than single steps */
     bool wall_model, synthetic_eddies, held_flow;
-    bool rheology; /* the viscosity depends on the shear rate */
-    bool inputs;   /* some cells have inputs of their own */
+    bool moving, free_bodies; /* it has bodies that move, and some of those freely */
+    bool rheology;            /* the viscosity depends on the shear rate */
+    bool inputs;              /* some cells have inputs of their own */
     bool permeameter, guesses_pressure;
     /* Both are rounded up, and 0 where a list of the fluid cells is not worth considering: their share of the grid, and
      * the most that a block of this rank has, ghosts included, for each of its own cells. */

@@ -18,7 +18,7 @@ int schedule_group_allowed(const struct plan *plan, const struct device_info *de
 
 int schedule_deepest(const struct plan *plan)
 {
-    int deepest = plan->traits.pass_limit ? plan->traits.pass_limit : INT_MAX;
+    int deepest = plan->traits.moving ? 1 : plan->traits.pass_limit ? plan->traits.pass_limit : INT_MAX;
     int reach = share_reach(&plan->traits.grid) - traits_model_reach(&plan->traits);
     for (int a = 0; a < 3; a++)
         if (box_side(&plan->own, a) < plan->traits.grid.cells[a])

@@ -1,5 +1,7 @@
 #include "solver/plan/plan.h"
 
+#include "solver/motion/distance_field.h"
+
 #include <string.h>
 
 /* The area of curved walls in each cell of the box. */
@@ -30,8 +32,10 @@ struct traits traits_of(const struct problem *problem)
     double curved_area = 0;
     for (int s = 0; s < problem->surface_count; s++) {
         const struct surface *surface = &problem->surfaces[s];
-        traits.bodies |= surface->shape != NULL;
-        traits.curved |= surface->shape && !surface->staircase;
+        traits.moving |= problem_moves(problem, surface);
+        traits.free_bodies |= surface->motion.kind == MOTION_FREE;
+        traits.bodies |= surface->shape && !surface->motion.kind;
+        traits.curved |= surface->shape && !surface->motion.kind && !surface->staircase;
         traits.slanted |= surface->face < 0 && surface->kind == SURFACE_PRESSURE;
         traits.velocity_openings |= surface->kind == SURFACE_VELOCITY;
         traits.pressure_openings |= surface->kind == SURFACE_PRESSURE;
@@ -70,6 +74,6 @@ bool traits_equal(const struct traits *a, const struct traits *b)
            SAME(means) && SAME(bodies) && SAME(curved) && SAME(velocity_openings) && SAME(pressure_openings) &&
            SAME(vented) && SAME(pass_limit) && SAME(suction) && SAME(slanted) && SAME(modulated) && SAME(porous) &&
            SAME(inputs) && SAME(share) && SAME(wall_model) && SAME(synthetic_eddies) && SAME(held_flow) &&
-           SAME(rheology) && SAME(permeameter) && SAME(guesses_pressure) && a->porosity == b->porosity &&
-           SAME(fine_pores) && a->fluid_share == b->fluid_share && a->ranks == b->ranks;
+           SAME(moving) && SAME(free_bodies) && SAME(rheology) && SAME(permeameter) && SAME(guesses_pressure) &&
+           a->porosity == b->porosity && SAME(fine_pores) && a->fluid_share == b->fluid_share && a->ranks == b->ranks;
 }

@@ -2,6 +2,7 @@
 
 #include "solver/geometry/shape.h"
 #include "solver/model/nest.h"
+#include "solver/motion/placed.h"
 
 #include <string.h>
 
@@ -30,14 +31,10 @@ static void include_solid_sides(struct bounds *bounds, const struct problem *pro
     }
 }
 
-static void add_cut(struct body_points *body, struct bounds *bounds, const struct problem *problem,
-                    const struct sight *sight, const struct cut *cut)
+static void add_point(struct body_points *body, struct bounds *bounds, const struct sight *sight, const int at[3],
+                      const double place[3], bool is_spare)
 {
-    int at[3];
-    double place[3];
-    float point[4] = {[3] = cut->direction >= FACE_COUNT};
-    if (!nest_cut_on_level(problem, cut, sight->level, at, place))
-        return;
+    float point[4] = {[3] = is_spare};
     for (int a = 0; a < 3; a++) {
         int offset = at[a] - sight->first[a];
         if (offset < 0 || offset >= sight->count[a])
@@ -46,6 +43,19 @@ static void add_cut(struct body_points *body, struct bounds *bounds, const struc
     }
     include(bounds, at);
     g_array_append_vals(body->points, point, 1);
+}
+
+static void add_moving(struct body_points *body, struct bounds *bounds, const struct sight *sight,
+                       const struct placed_body *placed)
+{
+    const GArray *points = placed->surface->motion.field->points;
+    for (guint n = 0; n < points->len; n++) {
+        struct vec place =
+            vec_times(1 << sight->level, placed_wrapped(placed, g_array_index(points, struct surface_point, n).at));
+        add_point(body, bounds, sight, (int[]){(int)floor(place.v[0]), (int)floor(place.v[1]), (int)floor(place.v[2])},
+                  place.v, false);
+    }
+    body->hollow |= placed->surface->shape->invert;
 }
 
 void body_points_thin(GArray *points)
@@ -58,18 +68,22 @@ void body_points_thin(GArray *points)
     g_array_set_size(points, kept);
 }
 
-struct body_points body_points_find(const struct problem *problem, const struct sight *sight, int margin)
+struct body_points body_points_find(const struct problem *problem, const GArray *moving, const struct sight *sight,
+                                    int margin)
 {
     struct body_points body = {.points = g_array_new(FALSE, FALSE, sizeof(float[4]))};
     struct bounds bounds = {{INT_MAX, INT_MAX, INT_MAX}, {-1, -1, -1}};
     EACH_PATCH (patch, problem)
         EACH_OWN_CUT (cut, patch) {
             const struct shape *shape = patch->surfaces[cut->surface].shape;
-            if (shape) {
-                add_cut(&body, &bounds, patch, sight, cut);
-                body.hollow |= shape->invert;
-            }
+            int at[3];
+            double place[3];
+            body.hollow |= shape && shape->invert;
+            if (shape && nest_cut_on_level(patch, cut, sight->level, at, place))
+                add_point(&body, &bounds, sight, at, place, cut->direction >= FACE_COUNT);
         }
+    for (guint n = 0; n < moving->len; n++)
+        add_moving(&body, &bounds, sight, &g_array_index(moving, struct placed_body, n));
     include_solid_sides(&bounds, problem, sight);
     for (int a = 0; a < 3 && bounds.high[a] >= 0; a++) {
         body.first[a] = MAX(bounds.low[a] - margin, sight->first[a]);

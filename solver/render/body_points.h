@@ -12,7 +12,9 @@ struct body_points {
     bool hollow;            /* the fluid is inside a body, whose near wall must not hide it */
 };
 
-/* The bounds have `margin` cells to spare where the box allows. Free the points with g_array_unref. */
-struct body_points body_points_find(const struct problem *problem, const struct sight *sight, int margin);
+/* `moving` lists struct placed_body. The bounds have `margin` cells to spare where the box allows. Free the points with
+ * g_array_unref. */
+struct body_points body_points_find(const struct problem *problem, const GArray *moving, const struct sight *sight,
+                                    int margin);
 /* Keeps about one point a cell, which is plenty for voxels of several cells. */
 void body_points_thin(GArray *points);

@@ -183,7 +183,11 @@ static bool fill_fields(struct drawing *drawing)
 /* The body volume is the distance to the nearest cut in voxels, negative in solids. */
 static bool fill_body(struct drawing *drawing)
 {
-    struct body_points body = body_points_find(drawing->surface->problem, drawing->sight, 2 * REACH);
+    g_autoptr(GArray) moving =
+        simulation_place_bodies(drawing->surface->simulation, drawing->surface->slot, drawing->error);
+    if (!moving)
+        return false;
+    struct body_points body = body_points_find(drawing->surface->problem, moving, drawing->sight, 2 * REACH);
     g_autoptr(GArray) points = body.points;
     drawing->hollow = body.hollow;
     drawing->body = volume_of(drawing->sight, (struct field){.base = FIELD_SOLID}, body.first, body.count, 1,

@@ -180,8 +180,9 @@ bool fields_read_patch(struct simulation *root, struct simulation *patch, int sl
 bool simulation_read(struct simulation *simulation, int slot, const struct extract *extract, float *values,
                      struct error *error)
 {
-    return simulation->next ? composite_read(simulation, extract, values, error)
-                            : fields_read_patch(simulation, simulation, slot, extract, values, error);
+    return (simulation->next ? composite_read(simulation, extract, values, error)
+                             : fields_read_patch(simulation, simulation, slot, extract, values, error)) &&
+           moving_hide(simulation, slot, extract, values, error);
 }
 
 bool simulation_serve(struct simulation *simulation, struct error *error)
@@ -192,12 +193,14 @@ bool simulation_serve(struct simulation *simulation, struct error *error)
     return ok;
 }
 
-/* From several blocks or patches or from the walls, it passes through the host, a few planes at a time. */
+/* From several blocks or patches, from the walls or round moving bodies, it passes through the host, a few planes at a
+ * time. */
 bool simulation_extract(struct simulation *simulation, int slot, const struct extract *extract, cl_mem values,
                         struct error *error)
 {
     struct block *first = simulation->blocks.list;
-    if (!simulation->transfers && !simulation->next && extract->field.base != FIELD_WALL_SHEAR)
+    if (!simulation->transfers && !simulation->next && !first->plan.traits.moving &&
+        extract->field.base != FIELD_WALL_SHEAR)
         return launch(simulation, first, slot, window_of(first, slot, extract), values, error);
     size_t bytes = sizeof(float) * field_components(extract->field, 3) * extract->count[0] * extract->count[1];
     int most = (int)MAX(((size_t)1 << 22) / MAX(bytes, 1), 1);

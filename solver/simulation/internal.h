@@ -76,3 +76,10 @@ bool walls_restore(struct simulation *simulation, int slot, struct stream *strea
 void walls_forget(struct simulation *simulation, int slot);
 /* Turns the field `solid` of an extract into its wall shear. */
 void walls_fill_cells(const struct simulation *simulation, int slot, const struct extract *extract, float *values);
+
+/* moving.c. The first turns what has been read in the cells that moving bodies cover into what a solid shows. */
+bool moving_hide(struct simulation *simulation, int slot, const struct extract *extract, float *values,
+                 struct error *error);
+/* Their walls are the root's, on every rank. All ranks take part in an update. */
+void moving_wall_open(struct wall *wall, const struct problem *root, int surface);
+bool moving_wall_update(struct simulation *simulation, int slot, struct wall *wall, struct error *error);

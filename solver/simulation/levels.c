@@ -1,6 +1,8 @@
 /* Stepping the patches of a refined problem together, and joining their samples. */
 #include "solver/simulation/internal.h"
 
+#include "solver/motion/placed.h"
+
 /* Of the finest level, that may be under way at once. */
 enum { MOST_QUEUED_STEPS = 1024 };
 
@@ -61,6 +63,8 @@ static void join_surfaces(struct surface_sample *sums, const struct surface_samp
             sums->force[a] += area * part->force[a];
             sums->torque[a] += area * nest_size(patch, 1) * part->torque[a];
         }
+        if (problem_moves(patch, &patch->surfaces[part - parts]))
+            sums->pose = placed_in_root(patch, part->pose);
         sums->flow_rate += area * part->flow_rate;
         add_to_mean(&sums->pressure, &sums->sides, part->pressure, area * part->sides);
         add_to_mean(&sums->y_plus, &sums->area, part->y_plus, area * part->area);

@@ -9,6 +9,7 @@
 #include "solver/blocks/stream.h"
 #include "solver/model/field.h"
 #include "solver/model/sample.h"
+#include "solver/motion/placed.h"
 #include "solver/opencl/device.h"
 #include "solver/plan/plan.h"
 #include "solver/walls/wall.h"
@@ -61,6 +62,9 @@ bool simulation_serve(struct simulation *simulation, struct error *error);
 /* A scalar field interpolated at points in lattice coordinates; NaN in solids. */
 bool simulation_read_points(struct simulation *simulation, int slot, struct field field, const double (*points)[3],
                             int count, double *values, struct error *error);
+
+/* A struct placed_body for each that moves, at the present step; NULL on failure. Any rank may ask. */
+GArray *simulation_place_bodies(struct simulation *simulation, int slot, struct error *error);
 
 /* Brings the walls that are mapped up to the present step, at which MEASURE_TOTALS has been asked for. It must precede
  * simulation_wall, and any reading of the field `wall_shear`. */

@@ -156,6 +156,8 @@ static bool collect(struct simulation *simulation, int s, struct error *error)
         return true;
     if (!ranks_agree(blocks->ranks, blocks_read_results(blocks, s, error), error))
         return false;
+    memset(slot->surfaces, 0,
+           (slot->request->measures & MEASURE_TOTALS) * slot->problem->surface_count * sizeof *slot->surfaces);
     slot->request->sample =
         (struct sample){.surfaces = slot->surfaces, .probes = slot->probes, .scalars = slot->scalars};
     EACH_OPERATOR (info, simulation->operators)

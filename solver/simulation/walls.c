@@ -79,7 +79,7 @@ static void open_each(struct walls *walls, const struct problem *problem, const 
         walls->starts[sorted[n].surface + 1]++;
     }
     for (int s = 0; s < walls->count; s++) {
-        if (problem->surfaces[s].mapped)
+        if (problem->surfaces[s].mapped && !problem->surfaces[s].motion.kind)
             wall_open(&walls->list[s], problem, s, sorted + walls->starts[s], walls->starts[s + 1]);
         walls->starts[s + 1] += walls->starts[s];
     }
@@ -114,6 +114,9 @@ static struct walls *walls_of(struct simulation *simulation, int slot)
     ranks_gather(problem->ranks, cuts, false);
     if (ranks_lead(problem->ranks))
         open_each(walls, problem, cuts);
+    for (int s = 0; s < walls->count && !problem->nest.level; s++)
+        if (problem->surfaces[s].mapped && problem->surfaces[s].motion.kind)
+            moving_wall_open(&walls->list[s], problem, s);
     if (problem->heat.on)
         list_heat_links(walls, problem);
     return walls;
@@ -172,7 +175,7 @@ static bool update_heat(struct simulation *simulation, int slot, const struct wa
     ranks_combine(problem->ranks, COMBINE_SUM, temperatures, 2 * count);
     size_t first = 0;
     for (const struct wall *wall = walls->list; wall < walls->list + walls->count; wall++)
-        if (wall->heats) {
+        if (wall->heats && wall->fit) {
             heat_on_wall(problem, wall->mesh, wall->fit, &g_array_index(walls->heat_links, struct heat_link, first),
                          temperatures + 2 * first, temperatures + count + 2 * first, wall->heats);
             first += wall->mesh->facet_count;
@@ -217,7 +220,10 @@ static bool update(struct simulation *simulation, int slot, bool gathers, struct
     for (struct wall *wall = walls->list; wall < walls->list + walls->count; wall++) {
         if (!wall->mesh || (gathers && !wall->surface->averaged))
             continue;
-        wall_update(wall, sorted + walls->starts[wall - walls->list], blocks->slots[slot].step);
+        if (wall->fit)
+            wall_update(wall, sorted + walls->starts[wall - walls->list], blocks->slots[slot].step);
+        else if (!moving_wall_update(simulation, slot, wall, error))
+            return false;
         take_modelled_shears(wall, shears);
         if (gathers)
             wall_gather(wall);
@@ -253,7 +259,7 @@ static void list_cells(const struct walls *walls, const struct ranks *ranks)
 {
     GArray *cells = g_array_set_size(walls->cells, 0);
     for (const struct wall *wall = walls->list; wall < walls->list + walls->count; wall++)
-        for (int f = 0; wall->mesh && f < wall->mesh->facet_count; f++) {
+        for (int f = 0; wall->fit && f < wall->mesh->facet_count; f++) {
             struct sheared_cell cell = {wall->mesh->cuts[f].cell,
                                         .area = (float)(vec_length(wall->mesh->facets[f].area) + 1e-6)};
             for (enum field_form form = 0; form < FORM_COUNT; form++)
@@ -302,7 +308,7 @@ static void join_patches(struct simulation *root)
         g_autoptr(GPtrArray) parts = g_ptr_array_new();
         EACH_SIMULATION (patch, root)
             g_ptr_array_add(parts, &(*patch->walls)->list[s]);
-        if (walls->list[s].mesh)
+        if (walls->list[s].fit)
             wall_join(&walls->joined[s], (const struct wall **)parts->pdata, (int)parts->len);
     }
 }
@@ -323,7 +329,7 @@ bool simulation_measure_walls(struct simulation *simulation, int slot, struct er
 const struct wall *simulation_wall(const struct simulation *simulation, int slot, int surface)
 {
     const struct walls *walls = simulation->walls[slot];
-    return &(simulation->next ? walls->joined : walls->list)[surface];
+    return &(simulation->next && !walls->list[surface].unmoved ? walls->joined : walls->list)[surface];
 }
 
 /* ---- In a checkpoint: the number of walls, and for each this and then its statistics ---- */

@@ -3,9 +3,16 @@
 void wall_open(struct wall *wall, const struct problem *problem, int surface, const struct cut *cuts, size_t count)
 {
     struct wall_mesh *mesh = wall_mesh_open(problem, cuts, count);
-    *wall = (struct wall){problem, &problem->surfaces[surface], mesh, stress_fit_open(problem, mesh, cuts, count),
-                          g_new0(struct stress, mesh->facet_count)};
-    if (problem->heat.on)
+    *wall =
+        (struct wall){problem, &problem->surfaces[surface], mesh, .fit = stress_fit_open(problem, mesh, cuts, count)};
+    wall_allocate(wall);
+}
+
+void wall_allocate(struct wall *wall)
+{
+    const struct wall_mesh *mesh = wall->mesh;
+    wall->stresses = g_new0(struct stress, mesh->facet_count);
+    if (wall->problem->heat.on)
         wall->heats = g_new0(struct wall_heat, mesh->facet_count);
     if (wall->surface->averaged)
         wall->statistics = g_new0(struct wall_statistics, mesh->facet_count);
@@ -15,6 +22,7 @@ void wall_close(struct wall *wall)
 {
     stress_fit_close(wall->fit);
     wall_mesh_release(wall->mesh);
+    wall_mesh_release(wall->unmoved);
     g_free(wall->stresses);
     g_free(wall->heats);
     g_free(wall->statistics);

@@ -23,6 +23,7 @@ struct wall {
     const struct problem *problem;
     const struct surface *surface;
     struct wall_mesh *mesh;
+    struct wall_mesh *unmoved; /* of a moving body, which has no fit */
     struct stress_fit *fit;
     struct stress *stresses;            /* one a facet */
     struct wall_heat *heats;            /* the same, with heat */
@@ -32,6 +33,8 @@ struct wall {
 
 /* From all the cuts of one surface, by cell and then direction. */
 void wall_open(struct wall *wall, const struct problem *problem, int surface, const struct cut *cuts, size_t count);
+/* The part of that which follows the mesh. */
+void wall_allocate(struct wall *wall);
 /* Harmless on zeros. */
 void wall_close(struct wall *wall);
 /* Takes an exchange for each of those cuts. */
