@@ -60,7 +60,7 @@ bool motions_lay_out(struct setup *setup, struct error *error)
         const struct body_settings *keys = body->settings;
         if (!check_spin(setup, keys, error) || !check_free(setup, keys, error))
             return false;
-        bool follows = keys->displacement.given || !value_is_uniform(&keys->angle);
+        bool follows = !value_is_zero(&keys->displacement) || !value_is_uniform(&keys->angle);
         if (!follows && !keys->free.choice && value_is_zero(&keys->spin))
             continue;
         if (!keys->free.choice && !value_is_zero(&keys->velocity))
@@ -275,7 +275,7 @@ static bool build_motion(struct setup *setup, struct body *body, struct error *e
     if (!body->field->points->len)
         return heading_fail(heading, error, "has no surface that cells of %g can find",
                             setup->units.dx * nest_size(holder, 1));
-    if (surface->motion.kind == MOTION_GIVEN && !body->settings->displacement.given &&
+    if (surface->motion.kind == MOTION_GIVEN && value_is_zero(&body->settings->displacement) &&
         !motion_has_formulas(&surface->motion) && path_is_in_place(&setup->problem, surface)) {
         spin_in_place(setup, body);
         return true;

@@ -12,7 +12,7 @@
 INLINE real grip_at(real distance, real viscosity, real crossing, real most)
 {
     real open = clamp(distance + 0.4f - 0.85f * min(viscosity, (real)0.3f), (real)0, (real)1);
-    real drag = (3 * viscosity + CROSSING_DRAG * crossing * (1 - open)) * (1 - open);
+    real drag = (3 * viscosity + CROSSING_DRAG * crossing * (1 - open) * (1 - open)) * (1 - open);
     return most * drag / (drag + most * open + 1e-20f);
 }
 

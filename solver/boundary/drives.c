@@ -8,7 +8,7 @@ void drives_open(struct drives *drives, const struct problem *problem)
 {
     struct traits traits = traits_of(problem);
     *drives = (struct drives){problem, g_new0(unsigned, problem->surface_count),
-                              traits.pressure_openings ? SHARED_DRIVES : 0, traits.pressure_openings};
+                              traits.pressure_openings ? SHARED_DRIVES : 0, .has_pressure = traits.pressure_openings};
     if (traits.vented || traits.suction)
         outlet_model_open(&drives->outlets, nest_root(problem));
     for (int s = 0; s < problem->surface_count; s++) {

@@ -172,6 +172,33 @@ static struct surface_point thicken(struct distance_field *field, struct surface
     return point;
 }
 
+static bool is_walled_in(const struct distance_field *field, const int node[3], int axis)
+{
+    int sides = 0;
+    for (int way = -1; way <= 1; way += 2) {
+        int next[3] = {node[0], node[1], node[2]};
+        bool found = false;
+        for (int n = 0; !found && n * field->spacing < THINNEST_PART * 0.75; n++) {
+            next[axis] += way;
+            found = box_holds(&field->nodes, next) && field->distances[box_index(&field->nodes, next)] == -FAR;
+        }
+        sides += found;
+    }
+    return sides == 2;
+}
+
+/* Where two thin parts meet, each seems thick along the other, which leaves a pore in the corner. */
+static void fill_pores(struct distance_field *field)
+{
+    EACH_CELL (node, &field->nodes) {
+        float *own = &field->distances[box_index(&field->nodes, node)];
+        int axes = 0;
+        for (int a = 0; *own > 0 && a < dimensions_of(field) && axes + dimensions_of(field) - a >= 2; a++)
+            axes += is_walled_in(field, node, a);
+        *own = axes >= 2 ? -FAR / 2 : *own;
+    }
+}
+
 static void find_points(struct distance_field *field)
 {
     const struct problem *traced = &field->traced;
@@ -188,6 +215,7 @@ static void find_points(struct distance_field *field)
         point = thicken(field, point);
         g_array_append_val(all, point);
     }
+    fill_pores(field);
     /* Thickening buries some, as where a blade meets its disc. */
     for (guint n = 0; n < all->len; n++) {
         struct surface_point point = g_array_index(all, struct surface_point, n);
