@@ -142,6 +142,27 @@ RUNS = [
         (),
         {"filter": "speed.png"},
     ),
+    Run(
+        "stirred-tank",
+        "Stirred tank",
+        "A [turbine](moving-bodies.md) mixes a dye, and the vortices behind its blades.",
+        ("image.dye.width=520", "run.until=16/N", "average.from=8/N"),
+        {"stirred-tank": "dye-animated.png", "stirred-tank-vortices": "vortices.png"},
+    ),
+    Run(
+        "pitching-wing",
+        "Pitching wing",
+        "Its wake is a jet.",
+        ("image.vorticity.width=760", "run.until=14"),
+        {"pitching-wing": "vorticity-animated.png"},
+    ),
+    Run(
+        "settling-sphere",
+        "Settling sphere",
+        "The fluid and gravity move it, and the floor stops it.",
+        ("image.speed.width=400",),
+        {"settling-sphere": "speed-animated.png"},
+    ),
     Run("vessel", "Branching vessel", "Wall shear, painted on the mesh.", (), {"vessel": "shear.png"}),
     Run(
         "sweep-airfoil",

@@ -1,7 +1,6 @@
 /* From a body's spin, displacement, angle and `free` to its motion. */
 #include "app/setup/stages.h"
 
-#include "app/case/document.h"
 #include "app/case/materials.h"
 #include "solver/motion/path.h"
 
@@ -18,18 +17,6 @@ static const struct value *first_given(const struct value *const *values)
 }
 
 #define FIRST_GIVEN(...) first_given((const struct value *const[]){__VA_ARGS__, NULL})
-
-/* To the units, a hertz is a radian a second. */
-static bool check_spin(const struct setup *setup, const struct body_settings *keys, struct error *error)
-{
-    if (!keys->spin.given)
-        return true;
-    if (setup->units.dimensions == 2 && keys->spin.count == 3)
-        return value_fail(&keys->spin, error, "takes one number in 2D");
-    const struct section *section = case_section(setup->state->file, SECTION_BODY, keys->heading.name);
-    return !strstr(section_entry(section, "spin")->value, "Hz") ||
-           value_fail(&keys->spin, error, "Hz may mean turns or radians a second; write turn/s, rpm or rad/s");
-}
 
 static bool check_free(const struct setup *setup, const struct body_settings *keys, struct error *error)
 {
@@ -58,7 +45,9 @@ bool motions_lay_out(struct setup *setup, struct error *error)
 {
     for (struct body *body = setup->state->bodies; body < setup->state->bodies + setup->state->body_count; body++) {
         const struct body_settings *keys = body->settings;
-        if (!check_spin(setup, keys, error) || !check_free(setup, keys, error))
+        if (setup->units.dimensions == 2 && keys->spin.count == 3)
+            return value_fail(&keys->spin, error, "takes one number in 2D");
+        if (!check_free(setup, keys, error))
             return false;
         bool follows = !value_is_zero(&keys->displacement) || !value_is_uniform(&keys->angle);
         if (!follows && !keys->free.choice && value_is_zero(&keys->spin))

@@ -74,8 +74,11 @@ static bool add_bodies(struct setup *setup, const struct refine_settings *keys, 
         struct shape swept = {SHAPE_BOX};
         if (moves) {
             struct path path = motions_path(setup, index);
-            memcpy(swept.min, path.swept.min, sizeof swept.min);
-            memcpy(swept.max, path.swept.max, sizeof swept.max);
+            double room = ldexp(2 * nest_period(&setup->problem.grid), -level);
+            for (int a = 0; a < 3; a++) {
+                swept.min[a] = path.swept.min[a] - room;
+                swept.max[a] = path.swept.max[a] + room;
+            }
             shape_prepare(&swept, setup->units.dimensions);
         }
         struct refinement refinement =

@@ -11,8 +11,14 @@ enum { STEPS_A_PERIOD = 200 };
  * two pressures. A sliding wall makes sound only at its ends. */
 static const double MOST_PHASE[] = {[SURFACE_WALL] = 1, [SURFACE_VELOCITY] = 0.1, [SURFACE_PRESSURE] = 0.25};
 
+/* A body that travels takes its field of pressure along, which compresses the fluid: at 0.1 that adds 6% to a drag. */
 double time_step_default_speed(const struct setup *setup)
 {
+    for (int i = 0; i < setup->state->body_count; i++) {
+        const struct body_settings *body = setup->state->bodies[i].settings;
+        if (body->free.choice || !value_is_uniform(&body->displacement))
+            return 0.05;
+    }
     return setup->state->drives.inlet_speed > 0 ? 0.075 : 0.1;
 }
 
@@ -81,6 +87,25 @@ static double period_of(const struct value *value, double horizon, double durati
     return period;
 }
 
+/* That of a swing which speeds up as suddenly as a formula does, though it may be only a ramp. */
+static double period_of_start(const struct value *value, double duration)
+{
+    enum { SAMPLES = 200 };
+    double period = INFINITY, step = duration / SAMPLES;
+    for (int i = 0; !value_is_uniform(value) && i < value->count; i++) {
+        double speed = 0, change = 0, at[3];
+        for (int n = 0; n + 2 <= SAMPLES; n++) {
+            for (int k = 0; k < 3; k++)
+                at[k] = formula_at(value->formulas[i], (double[3]){(n + k) * step});
+            speed = fmax(speed, fabs(at[2] - at[1]));
+            change = fmax(change, fabs(at[2] - 2 * at[1] + at[0]));
+        }
+        if (change > 1e-6 * speed)
+            period = fmin(period, modulation_rounded(2 * G_PI * step * speed / change));
+    }
+    return period;
+}
+
 void time_step_limit(struct setup *setup, double duration)
 {
     struct setup_state *state = setup->state;
@@ -96,6 +121,12 @@ void time_step_limit(struct setup *setup, double duration)
             period = fmin(period_of(&body->displacement, horizon, duration, usual),
                           period_of(&body->angle, horizon, duration, usual));
         double step = isfinite(period) ? step_for_period(setup, &setup->problem.surfaces[s], period) : INFINITY;
+        double start = body && !isfinite(period) ? fmin(period_of_start(&body->displacement, duration),
+                                                        period_of_start(&body->angle, duration))
+                                                 : INFINITY;
+        /* No step would resolve a jolt. */
+        if (isfinite(start))
+            step = fmax(step_for_period(setup, &setup->problem.surfaces[s], start), usual / 10);
         state->period = fmin(state->period, period);
         name = step < longest ? setup->problem.surfaces[s].name : name;
         longest = fmin(longest, step);

@@ -72,6 +72,12 @@ INLINE real distance_at(const struct lattice *lattice, struct placed placed, vec
     return values[0];
 }
 
+/* The share of a cell that lies in the body. */
+INLINE real covered_at(real distance)
+{
+    return clamp(0.5f - distance, (real)0, (real)1);
+}
+
 /* A work-item's way through the cells round its brick. Each cell belongs to the brick that holds its centre. */
 struct sweep {
     struct placed placed;

@@ -66,7 +66,7 @@ INLINE vec drive_cell(const struct lattice *lattice, struct placed placed, const
                       vec normal)
 {
     global const struct moving_body *body = placed.body;
-    real v[VALUES], covered = clamp(0.5f - distance, (real)0, (real)1);
+    real v[VALUES], covered = covered_at(distance);
     read_values(lattice, cell_at(at), v);
     struct flow flow = flow_from_values(v);
     vec wanted = velocity_at(placed, centre), arm = centre - placed.pivot, spin = FLOATS(placed.pose + POSE_SPIN);
@@ -101,11 +101,6 @@ INLINE void add_load(real *sums, vec arm, vec force)
 #define CONTACT_RATE 0.07f
 #define FRICTION 0.3f
 
-INLINE real inertia_of(global const struct moving_body *body)
-{
-    return body->mass + 0.5f * body->fluid_mass;
-}
-
 /* `away` leads the body out of the contact, and `sliding` is its velocity there against the other's. */
 INLINE void add_contact(real *sums, vec arm, real gap, vec away, vec sliding, real mass)
 {
@@ -125,7 +120,7 @@ INLINE void add_contacts(const struct lattice *lattice, struct placed placed, co
                          const int at[3], vec centre, real distance, vec normal, real *sums)
 {
     struct pattern pattern = pattern_at(lattice, cell_at(at));
-    real own = inertia_of(placed.body);
+    real own = placed.body->mass;
     vec slope;
     for (int i = 0; i < 2 * DIMENSIONS; i++) {
         int m = AXIS_OF(i / 2);
@@ -141,7 +136,7 @@ INLINE void add_contacts(const struct lattice *lattice, struct placed placed, co
     }
     for (int n = 0; n < neighbours->count; n++) {
         struct placed other = neighbours->list[n];
-        real beyond = distance_at(lattice, other, centre, &slope), theirs = inertia_of(other.body);
+        real beyond = distance_at(lattice, other, centre, &slope), theirs = other.body->mass;
         if (beyond < SKIN)
             add_contact(sums, centre - placed.pivot, distance + beyond, slope - normal,
                         velocity_at(placed, centre) - velocity_at(other, centre),
@@ -226,18 +221,17 @@ INLINE void turn_on(global real *rows, vec turn)
         rows[a] = columns[a].x, rows[3 + a] = columns[a].y, rows[6 + a] = columns[a].z;
 }
 
-/* Newton's and Euler's laws. The fluid's mass stands on both sides, with the last acceleration on one, which keeps a
- * light body stable: the virtual mass of Schwarz, Kempe and Fröhlich. */
+/* Newton's and Euler's laws. The load has the inertia of the fluid inside at the last acceleration, as Feng and
+ * Michaelides take it. */
 INLINE void move_freely(global const struct moving_body *body, global const real *load, global real *pose)
 {
-    real mass = body->mass + body->fluid_mass, lag = body->fluid_mass / mass;
     real contact = 1 / max(load[LOAD_CONTACTS], (real)1e-9f);
     vec force = FLOATS(load + LOAD_FORCE) + contact * FLOATS(load + LOAD_CONTACT) + FLOATS(body->weight);
     vec torque = turned_back(pose, FLOATS(load + LOAD_TORQUE) + contact * FLOATS(load + LOAD_CONTACT_TORQUE));
     vec velocity = FLOATS(pose + POSE_VELOCITY), spin = FLOATS(pose + POSE_SPIN), own_spin = turned_back(pose, spin);
     torque -= body->mass * cross(own_spin, times(body->inertia, own_spin));
-    vec gain = force / mass + lag * FLOATS(pose + POSE_ACCELERATION);
-    vec spin_gain = turned(pose, times(body->mobility, torque / mass)) + lag * FLOATS(pose + POSE_SPIN_ACCELERATION);
+    vec gain = force / body->mass;
+    vec spin_gain = turned(pose, times(body->mobility, torque / body->mass));
     vec rest = FLOATS(pose + POSE_REST) + velocity + 0.5f * gain;
     put_vector(pose + POSE_CELL, FLOATS(pose + POSE_CELL) + floor(rest));
     put_vector(pose + POSE_REST, rest - floor(rest));

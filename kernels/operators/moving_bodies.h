@@ -17,9 +17,9 @@ struct moving_body {
     float gravity[3], datum[3]; /* of the hydrostatic pressure, as in struct problem */
     float drive[3];             /* what accelerates the fluid inside it */
     unsigned free;
-    /* Of a free body: its mass, and that of the fluid that moves with it; its weight less its buoyancy, and the second
+    /* Of a free body: its mass; its weight less its buoyancy, and the second
      * alone; its tensor of inertia for a unit of mass, and the inverse of that. */
-    float mass, fluid_mass, weight[3], buoyancy[3], inertia[3][3], mobility[3][3];
+    float mass, weight[3], buoyancy[3], inertia[3][3], mobility[3][3];
 };
 
 struct brick {

@@ -63,7 +63,6 @@ struct moving_body bricks_body(const struct problem *holder, const struct surfac
     if (!body.free)
         return body;
     body.mass = (float)fmax(motion->density * field->volume, LEAST_LAYER * field->area);
-    body.fluid_mass = (float)covered;
     put(body.weight, vec_add(vec_times((motion->density - 1) * field->volume, VEC(motion->gravity)), field->volume,
                              VEC(holder->acceleration)));
     put(body.buoyancy, vec_times(-field->volume, VEC(holder->gravity)));

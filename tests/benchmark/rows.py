@@ -162,6 +162,7 @@ def gpu_others() -> list[Row]:
         Row("double-march", on("march", double), goals=(Goal(1, Roofline(2 * 19 * 8 + 1), "roofline"),)),
         Row("heat", cubic("heated.ini", 384), (42_000, 42_000)),
         Row("scalar", cubic("dyed.ini", 384), (42_000, 42_000)),
+        Row("stirred", cubic("stirred.ini", 384), (30_000, 30_000)),
         untuned("cylinder", cylinder(4400, 820)),
     ]
 
@@ -175,6 +176,7 @@ def cpu_others() -> list[Row]:
         Row("cylinder", cylinder(660, 123), goals=(Goal(0.75, box(660, 123), "empty"),)),
         Row("heat", cubic("heated.ini", 192), goals=(empty,)),
         Row("scalar", cubic("dyed.ini", 192), goals=(empty,)),
+        untuned("stirred", cubic("stirred.ini", 192)),
     ]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import accuracy
 import measures
+import motion
 import porous_and_rheology
 import refinement
 import turbulence
@@ -175,6 +176,24 @@ def refined_ahmed(slant: int, millimetres: float, drag: float, *tolerances: floa
     measure = partial(turbulence.ahmed, drag=drag, lift=0.345 if slant == 25 else None)
     name, label = f"refined-ahmed-{slant}-{millimetres}", f"Ahmed's body, {slant}°, {millimetres} mm"
     return Row(name, label, settings, measure, tolerances, CONFIGS / "ahmed.ini")
+
+
+def moving_couette(tau: float) -> Row:
+    name, label = f"moving-couette-{tau}", f"Couette flow, tau {tau}"
+    return Row(name, label, {"lattice.tau": tau}, motion.couette, (2,), CASES / "turning-cylinder.ini", tau == 1)
+
+
+def settling(reynolds: float, density: int, millipascal_seconds: int, seconds: float, top_speed: float) -> Row:
+    settings: dict[str, object] = {
+        "fluid.density": density,
+        "fluid.dynamic_viscosity": millipascal_seconds / 1000,
+        "run.until": seconds,
+        "image.speed.every": seconds,
+    }
+    name, label = f"moving-sphere-{reynolds}", f"Settling sphere, Re {reynolds}"
+    return Row(
+        name, label, settings, partial(motion.settling, top_speed=top_speed), (5,), CONFIGS / "settling-sphere.ini"
+    )
 
 
 def to_accuracy(
@@ -351,6 +370,38 @@ GROUPS = [
             ),
             *(refined_ahmed(25, millimetres, 0.29, 10, 20.3) for millimetres in (6.25, 5)),
             refined_ahmed(35, 5, 0.27, 15),
+        ],
+    ),
+    Group(
+        "moving",
+        "Moving bodies",
+        "The torque on a cylinder of 32 cells that turns within another; the drag and added mass of a swinging one "
+        "(Dütsch and others, 1998); a towed one against the same one held in a stream, with its noise as the rms about "
+        "the mean over a cell's crossing; the top speeds of ten Cate and others (2002), on 15 cells; and a Rushton turbine "
+        "in a baffled tank, against a power number of 5 (Bates and others, 1963), with the tank's water and dye after "
+        "50 turns.",
+        [
+            *(moving_couette(tau) for tau in (0.51, 0.6, 1)),
+            Row("moving-swung", "Swinging cylinder", {}, motion.swinging, (8, 3), CASES / "oscillating-cylinder.ini"),
+            Row("moving-towed", "Towed cylinder", {}, motion.towed, (3, 2), CASES / "towed-cylinder.ini"),
+            settling(1.5, 970, 373, 3.2, 0.947 * 0.038),
+            settling(4.1, 965, 212, 2.2, 0.953 * 0.060),
+            settling(11.6, 962, 113, 1.5, 0.959 * 0.091),
+            settling(31.9, 960, 58, 1.2, 0.955 * 0.128),
+            Row(
+                "moving-tank",
+                "Stirred tank",
+                {
+                    "run.until": "50 / N",
+                    "average.from": "20 / N",
+                    "image.dye.every": "50 / N",
+                    "array.fields": "dye, solid",
+                    "array.every": "50 / N",
+                },
+                motion.tank,
+                (15, 0.1, 0.1, 2),
+                CONFIGS / "stirred-tank.ini",
+            ),
         ],
     ),
     Group(
