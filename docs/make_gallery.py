@@ -146,7 +146,7 @@ RUNS = [
         "stirred-tank",
         "Stirred tank",
         "A [turbine](moving-bodies.md) mixes a dye, and the vortices behind its blades.",
-        ("image.dye.width=520", "run.until=16/N", "average.from=8/N"),
+        ("image.dye.width=520", "run.until=22/N", "image.dye.every=0.75/N"),
         {"stirred-tank": "dye-animated.png", "stirred-tank-vortices": "vortices.png"},
     ),
     Run(

@@ -42,6 +42,9 @@ static void advise_on_body(struct setup *setup, int body)
     advise_on_holes(setup, body);
     const struct surface *surface = &setup->problem.surfaces[body_surface(setup, body)];
     const struct surface_survey *survey = &setup->state->survey[body_surface(setup, body)];
+    if (surface->motion.kind && surface->motion.field->thickened > 0.1)
+        setup_note(setup, "%.0f%% of body %s is thinner than %d cells, and moves as if it were that thick",
+                   100 * surface->motion.field->thickened, surface->name, THINNEST_PART);
     double across = shape_length(surface->shape);
     if (across == 0)
         across = fmax(fmax(survey->extent[0], survey->extent[1]), survey->extent[2]);

@@ -162,6 +162,7 @@ static struct surface_point thicken(struct distance_field *field, struct surface
     double lacking = THINNEST_PART - thickness_under(field, point), above, beyond;
     if (lacking <= 0)
         return point;
+    field->thickened += lacking > field->spacing;
     point.at = vec_add(point.at, lacking / 2, point.normal);
     struct box near = nodes_near(field, point.at, THINNEST_PART + field->spacing);
     EACH_CELL (node, &near) {
@@ -215,7 +216,9 @@ static void find_points(struct distance_field *field)
         point = thicken(field, point);
         g_array_append_val(all, point);
     }
-    fill_pores(field);
+    field->thickened /= MAX(all->len, 1);
+    if (field->thickened > 0)
+        fill_pores(field);
     /* Thickening buries some, as where a blade meets its disc. */
     for (guint n = 0; n < all->len; n++) {
         struct surface_point point = g_array_index(all, struct surface_point, n);

@@ -19,6 +19,7 @@ struct distance_field {
     float *distances;  /* negative in the solid; beyond a cell and a half they are only roughly right */
     GArray *points;    /* struct surface_point */
     unsigned endless;  /* a bit for each periodic axis that it spans */
+    double thickened;  /* the share of its surface that lies on parts which were too thin */
     bool clipped;      /* it goes on beyond the nodes along another axis */
     /* Of the shape itself, with no part thickened. The second moments are those of a unit of volume, about the centre.
      */

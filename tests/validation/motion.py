@@ -42,6 +42,10 @@ def settling(folder: Path, top_speed: float) -> Measurement:
     return Measurement([compare("top speed", -speed.min(), top_speed)])
 
 
+def turbine(folder: Path) -> Measurement:
+    return Measurement([compare("power number", results(folder)["turbine.power.mean"] / (998.2 * 3**3 * 0.1**5), 5)])
+
+
 def tank(folder: Path) -> Measurement:
     found = results(folder)
     first, last = sorted(folder.glob("arrays/dye-*.npy"))[0], folder / "dye.npy"
@@ -51,7 +55,7 @@ def tank(folder: Path) -> Measurement:
     ]
     return Measurement(
         [
-            compare("power number", found["power_number.mean"], 5),
+            *turbine(folder).figures,
             compare("water", found["mass"], 1),
             compare("dye, in cells", *dye),
             compare("torque on the tank", found["tank.torque.mean"], -found["turbine.torque.mean"]),

@@ -389,8 +389,16 @@ GROUPS = [
             settling(11.6, 962, 113, 1.5, 0.959 * 0.091),
             settling(31.9, 960, 58, 1.2, 0.955 * 0.128),
             Row(
+                "moving-turbine",
+                "Stirred tank, 300 cells",
+                {"domain.cells": 300, "run.until": "14 / N", "average.from": "7 / N"},
+                motion.turbine,
+                (15,),
+                CASES.parents[1] / "benchmark" / "cases" / "stirred.ini",
+            ),
+            Row(
                 "moving-tank",
-                "Stirred tank",
+                "Stirred tank, 160 cells",
                 {
                     "run.until": "50 / N",
                     "average.from": "20 / N",
