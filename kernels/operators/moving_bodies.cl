@@ -1,14 +1,15 @@
 /* After each step, the fluid that a body covers takes the body's velocity, and that in its skin a share of it. What the
  * fluid gains, less what it needs to keep up inside, is the force on the body. */
 
-#define CROSSING_DRAG 10
+#define CROSSING_DRAG 7
 /* At 1 a cell takes the velocity of the body. Up to 2 it overshoots, so that less seeps through a thin part; but a free
  * body would start to shake. */
 #define MOST_GRIP 1.5f
 
 /* The share by which a cell's velocity goes to the body's. A drag of 3 viscosity (1 - open) / open puts the wall in its
  * place for a shear flow, as in Noble and Torczynski's partially saturated cells. With little viscosity that would take
- * hold of a cell all at once, so a further drag grows with the speed at which the surface crosses the cells. */
+ * hold of a cell all at once, and let fast fluid cut the body's edges. So a further drag grows with a `crossing` speed:
+ * of the surface through the cells, and of the fluid through the skin. */
 INLINE real grip_at(real distance, real viscosity, real crossing, real most)
 {
     real open = clamp(distance + 0.4f - 0.85f * min(viscosity, (real)0.3f), (real)0, (real)1);
@@ -71,8 +72,8 @@ INLINE vec drive_cell(const struct lattice *lattice, struct placed placed, const
     struct flow flow = flow_from_values(v);
     vec wanted = velocity_at(placed, centre), arm = centre - placed.pivot, spin = FLOATS(placed.pose + POSE_SPIN);
     vec now = (vec)(flow.j[0], flow.j[1], DIMENSIONS == 3 ? flow.j[DIMENSIONS - 1] : 0);
-    vec gain = (wanted - now) * grip_at(distance, (lattice->parameters.tau.value - 0.5f) / 3, fabs(dot(wanted, normal)),
-                                        body->free ? 1 : MOST_GRIP);
+    vec gain = (wanted - now) * grip_at(distance, (lattice->parameters.tau.value - 0.5f) / 3,
+                                        fabs(dot(wanted, normal)) + length(wanted - now), body->free ? 1 : MOST_GRIP);
     vec wall = body->free ? (vec)0 : covered * wall_area_at(lattice, at);
     change_flow(v, flow, -dot(wall, wanted), gain);
     write_values(lattice, cell_at(at), v, true);

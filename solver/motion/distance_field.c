@@ -6,7 +6,7 @@
 #include "solver/geometry/patch.h"
 
 /* Nodes lie half a cell apart, unless there would be more than the first number of them. */
-enum { MOST_FINE_NODES = 1 << 24, MOST_NODES = 1 << 28 };
+enum { MOST_FINE_NODES = 1 << 26, MOST_NODES = 1 << 28 };
 /* In cells: how far distances are measured from the surface itself, and the room round the shape. */
 static const double REACH = 1.5, MARGIN = 3;
 /* A point of the surface stands for a disc with this radius, in nodes. */
