@@ -43,26 +43,45 @@ INLINE void change_flow(real v[VALUES], struct flow flow, real density, vec gain
 #endif
 }
 
-/* The area of the walls and slip faces at a cell, as a vector that leaves the fluid. */
-INLINE vec wall_area_at(const struct lattice *lattice, const int at[3])
+/* Over the walls, inlets and slip faces at a cell: their area, as a vector that leaves the fluid, and the momentum that
+ * the cell's populations will give them. */
+struct touch {
+    vec area, momentum;
+};
+
+INLINE struct touch touch_at(const struct lattice *lattice, const int at[3], const real v[VALUES])
 {
     struct pattern pattern = pattern_at(lattice, cell_at(at));
-    vec area = 0;
-    for (int i = 0; i < LINKS && pattern.cut; i++)
-        if (has_link(pattern.cut, i) &&
-            (!OPENINGS ||
-             LINK_KIND(TABLE(lattice, const unsigned, TABLE_LINK_INFO)[link_number(pattern, i)]) != LINK_PRESSURE))
-            area += 6 * WEIGHT[i] * FLOATS(VELOCITY[i]);
-    EACH (i, 2 * DIMENSIONS) {
-        int m = AXIS_OF(i / 2);
-        if (MIRROR[m][~i & 1] && at[m] == (~i & 1) * (EXTENT[m] - 1) && !has_link(pattern.cut, i))
-            area += FLOATS(VELOCITY[i]);
+    struct touch touch = {(vec)0, (vec)0};
+    int mirrors[3] = {0, 0, 0};
+    EACH (a, DIMENSIONS)
+        EACH (side, 2)
+            mirrors[a] +=
+                MIRROR[AXIS_OF(a)][side] && PLACE_OF(at, a) == side * (EXTENT[AXIS_OF(a)] - 1) ? 2 * side - 1 : 0;
+    if (!pattern.cut && !mirrors[0] && !mirrors[1] && !mirrors[2])
+        return touch;
+    real f[POPULATIONS];
+    populations_from_values(f, v);
+    for (int i = 0; i < LINKS; i++) {
+        vec c = FLOATS(VELOCITY[i]);
+        real back = f[i];
+        if (has_link(pattern.cut, i)) {
+            struct link link = link_of(lattice, link_number(pattern, i), 0);
+            if (LINK_KIND(link.info) == LINK_PRESSURE)
+                continue;
+            struct sender sender = {f[i], f[OPPOSITE(i)]};
+            back = link_arrive(link, send_to_wall(link, &sender), f[i]).back;
+        } else {
+            c *= max(c * FLOATS(mirrors), (vec)0);
+        }
+        touch.area += 6 * WEIGHT[i] * c;
+        touch.momentum += (f[i] + back) * c;
     }
-    return area;
+    return touch;
 }
 
-/* Returns the force on the body. Where a wall crosses the body, as a cylinder's end does its piston, the fluid inside
- * comes out of that wall or goes into it, and its pressure there is no force of the wall's. */
+/* Returns the force on the body. Where a wall crosses the body, as a cylinder does its piston, the fluid inside comes
+ * out of that wall or goes into it, and what the two exchange is no force of the fluid outside. */
 INLINE vec drive_cell(const struct lattice *lattice, struct placed placed, const int at[3], vec centre, real distance,
                       vec normal)
 {
@@ -71,19 +90,25 @@ INLINE vec drive_cell(const struct lattice *lattice, struct placed placed, const
     read_values(lattice, cell_at(at), v);
     struct flow flow = flow_from_values(v);
     vec wanted = velocity_at(placed, centre), arm = centre - placed.pivot, spin = FLOATS(placed.pose + POSE_SPIN);
-    vec now = (vec)(flow.j[0], flow.j[1], DIMENSIONS == 3 ? flow.j[DIMENSIONS - 1] : 0);
-    vec gain = (wanted - now) * grip_at(distance, (lattice->parameters.tau.value - 0.5f) / 3,
-                                        fabs(dot(wanted, normal)) + length(wanted - now), body->free ? 1 : MOST_GRIP);
-    vec wall = body->free ? (vec)0 : covered * wall_area_at(lattice, at);
-    change_flow(v, flow, -dot(wall, wanted), gain);
-    write_values(lattice, cell_at(at), v, true);
-
+    vec lack = wanted - (vec)(flow.j[0], flow.j[1], DIMENSIONS == 3 ? flow.j[DIMENSIONS - 1] : 0);
+    vec gain = lack * grip_at(distance, (lattice->parameters.tau.value - 0.5f) / 3,
+                              fabs(dot(wanted, normal)) + length(lack), body->free ? 1 : MOST_GRIP);
     vec acceleration = FLOATS(placed.pose + POSE_ACCELERATION) +
                        cross(FLOATS(placed.pose + POSE_SPIN_ACCELERATION), arm) + cross(spin, cross(spin, arm));
-    vec in_grid = FLOATS(body->origin) + (vec)(PLACE_OF(at, 0), PLACE_OF(at, 1), PLACE_OF(at, 2)) + 0.5f;
-    real pressure = flow.density / 3 + gauge_of(lattice) +
-                    dot(FLOATS(body->gravity), in_grid + 0.5f * wall / max(covered, (real)1e-9f) - FLOATS(body->datum));
-    return covered * (acceleration - FLOATS(body->drive)) - gain + pressure * wall;
+    vec force = covered * (acceleration - FLOATS(body->drive)) - gain;
+    change_flow(v, flow, 0, gain);
+    struct touch touch = {(vec)0, (vec)0};
+    if (!body->free && covered > 0)
+        touch = touch_at(lattice, at, v);
+    if (any(touch.area != 0)) {
+        real source = -covered * dot(touch.area, wanted);
+        vec in_grid = FLOATS(body->origin) + (vec)(PLACE_OF(at, 0), PLACE_OF(at, 1), PLACE_OF(at, 2)) + 0.5f;
+        real weight = dot(FLOATS(body->gravity), in_grid + 0.5f * touch.area - FLOATS(body->datum));
+        force += covered * (touch.momentum + (source / 3 + gauge_of(lattice) + weight) * touch.area) + source * wanted;
+        change_flow(v, flow, source, (vec)0);
+    }
+    write_values(lattice, cell_at(at), v, true);
+    return force;
 }
 
 INLINE void add_load(real *sums, vec arm, vec force)

@@ -83,6 +83,16 @@ def test_a_thin_plate_is_a_tight_piston(lbmsim):
     assert results["paddle.y"] == pytest.approx(-0.01 + 0.028, abs=1e-4)
 
 
+def test_a_piston_that_comes_out_of_a_wall_feels_only_the_fluid(lbmsim):
+    """Between slip faces, that is nothing once it has its speed."""
+    settings = "body.paddle.spin=0", "body.paddle.min=-40, -80 mm", "body.paddle.max=40, -25 mm", "run.until=2"
+    faces = "boundary.xmin.type=slip", "boundary.xmax.type=slip", "boundary.ymax.type=outlet"
+    lbmsim.run(PADDLE, *settings, *faces, "body.paddle.displacement=0, 0.01 * (t - 0.3 * tanh(t / 0.3))")
+    results = lbmsim.summary()["results"]
+    assert results["ymax.flow_rate"] == pytest.approx(0.01 * 0.064, rel=0.01)
+    assert abs(results["paddle.fy"]) < 0.1 * 1000 * 0.01**2 * 0.064
+
+
 def test_a_round_body_that_spins_keeps_its_curved_wall(lbmsim):
     wheel = BOX + "[body.wheel]\nshape = circle\ncenter = 5, 0 mm\nradius = 12 mm\n"
     lbmsim.run(wheel, "body.wheel.spin=3")

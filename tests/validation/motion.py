@@ -25,13 +25,13 @@ def swinging(folder: Path) -> Measurement:
     return Measurement([compare("Cd", drag, 2.09), compare("added mass", added, 1.45)], [curve])
 
 
-def towed(folder: Path) -> Measurement:
+def towed(folder: Path, cells: int) -> Measurement:
     drags = []
     for point in sorted(folder.glob("point-*")):
         time, drag = read_columns(point / "history.csv", "time", "cylinder.cd")
         drags.append((time[time >= 42], drag[time >= 42]))
     (time, moved), (_, held) = drags
-    crossing = round(1 / 24 / (time[1] - time[0]))
+    crossing = round(1 / cells / (time[1] - time[0]))
     smooth = np.convolve(moved, np.ones(crossing) / crossing, "valid")
     noise = np.std(moved[crossing // 2 :][: len(smooth)] - smooth) / moved.mean()
     return Measurement([compare("Cd", moved.mean(), held.mean()), Figure("noise", 100 * float(noise))])

@@ -183,6 +183,11 @@ def moving_couette(tau: float) -> Row:
     return Row(name, label, {"lattice.tau": tau}, motion.couette, (2,), CASES / "turning-cylinder.ini", tau == 1)
 
 
+def towed(cells: int) -> Row:
+    name, label, measure = f"moving-towed-{cells}", f"Towed cylinder, {cells} cells", partial(motion.towed, cells=cells)
+    return Row(name, label, {"domain.spacing": f"1 / {cells}"}, measure, (3, 2), CASES / "towed-cylinder.ini")
+
+
 def settling(reynolds: float, density: int, millipascal_seconds: int, seconds: float, top_speed: float) -> Row:
     settings: dict[str, object] = {
         "fluid.density": density,
@@ -383,7 +388,8 @@ GROUPS = [
         [
             *(moving_couette(tau) for tau in (0.51, 0.6, 1)),
             Row("moving-swung", "Swinging cylinder", {}, motion.swinging, (8, 3), CASES / "oscillating-cylinder.ini"),
-            Row("moving-towed", "Towed cylinder", {}, motion.towed, (3, 2), CASES / "towed-cylinder.ini"),
+            towed(24),
+            towed(36),
             settling(1.5, 970, 373, 3.2, 0.947 * 0.038),
             settling(4.1, 965, 212, 2.2, 0.953 * 0.060),
             settling(11.6, 962, 113, 1.5, 0.959 * 0.091),
