@@ -19,6 +19,7 @@ class Run:
     text: str
     settings: tuple[str, ...]
     pictures: dict[str, str]  # the gallery's name for each result
+    needs_mesh: bool = False  # of the user's; the case then lies in docs/, and runs only when it is named
 
 
 RUNS = [
@@ -70,6 +71,15 @@ RUNS = [
         "The mean pressure on a simplified car at 40 m/s, and its mean wake. Its walls are [modelled](turbulence.md).",
         (),
         {"ahmed": "cp.png", "ahmed-wake": "wake.png"},
+    ),
+    Run(
+        "car",
+        "A car from its mesh",
+        "The body of DrivAer's fastback (TU München; Heft and others, 2012), on the sixth grid of a run to an "
+        "[accuracy](accuracy.md#limits). Bring its mesh as `docs/car.obj.gz`.",
+        (),
+        {"car": "grid-0256/cp.png"},
+        needs_mesh=True,
     ),
     Run(
         "buildings",
@@ -186,12 +196,17 @@ FULL_COLOR = {"cavity", "cylinder", "airfoil"}
 
 
 def arguments_of(run: Run) -> list[str]:
-    return [f"configs/{run.example}.ini", *(word for setting in run.settings for word in ("-s", setting))]
+    return [
+        f"{'docs' if run.needs_mesh else 'configs'}/{run.example}.ini",
+        *(word for setting in run.settings for word in ("-s", setting)),
+    ]
 
 
 def draw(run: Run, program: list[str], originals: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([*program, *arguments_of(run), "-s", "vtk.fields=none", "-o", folder], cwd=ROOT, check=True)
+        subprocess.run(
+            [*program, *arguments_of(run), "-s", "vtk.fields=none", "-o", folder], cwd=ROOT, check=not run.needs_mesh
+        )
         for name, result in run.pictures.items():
             shutil.copy(Path(folder) / result, originals / f"{name}.png")
 
@@ -252,7 +267,7 @@ def main() -> None:
     options.originals.mkdir(parents=True, exist_ok=True)
     for run in [] if options.shrink_only else RUNS:
         missing = not all((options.originals / f"{name}.png").exists() for name in run.pictures)
-        if run.example in options.examples or (missing and not options.examples):
+        if run.example in options.examples or (missing and not options.examples and not run.needs_mesh):
             draw(run, program, options.originals)
     if not options.only_run:
         (DOCS / "images").mkdir(exist_ok=True)

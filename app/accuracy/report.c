@@ -28,7 +28,8 @@ char *report_last_run(const struct study *study)
     g_string_append_printf(text, ": %s (%s)", status_names[outcome->status], duration);
     struct weakest weakest = study_weakest(study);
     if (weakest.name && !outcome->message)
-        g_string_append_printf(text, "; %s may be off by %.2g%%", weakest.name, 100 * weakest.error);
+        g_string_append_printf(text, "; %s may be off by %.*g%%", weakest.name, 2 + (weakest.error > 0.99),
+                               100 * weakest.error);
     g_string_append_c(text, '\n');
     return g_string_free(text, FALSE);
 }
@@ -41,7 +42,8 @@ char *report_shortfall(const struct study *study, const char *obstacle)
     struct weakest weakest = study_weakest(study);
     g_string_printf(text, "the accuracy of %g%% was not reached: ", 100 * study->ladder.accuracy);
     if (weakest.name)
-        g_string_append_printf(text, "%s may be off by %.2g%%, and ", weakest.name, 100 * weakest.error);
+        g_string_append_printf(text, "%s may be off by %.*g%%, and ", weakest.name, 2 + (weakest.error > 0.99),
+                               100 * weakest.error);
     if (study->end == STUDY_STALLED)
         g_string_append(text, "the grids do not converge; to judge other results, name them in [results]");
     else if (study->end == STUDY_UNJUDGED)

@@ -126,6 +126,13 @@ static const char *kind_of(const struct setup *setup, int index)
     return surface_moves(surface) ? "moving wall" : "wall";
 }
 
+static const char *manner_of(const struct surface *body)
+{
+    if (body->motion.kind)
+        return body->motion.kind == MOTION_FREE ? "free" : "moves";
+    return body->staircase ? "staircase" : "curved";
+}
+
 static void describe_surface(GString *text, const struct setup *setup, int index)
 {
     const struct surface *surface = &setup->problem.surfaces[index];
@@ -142,10 +149,7 @@ static void describe_surface(GString *text, const struct setup *setup, int index
                                    is_flux ? " flux" : "");
     }
     if (surface->shape) {
-        g_string_append(text, surface->motion.kind == MOTION_FREE ? ", free"
-                              : surface->motion.kind              ? ", moves"
-                              : surface->staircase                ? ", staircase"
-                                                                  : ", curved");
+        g_string_append_printf(text, ", %s", manner_of(surface));
         if (scales->length > 0)
             g_string_append_printf(text, ", length %.4g (%.3g cells)", scales->length,
                                    scales->length / scales->spacing);

@@ -3,14 +3,9 @@
 
 #include "solver/motion/path.h"
 
-#define EACH_MOVING(surface, setup)                                                                                    \
-    for (const struct surface *surface = (setup)->problem.surfaces;                                                    \
-         surface < (setup)->problem.surfaces + (setup)->problem.surface_count; surface++)                              \
-        if (surface->motion.kind)
-
 void motions_survey(struct setup *setup)
 {
-    EACH_MOVING (surface, setup) {
+    EACH_MOVING (surface, &setup->problem) {
         const struct distance_field *field = surface->motion.field;
         struct surface_survey *survey = &setup->state->survey[surface - setup->problem.surfaces];
         *survey =
@@ -25,9 +20,9 @@ void motions_survey(struct setup *setup)
     }
 }
 
-bool motions_measure(struct setup *setup, double duration, struct error *error)
+static bool measure_speeds(struct setup *setup, double duration, struct error *error)
 {
-    EACH_MOVING (surface, setup) {
+    EACH_MOVING (surface, &setup->problem) {
         struct condition *condition = &setup->state->conditions[surface - setup->problem.surfaces];
         double speed = path_top_speed(&setup->problem, surface, duration) * setup->units.dx;
         if (!isfinite(speed))
@@ -38,6 +33,23 @@ bool motions_measure(struct setup *setup, double duration, struct error *error)
             speed = g_ascii_strtod(
                 g_ascii_formatd((char[G_ASCII_DTOSTR_BUF_SIZE]){0}, G_ASCII_DTOSTR_BUF_SIZE, "%.4g", speed), NULL);
         condition->speeds = (struct tally){speed, speed, speed, 1};
+    }
+    return true;
+}
+
+bool motions_measure(struct setup *setup, struct error *error)
+{
+    const struct value *until = &setup->state->settings.run->until, *dt = &setup->state->settings.lattice->dt;
+    bool step_is_known = !until->in_steps || setup->state->lattice_units || dt->given;
+    double step = !step_is_known ? 1e-3 : until->in_steps && dt->given ? dt->number : 1;
+    /* A run that is counted in steps gets its length from the speed, so the two are found in turns. */
+    for (int round = 0; round < (step_is_known ? 1 : 4); round++) {
+        if (!measure_speeds(setup, until->number * step, error))
+            return false;
+        double top = 1e-9 * setup->units.dx;
+        EACH_MOVING (surface, &setup->problem)
+            top = fmax(top, setup->state->conditions[surface - setup->problem.surfaces].speeds.high);
+        step = 0.1 * setup->units.dx / top;
     }
     return true;
 }
@@ -65,7 +77,7 @@ static double falling_speed(const struct setup *setup, const struct surface *sur
 double motions_falling_speed(const struct setup *setup)
 {
     double top = 0;
-    EACH_MOVING (surface, setup)
+    EACH_MOVING (surface, &setup->problem)
         top = fmax(top, surface->motion.kind == MOTION_FREE ? falling_speed(setup, surface) : 0);
     return top;
 }

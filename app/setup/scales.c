@@ -179,18 +179,8 @@ bool scales_choose(struct setup *setup, struct error *error)
 {
     const struct settings *settings = &setup->state->settings;
     const struct drives *drives = &setup->state->drives;
-    const struct value *until = &settings->run->until;
-    /* A run that is counted in steps gets its length from the speed, so the two are found in turns. */
-    for (int round = 0; setup->state->has_motion && round < (until->in_steps ? 4 : 1); round++) {
-        double speed = fmax(drives->wall_speed, 1e-9 * setup->units.dx);
-        double step = setup->state->lattice_units   ? 1
-                      : settings->lattice->dt.given ? settings->lattice->dt.number
-                      : round                       ? 0.1 * setup->units.dx / speed
-                                                    : 1e-3;
-        if (!motions_measure(setup, until->number * (until->in_steps ? step : 1), error))
-            return false;
-        drives_measure(setup, 0);
-    }
+    if (!motions_measure(setup, error))
+        return false;
     drives_measure(setup, 0);
     choose_length(setup);
     double known = settings->reference->velocity.given ? settings->reference->velocity.number

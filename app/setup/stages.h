@@ -79,8 +79,8 @@ void motions_convert(struct setup *setup);
 /* motion_scales.c */
 /* Adds the moving bodies to the survey. */
 void motions_survey(struct setup *setup);
-/* Fills in their conditions' speeds for a run of this length. */
-bool motions_measure(struct setup *setup, double duration, struct error *error);
+/* Fills in their conditions' top speeds over the run. */
+bool motions_measure(struct setup *setup, struct error *error);
 /* The highest that gravity is likely to give a free body. */
 double motions_falling_speed(const struct setup *setup);
 

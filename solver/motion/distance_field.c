@@ -194,7 +194,7 @@ static void fill_pores(struct distance_field *field)
     EACH_CELL (node, &field->nodes) {
         float *own = &field->distances[box_index(&field->nodes, node)];
         int axes = 0;
-        for (int a = 0; *own > 0 && a < dimensions_of(field) && axes + dimensions_of(field) - a >= 2; a++)
+        for (int a = 0; *own > 0 && a < MIN(dimensions_of(field), 3) && axes + dimensions_of(field) - a >= 2; a++)
             axes += is_walled_in(field, node, a);
         *own = axes >= 2 ? -FAR / 2 : *own;
     }

@@ -47,10 +47,13 @@ static inline bool problem_moves(const struct problem *problem, const struct sur
     return surface->motion.kind && (!surface->motion.field || surface->motion.field->holder == problem);
 }
 
-/* Declares `body`, and takes it through the bodies that a patch moves. */
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
-#define EACH_MOVING_BODY(body, problem)                                                                                \
+/* They declare `body`, and take it through all that move, or through those that a patch computes. */
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare the name
+#define EACH_MOVING(body, problem)                                                                                     \
     for (const struct surface *body = (problem)->surfaces; body < (problem)->surfaces + (problem)->surface_count;      \
          body++)                                                                                                       \
+        if (body->motion.kind)
+#define EACH_MOVING_BODY(body, problem)                                                                                \
+    EACH_MOVING (body, problem)                                                                                        \
         if (problem_moves(problem, body))
 // NOLINTEND(bugprone-macro-parentheses)

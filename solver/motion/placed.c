@@ -3,10 +3,9 @@
 GArray *placed_at_start(const struct problem *root)
 {
     GArray *bodies = g_array_new(false, false, sizeof(struct placed_body));
-    for (const struct surface *surface = root->surfaces; surface < root->surfaces + root->surface_count; surface++)
-        if (surface->motion.kind)
-            g_array_append_vals(
-                bodies, &((struct placed_body){root, surface, motion_pose(&surface->motion, surface->pivot, 0, 1)}), 1);
+    EACH_MOVING (surface, root)
+        g_array_append_vals(
+            bodies, &((struct placed_body){root, surface, motion_pose(&surface->motion, surface->pivot, 0, 1)}), 1);
     return bodies;
 }
 

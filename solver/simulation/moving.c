@@ -133,7 +133,7 @@ bool moving_wall_update(struct simulation *simulation, int slot, struct wall *wa
 {
     static const enum field_base fields[] = {FIELD_UX, FIELD_UY, FIELD_UZ, FIELD_PRESSURE, FIELD_TEMPERATURE};
     g_autoptr(GArray) bodies = simulation_place_bodies(simulation, slot, error);
-    if (!ranks_agree(wall->problem->ranks, bodies != NULL, error))
+    if (!ranks_agree(wall->problem->ranks, bodies != NULL, error) || !bodies)
         return false;
     const struct placed_body *body = (void *)bodies->data;
     while (body->surface != wall->surface)

@@ -204,9 +204,9 @@ static bool update(struct simulation *simulation, int slot, bool gathers, struct
     g_autoptr(GArray) exchanges = g_array_new(false, false, sizeof(struct exchange));
     g_autoptr(GArray) shears = g_array_new(false, false, sizeof(struct modelled_shear));
     bool ok = true;
-    EACH_BLOCK (block, blocks) {
-        const GArray *list = walls->lists[block - blocks->list];
-        ok = ok && (!list->len || read_exchanges(simulation, block, slot, list, exchanges, error)) &&
+    for (GArray *const *list = walls->lists; *list; list++) {
+        struct block *block = &blocks->list[list - walls->lists];
+        ok = ok && (!(*list)->len || read_exchanges(simulation, block, slot, *list, exchanges, error)) &&
              (!block->plan.traits.wall_model || wall_model_read_shears(blocks, block, slot, shears, error));
     }
     if (!ranks_agree(blocks->ranks, ok, error) || (walls->heat_links && !update_heat(simulation, slot, walls, error)))

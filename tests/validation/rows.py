@@ -382,9 +382,9 @@ GROUPS = [
         "Moving bodies",
         "The torque on a cylinder of 32 cells that turns within another; the drag and added mass of a swinging one "
         "(Dütsch and others, 1998); a towed one against the same one held in a stream, with its noise as the rms about "
-        "the mean over a cell's crossing; the top speeds of ten Cate and others (2002), on 15 cells; and a Rushton turbine "
-        "in a baffled tank, against a power number of 5 (Bates and others, 1963), with the tank's water and dye after "
-        "50 turns.",
+        "the mean over a cell's crossing; the top speeds of ten Cate and others (2002), on 15 cells; and a "
+        "Rushton turbine in a baffled tank, against a power number of 5 (Bates and others, 1963), with the tank's "
+        "water and dye after 50 turns.",
         [
             *(moving_couette(tau) for tau in (0.51, 0.6, 1)),
             Row("moving-swung", "Swinging cylinder", {}, motion.swinging, (8, 3), CASES / "oscillating-cylinder.ini"),
