@@ -123,8 +123,8 @@ void motions_convert(struct setup *setup)
     }
 }
 
-/* Of the run, for a path. Where that is counted in steps, each takes the pivot, or a point a box away from it, at most
- * a fifth of a cell on. A spin alone needs only one turn. */
+/* Of the run, for a path. Where that is counted in steps, it is the time by which the body has moved a fifth of a cell
+ * for each. A spin alone needs only one turn. */
 static double duration_for(const struct setup *setup, const struct surface *surface)
 {
     const struct settings *settings = &setup->state->settings;
@@ -233,9 +233,9 @@ static bool check_company(const struct setup *setup, const struct body *body, st
     return !company || heading_fail(&keys->heading, error, "moves, and so cannot be combined with %s", company);
 }
 
-/* It turns about its centre of mass. */
-static bool check_free_shape(const struct setup *setup, const struct body *body, struct extent bounds,
-                             struct error *error)
+/* Its pivot becomes its centre of mass. */
+static bool place_free_body(const struct setup *setup, const struct body *body, struct extent bounds,
+                            struct error *error)
 {
     const struct grid *grid = &setup->problem.grid;
     bool inside = !body->field->clipped;
@@ -279,7 +279,7 @@ static bool build_motion(struct setup *setup, struct body *body, struct error *e
     setup->state->has_motion = true;
     body->swept = path.swept;
     return check_company(setup, body, error) &&
-           (surface->motion.kind != MOTION_FREE || check_free_shape(setup, body, path.body, error));
+           (surface->motion.kind != MOTION_FREE || place_free_body(setup, body, path.body, error));
 }
 
 bool motions_build(struct setup *setup, struct error *error)

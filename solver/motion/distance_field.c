@@ -46,7 +46,7 @@ double distance_field_at(const struct distance_field *field, struct vec at)
         int node[3] = {0};
         double weight = 1;
         for (int a = 0; a < dimensions_of(field); a++) {
-            double along = CLAMP(place.v[a], 0, field->nodes.high[a] - 1);
+            double along = fmin(fmax(place.v[a], 0), field->nodes.high[a] - 1);
             node[a] = MIN((int)along + (corner >> a & 1), field->nodes.high[a] - 1);
             weight *= corner >> a & 1 ? along - floor(along) : 1 - (along - floor(along));
         }

@@ -87,7 +87,7 @@ static struct wall_mesh *moved_mesh(const struct wall_mesh *unmoved, const struc
     return mesh;
 }
 
-/* Two points over each facet, from the surface that the lattice feels. `heights` gets that of the first. */
+/* Two points over each facet, from the surface that the lattice feels. `height` gets that of the first. */
 static struct vec *points_over(const struct wall_mesh *mesh, const struct placed_body *body, double *height)
 {
     const struct grid *grid = &body->root->grid;
@@ -97,10 +97,10 @@ static struct vec *points_over(const struct wall_mesh *mesh, const struct placed
         const struct facet *facet = &mesh->facets[n / 2];
         points[n] = vec_add(facet->middle, (1 + n % 2) * *height + fmax(-placed_distance(body, facet->middle), 0),
                             facet->normal);
-        for (int a = 0; a < grid->dimensions; a++)
-            points[n].v[a] = grid->periodic[a]
-                                 ? points[n].v[a] - grid->cells[a] * floor(points[n].v[a] / grid->cells[a])
-                                 : CLAMP(points[n].v[a], 0, grid->cells[a]);
+        for (int a = 0; a < 3; a++) {
+            double at = points[n].v[a] - grid->periodic[a] * grid->cells[a] * floor(points[n].v[a] / grid->cells[a]);
+            points[n].v[a] = fmin(fmax(at, 0), grid->cells[a]); /* also where a body has diverged */
+        }
     }
     return points;
 }
