@@ -75,7 +75,7 @@ RUNS = [
     Run(
         "car",
         "A car from its mesh",
-        "The body of DrivAer's fastback (TU München; Heft and others, 2012), on the sixth grid of a run to an "
+        "The body of DrivAer's fastback (TU München), on the sixth grid of a run to an "
         "[accuracy](accuracy.md#limits). Bring its mesh as `docs/car.obj.gz`.",
         (),
         {"car": "grid-0256/cp.png"},

@@ -383,8 +383,9 @@ GROUPS = [
         "The torque on a cylinder of 32 cells that turns within another; the drag and added mass of a swinging one "
         "(Dütsch and others, 1998); a towed one against the same one held in a stream, with its noise as the rms about "
         "the mean over a cell's crossing; the top speeds of ten Cate and others (2002), on 15 cells; and a "
-        "Rushton turbine in a baffled tank, against a power number of 5 (Bates and others, 1963), with the tank's "
-        "water and dye after 50 turns.",
+        "Rushton turbine in a baffled tank, against its usual power number of 5, with the tank's "
+        "water and dye after 50 turns. The sphere's references are 0.947 to 0.959 of its speeds in open fluid; "
+        "those shares have not been checked against the paper.",
         [
             *(moving_couette(tau) for tau in (0.51, 0.6, 1)),
             Row("moving-swung", "Swinging cylinder", {}, motion.swinging, (8, 3), CASES / "oscillating-cylinder.ini"),
