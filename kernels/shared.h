@@ -40,7 +40,7 @@ enum table {
     TABLE_CELL_KINDS,      /* with scalars: an enum cell_kind a cell */
     CORE_TABLES
 };
-enum { MOST_TABLES = 88, TABLE_UNIT = 128 };
+enum { MOST_TABLES = 98, TABLE_UNIT = 128 };
 
 enum { INPUT_FORCE, INPUT_DRAG = 3, INPUT_INERTIAL_DRAG = 6, INPUT_VALUES = 9 };
 

@@ -127,6 +127,16 @@ INLINE void add_load(real *sums, vec arm, vec force)
 #define CONTACT_RATE 0.07f
 #define FRICTION 0.3f
 
+/* The q that a wall's shape stands for: see physics/links.cl. */
+INLINE scalar link_fraction(struct link link)
+{
+    if (!CURVED || LINK_KIND(link.info) != LINK_WALL)
+        return 0.5f;
+    if (link_is_modelled(link))
+        return (link.shape - MODELLED_SHAPE) / (1 + MODELLED_SHAPE - link.shape);
+    return 0.5f * (TRT || link.shape < 0 ? 1 + link.shape : 1) / (TRT || link.shape > 0 ? 1 - link.shape : 1);
+}
+
 /* `away` leads the body out of the contact, and `sliding` is its velocity there against the other's. */
 INLINE void add_contact(real *sums, vec arm, real gap, vec away, vec sliding, real mass)
 {

@@ -93,16 +93,6 @@ INLINE scalar link_share(struct link link)
     return link_is_modelled(link) ? 1 - 2 * (link.shape - MODELLED_SHAPE) : wall_share(link);
 }
 
-/* The q that a wall's shape stands for. */
-INLINE scalar link_fraction(struct link link)
-{
-    if (!CURVED || LINK_KIND(link.info) != LINK_WALL)
-        return 0.5f;
-    if (link_is_modelled(link))
-        return (link.shape - MODELLED_SHAPE) / (1 + MODELLED_SHAPE - link.shape);
-    return 0.5f * (TRT || link.shape < 0 ? 1 + link.shape : 1) / (TRT || link.shape > 0 ? 1 - link.shape : 1);
-}
-
 INLINE scalar sender_along(const struct sender *cell, int i)
 {
     scalar sum = 0;

@@ -23,7 +23,9 @@ static char *conditions_of(unsigned needs)
                                         "`[permeability]`",
                                         "that axis in `[permeability]`",
                                         "that axis in `[permeability]`",
-                                        "that axis in `[permeability]`"};
+                                        "that axis in `[permeability]`",
+                                        "a body that moves",
+                                        "a body that moves or spins"};
     GString *text = g_string_new(NULL);
     for (size_t bit = 0; bit < G_N_ELEMENTS(words); bit++)
         if (needs >> bit & 1)
