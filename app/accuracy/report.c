@@ -13,6 +13,13 @@ static const struct grid_run *last_run(const struct study *study)
     return study->runs->pdata[study->runs->len - 1];
 }
 
+static GString *add_weakest(GString *text, struct weakest weakest)
+{
+    g_string_append_printf(text, "%s may be off by %.*g%%", weakest.name, 2 + (weakest.error > 0.99),
+                           100 * weakest.error);
+    return text;
+}
+
 char *report_last_run(const struct study *study)
 {
     const struct grid_run *run = last_run(study);
@@ -28,8 +35,7 @@ char *report_last_run(const struct study *study)
     g_string_append_printf(text, ": %s (%s)", status_names[outcome->status], duration);
     struct weakest weakest = study_weakest(study);
     if (weakest.name && !outcome->message)
-        g_string_append_printf(text, "; %s may be off by %.*g%%", weakest.name, 2 + (weakest.error > 0.99),
-                               100 * weakest.error);
+        add_weakest(g_string_append(text, "; "), weakest);
     g_string_append_c(text, '\n');
     return g_string_free(text, FALSE);
 }
@@ -42,8 +48,7 @@ char *report_shortfall(const struct study *study, const char *obstacle)
     struct weakest weakest = study_weakest(study);
     g_string_printf(text, "the accuracy of %g%% was not reached: ", 100 * study->ladder.accuracy);
     if (weakest.name)
-        g_string_append_printf(text, "%s may be off by %.*g%%, and ", weakest.name, 2 + (weakest.error > 0.99),
-                               100 * weakest.error);
+        g_string_append(add_weakest(text, weakest), ", and ");
     if (study->end == STUDY_STALLED)
         g_string_append(text, "the grids do not converge; to judge other results, name them in [results]");
     else if (study->end == STUDY_UNJUDGED)

@@ -18,7 +18,8 @@ static double call_with_position(void *context, const double at[3])
 static double call_with_time(void *context, const double at[3])
 {
     const struct converted *converted = context;
-    return formula_at(converted->formula, (double[3]){at[0] * converted->setup->units.dt});
+    return formula_at(converted->formula, (double[3]){at[0] * converted->setup->units.dt}) /
+           converted->conversion.scale;
 }
 
 struct function convert_function(struct setup *setup, double (*call)(void *, const double[3]), const void *context,
@@ -35,6 +36,12 @@ struct function convert_formula(struct setup *setup, struct formula *formula, st
         return (struct function){.constant = (formula_at(formula, NULL) - conversion.offset) / conversion.scale};
     struct converted converted = {formula, setup, conversion};
     return convert_function(setup, call_with_position, &converted, sizeof converted);
+}
+
+struct function convert_time_formula(struct setup *setup, struct formula *formula, double unit)
+{
+    struct converted converted = {formula, setup, {unit}};
+    return convert_function(setup, call_with_time, &converted, sizeof converted);
 }
 
 static void *copy_converted(void *context)
@@ -64,10 +71,8 @@ static void convert_surface(struct setup *setup, const struct condition *conditi
     convert_value(setup, condition->velocity, DIMENSION_VELOCITY, surface->velocity);
     surface->flow_rate = condition->flow_rate / units_flow_rate(units);
     surface->resistance = condition->resistance * units_flow_rate(units) / units_of(units, DIMENSION_PRESSURE).scale;
-    if (condition->modulation) {
-        struct converted converted = {condition->modulation->formulas[0], .setup = setup};
-        surface->modulation = convert_function(setup, call_with_time, &converted, sizeof converted);
-    }
+    if (condition->modulation)
+        surface->modulation = convert_time_formula(setup, condition->modulation->formulas[0], 1);
 }
 
 void convert_problem(struct setup *setup)

@@ -9,22 +9,13 @@ static struct surface *surface_of(const struct setup *setup, const struct body *
     return &setup->state->surfaces[body_surface(setup, (int)(body - setup->state->bodies))];
 }
 
-static const struct value *first_given(const struct value *const *values)
-{
-    while (*values && !(*values)->given)
-        values++;
-    return *values;
-}
-
-#define FIRST_GIVEN(...) first_given((const struct value *const[]){__VA_ARGS__, NULL})
-
 static bool check_free(const struct setup *setup, const struct body_settings *keys, struct error *error)
 {
     const struct settings *settings = &setup->state->settings;
-    const struct value *thermal = FIRST_GIVEN(&keys->density, &keys->material);
+    const struct value *density = keys->density.given ? &keys->density : &keys->material;
     if (!keys->free.choice)
-        return !thermal || settings->heat->heading.given ||
-               value_fail(thermal, error,
+        return !density->given || settings->heat->heading.given ||
+               value_fail(density, error,
                           "needs free = yes, or a [heat] section, with diffusivity or prandtl unless the fluid has a "
                           "material");
     if (keys->displacement.given || !value_is_uniform(&keys->angle))
@@ -32,10 +23,10 @@ static bool check_free(const struct setup *setup, const struct body_settings *ke
                           "a free body follows no formula of time; velocity and spin say how it starts");
     if (!value_is_uniform(&keys->velocity))
         return value_fail(&keys->velocity, error, "is that of a free body at the start, so it takes plain numbers");
-    if (!thermal)
+    if (!density->given)
         return value_fail(&keys->free, error, "needs the body's \"density\", or its \"material\"");
     if (setup->units.si && !settings->fluid->density.given && !settings->fluid->material.given)
-        return value_fail(thermal, error, "needs the fluid's too; set fluid.density or fluid.material");
+        return value_fail(density, error, "needs the fluid's too; set fluid.density or fluid.material");
     return !settings_count(settings, SECTION_REFINE) ||
            value_fail(&keys->free, error,
                       "cannot be combined with [refine], as the body's path is not known beforehand");
@@ -70,27 +61,13 @@ bool motions_lay_out(struct setup *setup, struct error *error)
     return true;
 }
 
-struct of_time {
-    const struct setup *setup;
-    struct formula *formula;
-    double unit;
-};
-
-static double call_with_time(void *context, const double at[3])
-{
-    const struct of_time *of_time = context;
-    return formula_at(of_time->formula, (double[3]){*at * of_time->setup->units.dt}) / of_time->unit;
-}
-
 /* One number stands for the last of three. */
 static void convert_formulas(struct setup *setup, const struct value *value, double unit, struct function functions[3])
 {
     for (int i = 0; i < value->count; i++)
-        functions[value->count == 1 ? 2 : i] =
-            formula_is_constant(value->formulas[i])
-                ? (struct function){.constant = value->numbers[i] / unit}
-                : convert_function(setup, call_with_time, &(struct of_time){setup, value->formulas[i], unit},
-                                   sizeof(struct of_time));
+        functions[value->count == 1 ? 2 : i] = formula_is_constant(value->formulas[i])
+                                                   ? (struct function){.constant = value->numbers[i] / unit}
+                                                   : convert_time_formula(setup, value->formulas[i], unit);
 }
 
 static struct vec spin_of(const struct body *body)
@@ -150,18 +127,23 @@ struct path motions_path(const struct setup *setup, int body)
     return path_of(&setup->problem, surface, duration_for(setup, surface));
 }
 
-/* No finer patch may lie on the path, and the holder needs room round it for the cells that it trades. */
+int motions_room(const struct problem *problem)
+{
+    return 2 * nest_period(&problem->grid);
+}
+
+/* No finer patch may lie on the path, and the holder needs room round it. */
 static bool find_holder(const struct setup *setup, const struct body *body, struct extent swept,
                         const struct problem **holder, struct error *error)
 {
     const struct problem *root = &setup->problem;
     *holder = nest_patch_around(root, swept.min, swept.max);
+    double room = motions_room(root) * nest_size(*holder, 1);
     bool crosses = false;
     for (int a = 0; a < root->grid.dimensions; a++) {
         bool leaves = root->grid.periodic[a] && (swept.min[a] < 0 || swept.max[a] > root->grid.cells[a]);
-        swept.min[a] = leaves ? 0 : swept.min[a] - 2 * nest_period(&root->grid) * nest_size(*holder, 1);
-        swept.max[a] =
-            leaves ? root->grid.cells[a] : swept.max[a] + 2 * nest_period(&root->grid) * nest_size(*holder, 1);
+        swept.min[a] = leaves ? 0 : swept.min[a] - room;
+        swept.max[a] = leaves ? root->grid.cells[a] : swept.max[a] + room;
     }
     EACH_PATCH (patch, root) {
         bool meets = patch->nest.level > (*holder)->nest.level;

@@ -74,7 +74,7 @@ static bool add_bodies(struct setup *setup, const struct refine_settings *keys, 
         struct shape swept = {SHAPE_BOX};
         if (moves) {
             struct path path = motions_path(setup, index);
-            double room = ldexp(2 * nest_period(&setup->problem.grid), -level);
+            double room = ldexp(motions_room(&setup->problem), -level);
             for (int a = 0; a < 3; a++) {
                 swept.min[a] = path.swept.min[a] - room;
                 swept.max[a] = path.swept.max[a] + room;

@@ -9,6 +9,8 @@
 struct function convert_function(struct setup *setup, double (*call)(void *, const double[3]), const void *context,
                                  size_t size);
 struct function convert_formula(struct setup *setup, struct formula *formula, struct conversion conversion);
+/* A formula of t as a function of the time in steps, in multiples of a unit. */
+struct function convert_time_formula(struct setup *setup, struct formula *formula, double unit);
 /* Gives a shape its formula, which takes lattice coordinates and is not scaled. */
 void convert_inside(struct setup *setup, struct formula *formula, struct shape *shape);
 /* All but the pressures, the scalars and the start. */
@@ -72,6 +74,8 @@ bool bodies_check_links(struct setup *setup, struct error *error);
 bool motions_lay_out(struct setup *setup, struct error *error);
 /* Of a body that moves, once its shape is built. */
 struct path motions_path(const struct setup *setup, int body);
+/* The cells that a patch needs round a path: those that it trades with the coarser level. */
+int motions_room(const struct problem *problem);
 /* Follows bodies_build. A round body that only spins then stays put. */
 bool motions_build(struct setup *setup, struct error *error);
 void motions_convert(struct setup *setup);

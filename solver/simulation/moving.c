@@ -105,8 +105,8 @@ static struct vec *points_over(const struct wall_mesh *mesh, const struct placed
     return points;
 }
 
-/* The pressure and the temperature are extrapolated along a line, and the velocity along a parabola. A facet within a
- * resting body has zeros. */
+/* The pressure is extrapolated along a line and the velocity along a parabola; the temperature is that of the nearer
+ * point. A facet within a resting body has zeros. */
 static void fit_facet(struct wall *wall, const struct placed_body *body, int f, double height, const struct vec *points,
                       double *const *sampled)
 {
